@@ -1,0 +1,171 @@
+// Files, the environment and shared objects on Linux.
+#pragma once
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+
+#include "../core/result.hpp"
+#include "../core/text.hpp"
+#include "types.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace os {
+
+inline constexpr System system = System::gnu_linux;
+
+/// Follows links.
+inline FileStatus status(const std::string& path) {
+  struct stat info = {};
+  if (::stat(path.c_str(), &info) == 0) {
+    const FileKind kind = S_ISREG(info.st_mode)   ? FileKind::file
+                          : S_ISDIR(info.st_mode) ? FileKind::directory
+                                                  : FileKind::special;
+    return {kind, static_cast<std::uint64_t>(info.st_size), {info.st_dev, info.st_ino}};
+  }
+  if (errno == ELOOP) return {FileKind::link_loop};
+  if (errno == EACCES) return {FileKind::denied};
+  return {::lstat(path.c_str(), &info) == 0 ? FileKind::dangling_link : FileKind::missing};
+}
+
+/// The names in a directory that `keep` accepts, in no order. Nothing if it cannot be read.
+template <class Keep>
+std::optional<Strings> list(const std::string& directory, Keep keep) {
+  const auto close = [](DIR* open) { ::closedir(open); };
+  const std::unique_ptr<DIR, decltype(close)> stream(::opendir(directory.c_str()), close);
+  if (!stream) return std::nullopt;
+  Strings names;
+  while (const dirent* entry = ::readdir(stream.get())) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != ".." && keep(name)) names.emplace_back(name);
+  }
+  return names;
+}
+
+/// The absolute path with links resolved, or `path` itself if it does not exist.
+inline std::string real_path(const std::string& path) {
+  const auto release = [](char* text) { std::free(text); };
+  const std::unique_ptr<char, decltype(release)> real(::realpath(path.c_str(), nullptr), release);
+  return real ? real.get() : path;
+}
+
+/// A file open for reading. Opening never blocks, even if the path has become a FIFO.
+class File {
+ public:
+  explicit File(const std::string& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {}
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+  }
+  explicit operator bool() const { return descriptor_ >= 0; }
+
+  /// Returns the count of bytes read, which is short only at the end of the file or on an error.
+  std::size_t read(std::uint64_t offset, char* out, std::size_t count) const {
+    std::size_t done = 0;
+    while (done < count) {
+      const ssize_t got = ::pread(descriptor_, out + done, count - done, static_cast<off_t>(offset + done));
+      if (got < 0 && errno == EINTR) continue;
+      if (got <= 0) break;
+      done += static_cast<std::size_t>(got);
+    }
+    return done;
+  }
+
+ private:
+  int descriptor_;
+};
+
+/// True in a set-uid, set-gid or capability-raising process, whose environment is another user's input.
+inline bool privileged() { return ::getauxval(AT_SECURE) != 0; }
+
+inline Environment environment() {
+  Environment variables;
+  for (char** entry = environ; entry && *entry; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals != std::string_view::npos) variables.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
+inline std::string executable_path() {
+  char path[4096];
+  const ssize_t length = ::readlink("/proc/self/exe", path, sizeof path);
+  return length > 0 ? std::string(path, static_cast<std::size_t>(length)) : std::string();
+}
+
+/// The path that the program was started by. Unlike `executable_path` it keeps links, and so leads to the
+/// virtual environment of a Python interpreter.
+inline std::string launch_path() {
+  if (contains(program_invocation_name, "/")) return program_invocation_name;
+  const auto* name = reinterpret_cast<const char*>(::getauxval(AT_EXECFN));  // NOLINT(performance-no-int-to-ptr)
+  return name ? name : "";
+}
+
+/// The file of the loaded module that holds `address`. Empty for the executable.
+inline std::string module_path(const void* address) {
+  std::pair<std::uintptr_t, std::string> search(reinterpret_cast<std::uintptr_t>(address), "");
+  ::dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void* data) {
+        auto& [wanted, found] = *static_cast<decltype(search)*>(data);
+        for (int i = 0; i < module->dlpi_phnum; ++i) {
+          const auto& segment = module->dlpi_phdr[i];
+          if (segment.p_type != PT_LOAD || wanted - module->dlpi_addr - segment.p_vaddr >= segment.p_memsz)
+            continue;
+          found = module->dlpi_name ? module->dlpi_name : "";
+          return 1;
+        }
+        return 0;
+      },
+      &search);
+  return search.second;
+}
+
+/// The paths of all loaded shared objects, in load order.
+inline Strings resident_modules() {
+  Strings paths;
+  ::dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void* data) {
+        if (module->dlpi_name && *module->dlpi_name) static_cast<Strings*>(data)->emplace_back(module->dlpi_name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+/// The running glibc's version. Unknown with another C library.
+inline Version libc_version() {
+#ifdef _CS_GNU_LIBC_VERSION
+  char text[64] = {};
+  if (::confstr(_CS_GNU_LIBC_VERSION, text, sizeof text) > 6) return leading_version(text + 6);  // "glibc 2.36"
+#endif
+  return {};
+}
+
+/// Opens a library without adding its symbols to the global scope. The error holds the OS loader's own words.
+inline Result<void*> open_library(const std::string& path) {
+  if (void* handle = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) return handle;
+  const char* reason = ::dlerror();
+  return Error(ErrorCode::unusable, reason ? reason : "dlopen failed");
+}
+
+inline void close_library(void* handle) { ::dlclose(handle); }
+
+using Symbol = void (*)();
+
+inline Symbol find_symbol(void* handle, const char* name) {
+  void* address = ::dlsym(handle, name);
+  if (!address) ::dlerror();  // leave no stale message for the host's next dlerror()
+  return reinterpret_cast<Symbol>(address);
+}
+
+}}}}  // namespace cuload::v1::detail::os

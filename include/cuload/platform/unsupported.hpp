@@ -1,0 +1,43 @@
+// Systems that CUDA does not run on. `load` refuses them first, so these functions only let the rest compile.
+#pragma once
+
+#include <optional>
+
+#include "../core/result.hpp"
+#include "../core/text.hpp"
+#include "types.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace os {
+
+inline constexpr System system = System::other;
+
+inline FileStatus status(const std::string&) { return {}; }
+template <class Keep>
+std::optional<Strings> list(const std::string&, Keep) {
+  return std::nullopt;
+}
+inline std::string real_path(const std::string& path) { return path; }
+
+class File {
+ public:
+  explicit File(const std::string&) {}
+  explicit operator bool() const { return false; }
+  std::size_t read(std::uint64_t, char*, std::size_t) const { return 0; }
+};
+
+inline bool privileged() { return false; }
+inline Environment environment() { return {}; }
+inline std::string executable_path() { return {}; }
+inline std::string launch_path() { return {}; }
+inline std::string module_path(const void*) { return {}; }
+inline Strings resident_modules() { return {}; }
+inline Version libc_version() { return {}; }
+
+inline Result<void*> open_library(const std::string&) {
+  return Error(ErrorCode::unsupported, "unsupported system");
+}
+inline void close_library(void*) {}
+using Symbol = void (*)();
+inline Symbol find_symbol(void*, const char*) { return nullptr; }
+
+}}}}  // namespace cuload::v1::detail::os
