@@ -1,0 +1,107 @@
+// Bounded reading of untrusted library files, and the facts that the ELF and PE readers take from them.
+#pragma once
+
+#include <functional>
+
+#include "../platform/os.hpp"
+#include "verdict.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// The most that is ever read of one candidate. A real library needs a few hundred KiB at most.
+inline constexpr std::size_t max_bytes_per_file = std::size_t{8} << 20;
+
+/// Reads pieces of a file. A piece that is out of bounds, or past the limit, comes back empty.
+class ByteSource {
+ public:
+  using Read = std::function<std::size_t(std::uint64_t, char*, std::size_t)>;
+  ByteSource(std::uint64_t size, Read read) : size_(size), read_(std::move(read)) {}
+  explicit ByteSource(std::string_view bytes)
+      : ByteSource(bytes.size(), [bytes](std::uint64_t offset, char* out, std::size_t count) {
+          return bytes.copy(out, count, static_cast<std::size_t>(offset));
+        }) {}
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] std::size_t bytes_read() const { return bytes_read_; }
+  [[nodiscard]] bool holds(std::uint64_t offset, std::uint64_t count) const {
+    return offset <= size_ && count <= size_ - offset;
+  }
+
+  /// Up to `count` bytes: fewer at the end of the file.
+  std::string read(std::uint64_t offset, std::uint64_t count) {
+    if (offset >= size_) return {};
+    count = std::min(count, size_ - offset);
+    if (count > max_bytes_per_file - bytes_read_) return {};
+    std::string bytes(static_cast<std::size_t>(count), '\0');
+    bytes_read_ += bytes.size();
+    bytes.resize(read_(offset, bytes.data(), bytes.size()));
+    return bytes;
+  }
+
+  /// The NUL-terminated string at `offset`, cut at `limit`.
+  std::string text(std::uint64_t offset, std::size_t limit = 256) {
+    std::string bytes = read(offset, limit);
+    bytes.resize(std::min(bytes.find('\0'), bytes.size()));
+    return bytes;
+  }
+
+ private:
+  std::uint64_t size_;
+  Read read_;
+  std::size_t bytes_read_ = 0;
+};
+
+/// A little-endian integer of `width` bytes, or 0 if it is not all there.
+inline std::uint64_t little(std::string_view bytes, std::uint64_t offset, std::size_t width) {
+  if (offset > bytes.size() || width > bytes.size() - offset) return 0;
+  std::uint64_t value = 0;
+  for (std::size_t i = width; i-- > 0;)
+    value = value << 8 | static_cast<unsigned char>(bytes[static_cast<std::size_t>(offset) + i]);
+  return value;
+}
+
+/// A part of a file, and where the loader maps it.
+struct Extent {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  std::uint64_t address = 0;
+};
+
+/// What ELF and PE files both tell.
+struct Binary {
+  /// `Verdict::usable`, or why the file must not be opened.
+  Verdict verdict = Verdict::usable;
+  std::string detail;
+  std::string architecture;
+  /// The SONAME, or the name in a DLL's export table.
+  std::string own_name;
+  Strings needs;
+  Strings run_paths;
+  /// The newest glibc symbol version that the file asks for.
+  Version glibc;
+  /// From a DLL's version resource.
+  Version version;
+  /// Where the string constants are.
+  Extent constants;
+  std::vector<Extent> mapped;
+  /// The file offset of an exported symbol's code or data.
+  std::function<std::optional<std::uint64_t>(std::string_view)> find_export;
+
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uint64_t address) const {
+    for (const Extent& extent : mapped)
+      if (address - extent.address < extent.size) return extent.offset + (address - extent.address);
+    return std::nullopt;
+  }
+
+  Binary& refuse(Verdict why, std::string words) {
+    verdict = why;
+    detail = std::move(words);
+    return *this;
+  }
+  Binary& cut_short(const ByteSource& source) {
+    return refuse(Verdict::truncated,
+                  cat("truncated: the file ends after ", source.size(), " bytes, short of its contents"));
+  }
+};
+
+}}}  // namespace cuload::v1::detail

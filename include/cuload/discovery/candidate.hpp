@@ -1,0 +1,34 @@
+// One file that the search found.
+#pragma once
+
+#include "inspect.hpp"
+#include "request.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct Candidate : FileFacts {
+  std::string path;
+  std::string directory;
+  FileId id = {};
+  Source source = Source::system;
+  std::string origin;
+  bool resident = false;
+  /// Whether its library's pin names this file, or a directory that holds it.
+  bool pinned = false;
+
+  [[nodiscard]] Library library() const { return name.library; }
+  /// Whether it is the file that a library is opened by, rather than one that comes along.
+  [[nodiscard]] bool is_main() const {
+    return name.part.empty() && library() != Library::cublaslt && library() != Library::none;
+  }
+  [[nodiscard]] bool in_the_running() const { return verdict == Verdict::usable; }
+
+  void lose(Verdict why, std::string words) {
+    verdict = why;
+    detail = std::move(words);
+  }
+};
+
+using Candidates = std::vector<Candidate>;
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,149 @@
+// The catalog of releases: what belongs to one set of libraries. A new release is a row here.
+#pragma once
+
+#include "../core/error.hpp"
+#include "../core/text.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// CUDA releases that share one cudart ABI.
+struct Release {
+  Version cuda;
+  /// The version in cuBLAS's SONAME, which does not always follow cudart's. cuDNN is matched by it too.
+  Version cublas;
+  bool has_lt;
+  /// Whether cuBLASLt looks NVRTC up by an unversioned name, and so must find the set's copy loaded.
+  bool lt_opens_nvrtc;
+  /// The oldest compute capability that the release runs on.
+  Version capability;
+  /// What follows a package's name on PyPI. Null where NVIDIA publishes no wheels.
+  const char* wheel_suffix;
+};
+
+inline constexpr Release releases[] = {
+    {{9, 0}, {9, 0}, false, false, {3, 0}, nullptr}, {{9, 1}, {9, 1}, false, false, {3, 0}, nullptr},
+    {{9, 2}, {9, 2}, false, false, {3, 0}, nullptr}, {{10, 0}, {10, 0}, false, false, {3, 0}, nullptr},
+    {{10, 1}, {10}, true, false, {3, 0}, nullptr},   {{10, 2}, {10}, true, false, {3, 0}, nullptr},
+    {{11}, {11}, true, true, {3, 5}, "-cu11"},       {{12}, {12}, true, false, {5, 0}, "-cu12"},
+    {{13}, {13}, true, false, {7, 5}, ""},
+};
+
+inline constexpr int oldest_cuda = releases[0].cuda.major;
+inline constexpr Release newest_release = releases[std::size(releases) - 1];
+
+/// The release of a CUDA version. A major past the catalog is assumed to follow the newest row.
+inline std::optional<Release> find_release(const Version& cuda) {
+  if (!cuda.known()) return std::nullopt;
+  if (cuda.major > newest_release.cuda.major) {
+    Release future = newest_release;
+    future.cuda = future.cublas = {cuda.major};
+    return future;
+  }
+  for (std::size_t i = std::size(releases); i-- > 0;)
+    if (compare(releases[i].cuda, cuda) == 0) return releases[i];
+  return std::nullopt;
+}
+
+/// The files of one cuDNN major. Every release of it ships `parts`; later ones add others, found by listing.
+struct CudnnRelease {
+  int major;
+  /// Dependencies first.
+  const char* parts;
+  /// The part whose text names the cuBLAS that this build expects.
+  const char* names_cublas;
+  /// Whether it aborts the process when cuBLAS cannot be found.
+  bool needs_cublas;
+};
+
+inline constexpr CudnnRelease cudnn_releases[] = {
+    {7, "", "", false},
+    {8, "ops_infer ops_train cnn_infer cnn_train adv_infer adv_train", "ops_infer", true},
+    {9, "graph ops cnn adv heuristic engines_precompiled engines_runtime_compiled", "adv", false},
+};
+
+inline constexpr int oldest_cudnn = cudnn_releases[0].major;
+inline constexpr int newest_cudnn = cudnn_releases[std::size(cudnn_releases) - 1].major;
+
+inline CudnnRelease cudnn_release(int major) {
+  return cudnn_releases[std::clamp(major, oldest_cudnn, newest_cudnn) - oldest_cudnn];
+}
+
+/// The oldest compute capability that a cuDNN release runs on.
+inline Version cudnn_capability(const Version& cudnn) {
+  if (!older(cudnn, {9, 11})) return {7, 5};
+  return cudnn.major >= 9 ? Version{5, 0} : Version{3, 0};
+}
+
+/// The Windows builds of these cuDNN releases load zlibwapi.dll, which they do not ship.
+inline constexpr VersionRange cudnn_with_zlibwapi = {{8, 3}, {8, 9, 3}};
+
+/// The newest CUDA that a branch of the Linux driver runs. Unknown for a branch that is not listed.
+inline Version cuda_of_driver_branch(int branch) {
+  struct Row {
+    int branch;
+    Version cuda;
+  };
+  constexpr Row rows[] = {{384, {9, 0}},  {390, {9, 1}},  {396, {9, 2}},  {410, {10, 0}}, {418, {10, 1}},
+                          {440, {10, 2}}, {450, {11, 0}}, {455, {11, 1}}, {460, {11, 2}}, {465, {11, 3}},
+                          {470, {11, 4}}, {495, {11, 5}}, {510, {11, 6}}, {515, {11, 7}}, {520, {11, 8}},
+                          {525, {12, 0}}, {530, {12, 1}}, {535, {12, 2}}, {545, {12, 3}}, {550, {12, 4}},
+                          {555, {12, 5}}, {560, {12, 6}}, {570, {12, 8}}, {575, {12, 9}}, {580, {13, 0}}};
+  for (const Row& row : rows)
+    if (row.branch == branch) return row.cuda;
+  return {};
+}
+
+/// Whether a driver that reports `driver` runs a cudart. From CUDA 11 on, the major alone decides.
+inline bool driver_runs(const Version& driver, const Version& cuda) {
+  return compare(cuda.major >= 11 ? Version{cuda.major} : Version{cuda.major, cuda.minor}, driver) <= 0;
+}
+
+/// How each library is named in files, settings, messages and package indexes.
+struct LibraryNames {
+  Library library;
+  const char* key;
+  const char* title;
+  /// The file name without "lib", version and extension.
+  const char* stem;
+  const char* wheel;
+  const char* conda;
+};
+
+inline constexpr LibraryNames library_names[] = {
+    {Library::none, "zlib", "zlib", "zlibwapi", "", ""},
+    {Library::cudart, "cudart", "cudart", "cudart", "nvidia-cuda-runtime", "cuda-cudart"},
+    {Library::cublas, "cublas", "cuBLAS", "cublas", "nvidia-cublas", "libcublas"},
+    {Library::cublaslt, "cublaslt", "cuBLASLt", "cublasLt", "nvidia-cublas", "libcublas"},
+    {Library::cudnn, "cudnn", "cuDNN", "cudnn", "nvidia-cudnn", "cudnn"},
+    {Library::nvrtc, "nvrtc", "NVRTC", "nvrtc", "nvidia-cuda-nvrtc", "cuda-nvrtc"},
+    {Library::driver, "driver", "the driver", "cuda", "", ""},
+};
+
+inline const LibraryNames& names_of(Library library) { return library_names[static_cast<std::size_t>(library)]; }
+
+/// The library that is selected and opened together with this one.
+constexpr Library family_of(Library library) { return library == Library::cublaslt ? Library::cublas : library; }
+
+/// One value for each library.
+template <class T>
+struct PerLibrary {
+  T items[std::size(library_names)] = {};
+  T& operator[](Library library) { return items[static_cast<std::size_t>(library)]; }
+  const T& operator[](Library library) const { return items[static_cast<std::size_t>(library)]; }
+};
+
+/// CUDA's own encoding of a version, as in 12040.
+constexpr Version decode_cuda_version(std::int64_t number) {
+  return number > 0 && number < 1000000
+             ? Version{static_cast<int>(number / 1000), static_cast<int>(number % 1000 / 10)}
+             : Version{};
+}
+
+/// cuDNN's encoding: 8907 is 8.9.7, and from 9 on 91900 is 9.19.0.
+constexpr Version decode_cudnn_version(std::int64_t number) {
+  if (number <= 0 || number >= 10000000) return {};
+  const int value = static_cast<int>(number), major_unit = value < 90000 ? 1000 : 10000;
+  return {value / major_unit, value % major_unit / 100, value % 100};
+}
+
+}}}  // namespace cuload::v1::detail

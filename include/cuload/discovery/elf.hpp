@@ -1,0 +1,150 @@
+// Reads an ELF shared object without opening it as a library.
+#pragma once
+
+#include "binary.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace elf {
+
+/// The dynamic section's entries that matter here, with addresses turned into file offsets.
+struct Dynamic {
+  std::optional<std::uint64_t> strings, symbols, gnu_hash, version_needs, own_name;
+  std::vector<std::uint64_t> needs, run_paths;
+};
+
+/// Bounds every walk over a file's own links, which a damaged file can make endless.
+inline constexpr std::size_t max_entries = 256;
+
+inline std::string architecture(std::uint64_t machine, bool wide) {
+  switch (machine) {
+    case 3: return "x86";
+    case 21: return "ppc64le";
+    case 40: return "arm";
+    case 62: return wide ? "x86_64" : "x86";
+    case 183: return "aarch64";
+    default: return cat("ELF machine ", machine);
+  }
+}
+
+inline Dynamic read_dynamic(std::string_view table, const Binary& binary) {
+  Dynamic dynamic;
+  for (std::size_t at = 0; at + 16 <= table.size() && little(table, at, 8) != 0; at += 16) {
+    const std::uint64_t value = little(table, at + 8, 8);
+    switch (little(table, at, 8)) {
+      case 1: dynamic.needs.push_back(value); break;
+      case 5: dynamic.strings = binary.offset_of(value); break;
+      case 6: dynamic.symbols = binary.offset_of(value); break;
+      case 14: dynamic.own_name = value; break;
+      case 15:
+      case 29: dynamic.run_paths.push_back(value); break;
+      case 0x6ffffef5: dynamic.gnu_hash = binary.offset_of(value); break;
+      case 0x6ffffffe: dynamic.version_needs = binary.offset_of(value); break;
+      default: break;
+    }
+  }
+  return dynamic;
+}
+
+inline Version newest_glibc(ByteSource& source, std::uint64_t needs_offset, std::uint64_t strings) {
+  const std::string table = source.read(needs_offset, 4096);
+  // Version names sit together in the string table, so one read usually serves them all.
+  std::string window;
+  std::uint64_t window_start = 0;
+  Version newest;
+  std::size_t steps = 0;
+  for (std::uint64_t need = 0, next_need = 1; next_need && steps < max_entries; need += next_need) {
+    for (std::uint64_t aux = need + little(table, need + 8, 4), next = 1; next && steps++ < max_entries;
+         aux += next) {
+      const std::uint64_t name = strings + little(table, aux + 8, 4);
+      if (name < window_start || name - window_start + 32 > window.size())
+        window = source.read(window_start = name - std::min<std::uint64_t>(name, 512), 1024);
+      const std::string_view text = std::string_view(window).substr(
+          static_cast<std::size_t>(std::min<std::uint64_t>(name - window_start, window.size())));
+      if (starts_with(text, "GLIBC_")) newest = std::max(newest, leading_version(text.substr(6)), older);
+      next = little(table, aux + 12, 4);
+    }
+    next_need = little(table, need + 12, 4);
+  }
+  return newest;
+}
+
+/// Looks a defined symbol up in the GNU hash table, and returns its address.
+inline std::optional<std::uint64_t> find_symbol(ByteSource& source, const Dynamic& dynamic, std::string_view name) {
+  if (!dynamic.gnu_hash || !dynamic.symbols) return std::nullopt;
+  const std::string header = source.read(*dynamic.gnu_hash, 16);
+  const std::uint64_t bucket_count = little(header, 0, 4), first_hashed = little(header, 4, 4);
+  if (bucket_count == 0) return std::nullopt;
+  std::uint32_t hash = 5381;
+  for (const char c : name) hash = hash * 33 + static_cast<unsigned char>(c);
+  const std::uint64_t buckets = *dynamic.gnu_hash + 16 + 8 * little(header, 8, 4);
+  const std::uint64_t first = little(source.read(buckets + 4 * (hash % bucket_count), 4), 0, 4);
+  if (first == 0 || first < first_hashed) return std::nullopt;
+  const std::string chain = source.read(buckets + 4 * (bucket_count + first - first_hashed), 4 * max_entries);
+  for (std::size_t i = 0; 4 * i < chain.size(); ++i) {
+    const std::uint64_t link = little(chain, 4 * i, 4);
+    if ((link | 1) == (hash | 1)) {
+      const std::string symbol = source.read(*dynamic.symbols + 24 * (first + i), 24);
+      if (source.text(*dynamic.strings + little(symbol, 0, 4)) == name) return little(symbol, 8, 8);
+    }
+    if (link & 1) break;
+  }
+  return std::nullopt;
+}
+
+/// The first section that is plain read-only data, which linkers make .rodata. Else the start of the file.
+inline Extent find_constants(std::string_view sections, std::uint64_t file_size) {
+  for (std::size_t at = 0; at + 64 <= sections.size(); at += 64) {
+    const bool program_bits = little(sections, at + 4, 4) == 1;
+    const bool read_only = (little(sections, at + 8, 8) & 7) == 2;
+    if (program_bits && read_only) return {little(sections, at + 24, 8), little(sections, at + 32, 8)};
+  }
+  return {0, file_size};
+}
+
+/// `source` must outlive calls of the result's `find_export`.
+inline Binary read(ByteSource& source) {
+  Binary binary;
+  const std::string header = source.read(0, 64);
+  if (header.size() < 52) return binary.cut_short(source);
+  const bool wide = header[4] == 2;
+  binary.architecture = header[5] == 1 ? architecture(little(header, 18, 2), wide) : "big-endian";
+  // CUDA's libraries are 64-bit and little-endian. Of any other file, the architecture is all there is to say.
+  if (!wide || header[5] != 1) return binary.refuse(Verdict::wrong_architecture, "");
+
+  const std::uint64_t segments_at = little(header, 32, 8), segments_size = 56 * little(header, 56, 2);
+  const std::uint64_t sections_at = little(header, 40, 8), sections_size = 64 * little(header, 60, 2);
+  if (header.size() < 64 || !source.holds(segments_at, segments_size) || !source.holds(sections_at, sections_size))
+    return binary.cut_short(source);
+  const std::string segments = source.read(segments_at, segments_size);
+  Extent dynamic_extent;
+  for (std::size_t at = 0; at + 56 <= segments.size(); at += 56) {
+    const Extent extent = {little(segments, at + 8, 8), little(segments, at + 32, 8), little(segments, at + 16, 8)};
+    const std::uint64_t type = little(segments, at, 4);
+    // The OS loader maps a segment past the end of the file without complaint, and the first access is SIGBUS.
+    if (type == 1 && extent.size && !source.holds(extent.offset, extent.size)) return binary.cut_short(source);
+    if (type == 1) binary.mapped.push_back(extent);
+    if (type == 2) dynamic_extent = extent;
+  }
+
+  // A download that reserves its space first leaves zeros where the end of the file should be.
+  const std::string sections = source.read(sections_at, sections_size);
+  if (sections.size() >= 128 && little(sections, sections.size() - 60, 4) == 0)
+    return binary.refuse(Verdict::truncated, "truncated: the end of the file was never written");
+  const Dynamic dynamic = read_dynamic(
+      source.read(dynamic_extent.offset, std::min<std::uint64_t>(dynamic_extent.size, 16 * max_entries)), binary);
+  if (!dynamic.strings) return binary.refuse(Verdict::damaged, "damaged: it has no readable dynamic section");
+
+  if (dynamic.own_name) binary.own_name = source.text(*dynamic.strings + *dynamic.own_name);
+  for (const std::uint64_t name : dynamic.needs) binary.needs.push_back(source.text(*dynamic.strings + name));
+  for (const std::uint64_t list : dynamic.run_paths)
+    for (std::string& path : split(source.text(*dynamic.strings + list, 4096), ":"))
+      binary.run_paths.push_back(std::move(path));
+  if (dynamic.version_needs) binary.glibc = newest_glibc(source, *dynamic.version_needs, *dynamic.strings);
+  binary.constants = find_constants(sections, source.size());
+  binary.find_export = [&source, dynamic, layout = binary](std::string_view name) -> std::optional<std::uint64_t> {
+    const auto address = find_symbol(source, dynamic, name);
+    return address ? layout.offset_of(*address) : std::nullopt;
+  };
+  return binary;
+}
+
+}}}}  // namespace cuload::v1::detail::elf

@@ -1,0 +1,172 @@
+// Puts a selection into words: the likeliest cause of a failure, its fix, and why each candidate lost.
+#pragma once
+
+#include "select.hpp"
+#include "sources.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// The commands that install a library for one release.
+inline std::string install_advice(Library library, const Release& release) {
+  const LibraryNames& names = names_of(library);
+  const bool cudnn = library == Library::cudnn;
+  std::string advice = cudnn ? "cuDNN is a separate install from the CUDA Toolkit: " : "";
+  if (release.wheel_suffix)
+    advice += cat("pip install ", names.wheel, cudnn ? cat("-cu", release.cuda) : release.wheel_suffix, ", or ");
+  advice += "conda install -c conda-forge ";
+  if (release.cuda.major >= 12) return advice + cat(names.conda, " cuda-version=", release.cuda);
+  return advice + cat(cudnn ? "cudnn " : "", "cudatoolkit=", release.cuda);
+}
+
+/// The release to recommend: the set's, else the newest that the request, the driver and the GPU allow.
+inline Release advisable_release(const Request& request, const Selection& selection, const Version& driver) {
+  if (selection.release) return *selection.release;
+  for (std::size_t i = std::size(releases); i-- > 0;)
+    if (request.components[Library::cudart].range.value.contains(releases[i].cuda) &&
+        driver_runs(driver, releases[i].cuda) && compare(request.capability, releases[i].capability) >= 0)
+      return releases[i];
+  return newest_release;
+}
+
+inline std::string fix_for(const Candidate& file, const std::string& install) {
+  if (contains(file.detail, "zlibwapi"))
+    return "put a 64-bit zlibwapi.dll beside cuDNN or on PATH, or use cuDNN 8.9.4 or later";
+  switch (file.verdict) {
+    case Verdict::lfs_pointer: return "run git lfs pull where that file came from, or " + install;
+    case Verdict::dangling_link:
+    case Verdict::flattened_link: return "copy the install again with its links intact (cp -a), or " + install;
+    case Verdict::unreadable: return "check the path and its permissions, or " + install;
+    case Verdict::wrong_architecture:
+      return "build this program for the library's architecture (CUDA is 64-bit only), or " + install;
+    case Verdict::needs_newer_glibc: return "use a system with that glibc, or an older build of the library";
+    case Verdict::driver_too_old: return "update the NVIDIA driver, or " + install;
+    case Verdict::conflict: return "use the copy that is loaded, or load this one before the other";
+    case Verdict::empty:
+    case Verdict::truncated:
+    case Verdict::damaged:
+    case Verdict::incomplete: return "reinstall it: " + install;
+    default: return install;
+  }
+}
+
+inline ErrorCode code_for(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::unsupported_version: return ErrorCode::unsupported;
+    case Verdict::wrong_major:
+    case Verdict::out_of_range: return ErrorCode::version_mismatch;
+    case Verdict::driver_too_old: return ErrorCode::driver_too_old;
+    case Verdict::device_too_old: return ErrorCode::device_too_old;
+    case Verdict::conflict: return ErrorCode::conflict;
+    default: return ErrorCode::unusable;
+  }
+}
+
+/// Of a library's candidates, the one that came closest. Under a pin only the pinned ones count.
+inline const Candidate* closest_candidate(Library library, const Request& request, const Candidates& candidates) {
+  const Candidate* closest = nullptr;
+  for (const Candidate& file : candidates) {
+    if (file.library() != library || !file.is_main() || file.verdict <= Verdict::not_pinned) continue;
+    if (request.components[library].pin.given() && !file.pinned) continue;
+    if (!closest || file.verdict > closest->verdict) closest = &file;
+  }
+  return closest;
+}
+
+inline std::string origin_text(const Candidate& file) {
+  return cat(source_name(file.source), file.origin.empty() ? "" : ", from ", file.origin);
+}
+
+/// One line for each file worth a person's attention. A sound companion shares its main file's fate.
+inline Strings candidate_lines(const Candidates& candidates) {
+  Strings lines;
+  for (const Candidate& file : candidates)
+    if (file.is_main() || file.verdict > Verdict::unsupported_version)
+      lines.push_back(cat("  ", native_path(file.path), " (", origin_text(file),
+                          "): ", file.detail.empty() ? "selected" : file.detail));
+  return lines;
+}
+
+inline Strings searched_lines(const Request& request, const Search& search) {
+  constexpr std::size_t most_shown = 12;
+  Strings lines;
+  for (const Source source : request.sources) {
+    Strings directories;
+    for (const Place& place : search.places)
+      if (place.source == source && directories.size() <= most_shown &&
+          !has_item(directories, native_path(place.directory)))
+        directories.push_back(directories.size() == most_shown ? "and more" : native_path(place.directory));
+    const char* nothing = source == Source::resident ? "the libraries of this process" : "nothing to search";
+    lines.push_back(cat("  ", source_name(source), ": ", directories.empty() ? nothing : join(directories, ", ")));
+  }
+  return lines;
+}
+
+/// Cuts a long list short, so that a directory full of junk cannot bury the cause.
+inline void add_section(Strings& lines, const char* heading, const Strings& section) {
+  constexpr std::size_t most_shown = 60;
+  if (section.empty()) return;
+  lines.emplace_back(heading);
+  for (std::size_t i = 0; i < std::min(section.size(), most_shown); ++i) lines.push_back(section[i]);
+  if (section.size() > most_shown) lines.push_back(cat("  and ", section.size() - most_shown, " more"));
+}
+
+inline std::string printable_lines(Strings lines) {
+  for (std::string& line : lines) line = printable(line);
+  return join(lines, "\n");
+}
+
+/// Why a selection has no `library`. The first line is the cause, the second the fix, the third what settings say.
+inline Error explain(Library library, const Request& request, const Search& search, const Selection& selection,
+                     const Version& driver, const Strings& warnings) {
+  const std::string title = names_of(library).title;
+  const Setting<std::string>& pin = request.components[library].pin;
+  const Release release = advisable_release(request, selection, driver);
+  const Candidate* closest = closest_candidate(library, request, selection.candidates);
+  const std::string install = install_advice(library, release);
+
+  std::string cause, fix = closest ? fix_for(*closest, install) : install;
+  if (closest) cause = cat(native_path(closest->path), ": ", closest->detail);
+  if (pin.given()) {
+    cause =
+        cat(pin.origin, " cannot be obeyed: ", closest ? cause : cat(native_path(pin.value), " holds no ", title));
+    fix = cat("correct or unset ", pin.origin, closest && exists(closest->path) ? "; or " + fix : "");
+  } else {
+    cause = closest ? cat("no usable ", title, ": ", cause)
+                    : cat(title, " was not found", selection.release ? cat(" for CUDA ", release.cuda) : "");
+    fix += cat("; if it is installed elsewhere, add that directory to CULOAD_PATH");
+  }
+
+  Strings notes;
+  for (const NamedRoot& root : search.roots)
+    if (!root.holds[library])
+      notes.push_back(cat(root.origin, " names ", native_path(root.path), ", which holds no ", title));
+  notes.insert(notes.end(), warnings.begin(), warnings.end());
+  notes.resize(std::min<std::size_t>(notes.size(), 12));
+  Strings lines = {cat("cuload: ", cause, "."), cat("Fix: ", fix, ".")};
+  if (!notes.empty()) lines.push_back(cat("Note: ", join(notes, "; "), "."));
+  add_section(lines, "Candidates:", candidate_lines(selection.candidates));
+  add_section(lines, "Searched:", searched_lines(request, search));
+  const ErrorCode absent = pin.given() ? ErrorCode::invalid_setting : ErrorCode::not_found;
+  return {closest ? code_for(closest->verdict) : absent, printable_lines(lines), library};
+}
+
+/// Files elsewhere that the chosen cuDNN may open by name, behind cuload's back.
+inline Strings stray_part_warnings(const Selection& selection) {
+  Strings warnings;
+  const std::optional<Bundle>& cudnn = selection.chosen[Library::cudnn];
+  if (!cudnn) return warnings;
+  const Candidate& main = selection.candidates[cudnn->main()];
+  for (const Candidate& file : selection.candidates) {
+    const bool on_loader_path = file.source == Source::loader || file.source == Source::system;
+    if (file.library() != Library::cudnn || file.name.part.empty() ||
+        file.name.version.major != main.name.version.major || !on_loader_path)
+      continue;
+    const auto same_part = [&](std::size_t i) { return selection.candidates[i].name.part == file.name.part; };
+    if (std::none_of(cudnn->files.begin(), cudnn->files.end(), same_part))
+      warnings.push_back(cat("the stray file ", native_path(file.path), " is not part of the cuDNN in ",
+                             native_path(main.directory), ", which may load it by name"));
+  }
+  return warnings;
+}
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,186 @@
+// Lists and inspects the files in the places of a search, in order.
+#pragma once
+
+#include <set>
+
+#include "metadata.hpp"
+#include "sources.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Inspects a file, and adds what its path tells.
+inline Candidate make_candidate(const std::string& path, const FileStatus& status, FileFacts facts,
+                                const Place& place) {
+  Candidate file;
+  static_cast<FileFacts&>(file) = std::move(facts);
+  file.path = path;
+  file.directory = parent_path(path);
+  file.id = status.id;
+  file.source = place.source;
+  file.origin = place.origin;
+  if (file_name(file.directory) == "stubs") file.lose(Verdict::stub, "a stub that exists only to link against");
+  return file;
+}
+
+class Inventory {
+ public:
+  Inventory(const Request& request, const Host& host, Directories& directories)
+      : request_(request), host_(host), directories_(directories) {}
+
+  Candidates take(const Search& search, Strings& warnings) {
+    residents();
+    for (const Library library : families) pinned_file(library);
+    for (const Place& place : search.places)
+      if (!scan(place, [&](const LibraryName& name) {
+            return place.pinned == Library::none || place.pinned == family_of(name.library);
+          }))
+        warnings.push_back(cat(native_path(place.directory), " cannot be listed by this user"));
+    for (Candidate& file : files_) {
+      file.resident = file.resident || resident_ids_.count(file.id) != 0;
+      if (wants_metadata(file)) consult_metadata(file, directories_);
+    }
+    return std::move(files_);
+  }
+
+ private:
+  /// Adds one file, or returns the entry that stands for it: several names in a directory often lead to one file.
+  std::size_t add(const std::string& path, const FileId& directory_id, const Place& place) {
+    const auto [entry, unseen] = by_name_.try_emplace({directory_id, file_name(path)}, files_.size());
+    if (!unseen) return entry->second;
+    const FileStatus status = os::status(path);
+    const bool regular = status.kind == FileKind::file;
+    if (regular) entry->second = by_id_.try_emplace({directory_id, status.id}, files_.size()).first->second;
+    if (entry->second == files_.size()) {
+      const auto known = regular ? inspected_.find(status.id) : inspected_.end();
+      FileFacts facts = known == inspected_.end() ? inspect_file(path, status, host_) : known->second;
+      if (regular) inspected_.emplace(status.id, facts);
+      files_.push_back(make_candidate(path, status, std::move(facts), place));
+    } else if (file_name(path) == files_[entry->second].soname && !files_[entry->second].resident) {
+      files_[entry->second].path = path;
+    }
+    learn_from_name(files_[entry->second], file_name(path));
+    return entry->second;
+  }
+
+  static void learn_from_name(Candidate& file, const std::string& name) {
+    const auto parsed = parse_name(name);
+    if (parsed && (parsed->version.patch >= 0 || parsed->library == Library::cudnn))
+      refine(file.version, parsed->version);
+  }
+
+  /// Returns false if the directory is there and cannot be read.
+  template <class Keep>
+  bool scan(const Place& place, Keep keep, bool follow_links = true) {
+    const FileStatus status = os::status(place.directory);
+    if (status.kind != FileKind::directory) return status.kind != FileKind::denied;
+    const Directories::Listing& listing = directories_.list(place.directory, status.id);
+    Strings link_targets;
+    for (const std::string& name : listing.libraries) {
+      const auto parsed = parse_name(name);
+      if (!parsed || parsed->library == Library::driver || !keep(*parsed)) continue;
+      const std::size_t count = files_.size();
+      Candidate& file = files_[add(join_path(place.directory, name), status.id, place)];
+      file.pinned = file.pinned || place.pinned != Library::none;
+      if (count == files_.size() || !file.is_main() || !file.in_the_running()) continue;
+      // A link to one file of an install brings the rest of that install's directory along.
+      const std::string real = os::real_path(file.path);
+      learn_from_name(file, file_name(real));
+      if (file_name(parent_path(real)) == "stubs")
+        file.lose(Verdict::stub, cat("a link to the stub ", native_path(real)));
+      else if (parent_path(real) != place.directory && !has_item(link_targets, parent_path(real)))
+        link_targets.push_back(parent_path(real));
+    }
+    if (follow_links)
+      for (const std::string& directory : link_targets)
+        scan({directory, place.source, place.origin, place.pinned}, keep, false);
+    return listing.readable;
+  }
+
+  /// Adds a file and, from its directory, the files that have to be opened with it.
+  std::size_t add_with_companions(const std::string& path, const Place& place) {
+    const std::size_t index = add(path, os::status(parent_path(path)).id, place);
+    const LibraryName own = files_[index].name;
+    const auto belongs = [&](const LibraryName& name) {
+      return family_of(name.library) == family_of(own.library) && name.version.major == own.version.major;
+    };
+    scan({parent_path(path), place.source, place.origin}, belongs);
+    return index;
+  }
+
+  void residents() {
+    const bool searched = has_item(request_.sources, Source::resident);
+    for (const std::string& module : host_.resident) {
+      const auto name = parse_name(file_name(module));
+      if (!name || name->library == Library::driver) continue;
+      const std::string path = is_absolute(module) ? module : os::real_path(module);
+      const FileStatus status = os::status(path);
+      if (status.kind == FileKind::file) resident_ids_.insert(status.id);
+      // Even where it is not a source, a resident file holds its SONAME against all others.
+      if (!searched) {
+        files_.push_back(make_candidate(path, status, inspect_file(path, status, host_), {"", Source::resident}));
+        files_.back().resident = true;
+        files_.back().lose(Verdict::passed_over, "loaded already, but resident is not among the sources");
+        continue;
+      }
+      Candidate& file = files_[add_with_companions(path, {"", Source::resident})];
+      file.resident = true;
+      // It is loaded, whatever has happened to its file since; the OS loader finds it by this path.
+      file.path = status.kind == FileKind::file ? path : module;
+      if (file.verdict != Verdict::stub && file.verdict != Verdict::not_a_library) file.lose(Verdict::usable, "");
+    }
+  }
+
+  void pinned_file(Library library) {
+    const Setting<std::string>& pin = request_.components[library].pin;
+    if (!pin.given() || is_directory(pin.value)) return;
+    // The pin may be a link from a directory that holds nothing else.
+    for (const std::string& path : {pin.value, os::real_path(pin.value)}) {
+      Candidate& file = files_[add_with_companions(path, {"", Source::explicit_paths, pin.origin})];
+      learn_from_name(file, file_name(os::real_path(path)));
+      if (file.library() != library || !file.is_main()) {
+        Candidate misfit = file;
+        misfit.name = {library};
+        misfit.resident = false;
+        misfit.pinned = true;
+        if (misfit.in_the_running())
+          misfit.lose(Verdict::not_a_library, cat("not ", names_of(library).title, ": it is ", file.soname));
+        return files_.push_back(std::move(misfit));
+      }
+      file.pinned = true;
+    }
+  }
+
+  /// Package records cost a directory listing, so they are read only where they can change the outcome.
+  [[nodiscard]] bool wants_metadata(const Candidate& file) const {
+    if (!file.is_main() || !file.in_the_running()) return false;
+    if (file.library() == Library::cudnn) {
+      const auto any_file = [&](auto tells) {
+        return std::any_of(files_.begin(), files_.end(), [&](const Candidate& other) {
+          return other.library() == Library::cudnn && other.directory == file.directory && tells(other);
+        });
+      };
+      return !any_file([](const Candidate& other) { return other.built_for.known(); }) ||
+             !any_file([](const Candidate& other) { return other.version.minor >= 0; });
+    }
+    // CUDA 11's cudart cannot be asked without starting the driver.
+    return file.version.minor < 0 && (request_.components[file.library()].range.given() ||
+                                      (file.library() == Library::cudart && file.version.major == 11));
+  }
+
+  const Request& request_;
+  const Host& host_;
+  Directories& directories_;
+  Candidates files_;
+  std::map<std::pair<FileId, std::string>, std::size_t> by_name_;
+  std::map<std::pair<FileId, FileId>, std::size_t> by_id_;
+  std::map<FileId, FileFacts> inspected_;
+  std::set<FileId> resident_ids_;
+};
+
+/// Every library file in reach, inspected: resident files, then pins, then the places in order.
+inline Candidates take_inventory(const Request& request, const Host& host, const Search& search,
+                                 Directories& directories, Strings& warnings) {
+  return Inventory(request, host, directories).take(search, warnings);
+}
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,71 @@
+// The catalog of install layouts: where libraries lie below a root, and where roots lie. A new layout is a row
+// here.
+//
+// In a pattern, * stands for any text and # for text that begins with a digit; matches come newest first.
+// {triplet}, {target} and {sdk} are the process's architecture as Debian, the toolkit and the HPC SDK spell it,
+// {arch} as Windows installs do, and {name} is the root's own name.
+#pragma once
+
+namespace cuload { inline namespace v1 { namespace detail { namespace layouts {
+
+/// One pattern list for each system, separated by |.
+struct Patterns {
+  const char* on_linux;
+  const char* on_windows;
+};
+
+/// Library directories below a toolkit, a conda environment, a cuDNN archive or the HPC SDK.
+inline constexpr Patterns below_root = {
+    "|lib64|lib|targets/{target}-linux/lib|lib/{triplet}|lib/cuda/lib64"
+    "|cuda/#/lib64|cuda/lib64|math_libs/#/lib64|math_libs/lib64",
+    "|bin/{arch}|bin|bin/#/{arch}|bin/#|#/{arch}|#|{arch}|Library/bin/{arch}|Library/bin|cuda/bin"
+    "|v#/bin/{arch}|v#/bin|v#/bin/#/{arch}|v#/bin/#"};
+
+/// The HPC SDK keeps cuBLAS beside the toolkit that CUDA_HOME names, not inside it.
+inline constexpr Patterns beside_root = {"../../math_libs/{name}/lib64|../math_libs/lib64",
+                                         "../../math_libs/{name}/bin"};
+
+/// Python's package directories below a prefix.
+inline constexpr Patterns site_packages = {
+    "lib/python#/site-packages|lib64/python#/site-packages|lib/pypy#/site-packages"
+    "|local/lib/python#/dist-packages|lib/python#/dist-packages",
+    "Lib/site-packages|Python#/site-packages"};
+
+/// Library directories below a package directory: NVIDIA's wheels, then PyTorch's own copies.
+inline constexpr Patterns wheels = {
+    "nvidia/cu#/lib|nvidia/cuda_runtime/lib|nvidia/cublas/lib|nvidia/cuda_nvrtc/lib|nvidia/cudnn/lib|torch/lib",
+    "nvidia/cu#/bin/{arch}|nvidia/cu#/bin|nvidia/cuda_runtime/bin|nvidia/cublas/bin|nvidia/cuda_nvrtc/bin"
+    "|nvidia/cudnn/bin/{arch}|nvidia/cudnn/bin|torch/lib"};
+
+/// Library directories around an application's own files.
+inline constexpr Patterns beside_app = {"|lib|../lib|../lib64", "|lib|../lib"};
+
+/// What the OS loader searches by itself. Windows paths are below the Windows directory.
+inline constexpr Patterns loader_defaults = {"lib/{triplet}|usr/lib/{triplet}|lib64|usr/lib64|lib|usr/lib",
+                                             "System32"};
+
+/// Install roots. Windows paths are below Program Files.
+inline constexpr Patterns well_known_roots = {
+    "usr/local/cuda|usr/local/cuda-#|opt/cuda|opt/cuda-#|usr/lib/cuda|usr/local/cudnn*|opt/cudnn*"
+    "|opt/nvidia/hpc_sdk/Linux_{sdk}/#",
+    "NVIDIA GPU Computing Toolkit/CUDA/v#|NVIDIA/CUDNN"};
+
+/// Library directories that belong to no root. Debian's cuDNN packages keep one directory for each CUDA major.
+inline constexpr Patterns well_known_directories = {
+    "usr/local/lib|usr/local/lib64|usr/lib/{triplet}/nvidia/current|usr/lib/{triplet}/libcudnn/#"
+    "|usr/lib/{triplet}/libcublas/#|run/current-system/sw/lib",
+    "NVIDIA Corporation/PhysX/Common"};
+
+/// Where hosts and container runtimes put the driver, besides the OS loader's own directories.
+inline constexpr const char* wsl_driver = "usr/lib/wsl/lib";
+inline constexpr Patterns driver_directories = {
+    "usr/lib/wsl/lib|run/opengl-driver/lib|usr/local/nvidia/lib64|usr/lib/{triplet}/nvidia/current"
+    "|usr/lib/{triplet}/nvidia|usr/lib/{triplet}/tegra",
+    "System32"};
+
+/// Variables that name an install root, in search order. A trailing * takes every variable that begins so.
+inline constexpr const char* root_variables[] = {"CUDNN_PATH", "CUDNN_ROOT",       "CUDNN_HOME",
+                                                 "CUDA_HOME",  "CUDA_PATH",        "CUDA_PATH_V*",
+                                                 "CUDA_ROOT",  "CUDAToolkit_ROOT", "NVHPC_ROOT"};
+
+}}}}  // namespace cuload::v1::detail::layouts

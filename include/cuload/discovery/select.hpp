@@ -1,0 +1,200 @@
+// Chooses one matched set from inspected files. A pure function: it touches no file and opens no library.
+#pragma once
+
+#include "bundle.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct Selection {
+  /// Every file, with its verdict.
+  Candidates candidates;
+  /// The release of the set, or of the best attempt at one.
+  std::optional<Release> release;
+  PerLibrary<std::optional<Bundle>> chosen;
+  /// The required library that could not be had, or `Library::none` on success.
+  Library missing = Library::none;
+};
+
+class Selector {
+ public:
+  Selector(const Request& request, Candidates candidates, const Version& driver, System system)
+      : request_(request), driver_(driver), system_(system) {
+    out_.candidates = std::move(candidates);
+  }
+
+  Selection run() {
+    for (Candidate& file : files()) screen(file);
+    for (std::size_t i = 0; i < files().size(); ++i) {
+      if (!files()[i].is_main() || !files()[i].in_the_running()) continue;
+      if (auto bundle = BundleBuilder(files(), i, system_).build(); bundle && admit(*bundle))
+        bundles_[files()[i].library()].push_back(std::move(*bundle));
+    }
+    choose();
+    settle_verdicts();
+    return std::move(out_);
+  }
+
+ private:
+  struct Set {
+    Release release;
+    PerLibrary<const Bundle*> members = {};
+    Library missing = Library::none;
+    unsigned wanted = 0;  // a bit for each wanted library that it has
+  };
+
+  Candidates& files() { return out_.candidates; }
+
+  /// Checks of one file by itself.
+  void screen(Candidate& file) {
+    if (!file.in_the_running() || file.library() == Library::none) return;
+    const bool cudnn = file.library() == Library::cudnn;
+    const int major = file.name.version.major;
+    const std::string what = cat(cudnn ? "cuDNN " : "CUDA ", file.name.version);
+    if (file.is_main() && (cudnn ? major < oldest_cudnn : !find_release(file.name.version)))
+      return file.lose(Verdict::unsupported_version,
+                       cat(what, " is unsupported: cuload supports ", cudnn ? "cuDNN " : "CUDA ",
+                           cudnn ? oldest_cudnn : oldest_cuda, " and later"));
+    if (major > (cudnn ? newest_cudnn : newest_release.cuda.major) && !request_.allow_unknown_major)
+      return file.lose(
+          Verdict::unsupported_version,
+          cat(what, " is unsupported: it is newer than this cuload, and Options::allow_unknown_major is off"));
+    if (file.resident) return;
+    for (const Candidate& other : files())
+      if (other.resident && other.soname == file.soname &&
+          (other.source == Source::resident || other.id != file.id) &&
+          (other.verdict != Verdict::passed_over || !file.is_main() || file.library() != Library::cudart))
+        return file.lose(Verdict::conflict, cat("the process has already loaded another ", file.soname, ": ",
+                                                native_path(other.path)));
+  }
+
+  /// Checks of a whole bundle against the request and the machine.
+  bool admit(const Bundle& bundle) {
+    Candidate& file = files()[bundle.main()];
+    const Component& component = request_.components[file.library()];
+    const std::string what = cat(names_of(file.library()).title, " ", bundle.version);
+    const auto release = file.library() == Library::cudart ? find_release(file.name.version) : std::nullopt;
+    const Version needed = release                            ? release->capability
+                           : file.library() == Library::cudnn ? cudnn_capability(bundle.version)
+                                                              : Version{};
+    file.version = bundle.version;
+    if (component.pin.given() && !file.pinned)
+      file.lose(Verdict::not_pinned, cat("not the one that ", component.pin.origin, " names"));
+    else if (!component.range.value.contains(bundle.version))
+      file.lose(file.resident ? Verdict::conflict : Verdict::out_of_range,
+                cat(file.resident ? "the process has already loaded " : "found ", what, ", but ",
+                    component.range.origin, " needs ", range_text(component.range.value)));
+    else if (release && !file.resident && !driver_runs(driver_, bundle.version))
+      file.lose(Verdict::driver_too_old,
+                cat("it is CUDA ", bundle.version, ", but the driver supports CUDA ", driver_, " at most"));
+    else if (compare(request_.capability, needed) < 0)
+      file.lose(Verdict::device_too_old,
+                cat(what, " needs compute capability ", needed, ", but the GPU has ", request_.capability));
+    else if (const Candidate* anchor = contradicting_resident(bundle))
+      file.lose(file.pinned ? Verdict::conflict : Verdict::wrong_major,
+                cat("it is for ", cuda_text(bundle.abi), ", but the process has already loaded ",
+                    native_path(anchor->path), " of ", cuda_text(abi_of(*anchor))));
+    return file.in_the_running();
+  }
+
+  /// A resident file that fixes the major to another one than the bundle's. Resident runtimes have the last word.
+  const Candidate* contradicting_resident(const Bundle& bundle) {
+    if (request_.fixed_cuda.known() || !bundle.abi.known() || !has_item(request_.sources, Source::resident))
+      return nullptr;
+    for (const bool runtimes : {true, false}) {
+      const Candidate* anchor = nullptr;
+      for (const Candidate& file : files()) {
+        if (!file.resident || file.library() == Library::nvrtc || file.verdict == Verdict::unsupported_version ||
+            !abi_of(file).known() || runtimes != (file.library() == Library::cudart))
+          continue;
+        if (same_abi(abi_of(file), bundle.abi)) return nullptr;
+        anchor = &file;
+      }
+      if (anchor) return anchor;
+    }
+    return nullptr;
+  }
+
+  /// The first bundle of a release. One that does not say what it was built for is a last resort.
+  const Bundle* first_of(Library library, const Release& release) {
+    const Bundle* silent = nullptr;
+    for (const Bundle& bundle : bundles_[library]) {
+      if (same_abi(bundle.abi, release.cublas)) return &bundle;
+      if (!bundle.abi.known() && !silent) silent = &bundle;
+    }
+    return silent;
+  }
+
+  static bool lacks_cublas(const Bundle& cudnn, const PerLibrary<const Bundle*>& members) {
+    return cudnn_release(cudnn.version.major).needs_cublas && !members[Library::cublas];
+  }
+
+  Set complete(const Release& release, const Bundle* cudart) {
+    Set set = {release};
+    set.members[Library::cudart] = cudart;
+    for (const Library library : {Library::cublas, Library::nvrtc})
+      set.members[library] = first_of(library, release);
+    if (const Bundle* cudnn = first_of(Library::cudnn, release); cudnn && !lacks_cublas(*cudnn, set.members))
+      set.members[Library::cudnn] = cudnn;
+    for (const Library library : {Library::nvrtc, Library::cudnn, Library::cublas}) {
+      const Component& component = request_.components[library];
+      if (!set.members[library] && (component.required || component.pin.given())) set.missing = library;
+      if (set.members[library] && component.wanted) set.wanted |= 1U << static_cast<unsigned>(library);
+    }
+    return set;
+  }
+
+  void choose() {
+    std::optional<Set> best;
+    if (const auto fixed = find_release(request_.fixed_cuda)) best = complete(*fixed, nullptr);
+    for (const Bundle& cudart : bundles_[Library::cudart]) {
+      const auto release = find_release(files()[cudart.main()].name.version);
+      if (request_.fixed_cuda.known() || !release) break;
+      const Set set = complete(*release, &cudart);
+      const bool works = set.missing == Library::none;
+      const bool has_more = best && set.wanted != best->wanted && (set.wanted & best->wanted) == best->wanted;
+      if (!best || (works && (best->missing != Library::none || has_more))) best = set;
+    }
+    out_.missing = best ? best->missing : Library::cudart;
+    if (!best) return;
+    out_.release = best->release;
+    for (const Library library : families)
+      if (best->members[library]) out_.chosen[library] = *best->members[library];
+  }
+
+  void settle_verdicts() {
+    for (const Library library : families) {
+      const std::optional<Bundle>& winner = out_.chosen[library];
+      for (const Bundle& bundle : bundles_[library]) {
+        Candidate& file = files()[bundle.main()];
+        if (winner && winner->main() == bundle.main()) continue;
+        if (!out_.release)
+          file.lose(Verdict::passed_over, "there is no cudart to go with it");
+        else if (bundle.abi.known() && !same_abi(bundle.abi, out_.release->cublas))
+          file.lose(Verdict::wrong_major,
+                    cat("it is for ", cuda_text(bundle.abi), ", but the set is CUDA ", out_.release->cuda));
+        else if (!winner && library == Library::cudnn)
+          file.lose(Verdict::incomplete, cat("cuDNN ", bundle.version, " needs cuBLAS, and there is none for CUDA ",
+                                             out_.release->cuda));
+        else
+          file.lose(Verdict::passed_over, "an earlier one was taken");
+      }
+      if (winner)
+        for (const std::size_t index : winner->files) files()[index].lose(Verdict::selected, "");
+    }
+    for (Candidate& file : files())
+      if (file.in_the_running()) file.lose(Verdict::passed_over, "the library that it belongs to was not taken");
+  }
+
+  const Request& request_;
+  Version driver_;
+  System system_;
+  Selection out_;
+  PerLibrary<std::vector<Bundle>> bundles_;
+};
+
+/// `driver` is the newest CUDA that the driver runs, or unknown if there is no driver.
+inline Selection select(const Request& request, Candidates candidates, const Version& driver, System system) {
+  return Selector(request, std::move(candidates), driver, system).run();
+}
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,281 @@
+// Turns the ordered sources into an ordered list of directories to look in.
+#pragma once
+
+#include "inspect.hpp"
+#include "linker_cache.hpp"
+#include "python.hpp"
+#include "request.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// The most directories that one search looks in. A real machine has a few dozen.
+inline constexpr std::size_t max_places = 4096;
+
+struct Place {
+  std::string directory;
+  Source source = Source::system;
+  /// The variable or option that led here, if one did.
+  std::string origin = {};
+  /// Set where the directory is searched for this library alone, because a pin names it.
+  Library pinned = Library::none;
+};
+
+/// A root that a setting names. A failure says what it lacks.
+struct NamedRoot {
+  std::string origin;
+  std::string path;
+  PerLibrary<bool> holds = {};
+};
+
+struct Search {
+  std::vector<Place> places;
+  std::vector<NamedRoot> roots;
+  Strings warnings;
+  bool too_many_places = false;
+};
+
+/// The absolute entries of a list variable. The OS reads the others as the working directory, which cuload never
+/// does.
+inline Strings absolute_entries(const Host& host, std::string_view variable) {
+  Strings entries = typed_paths(host.variable(variable).value_or(""), host);
+  entries.erase(
+      std::remove_if(entries.begin(), entries.end(), [](const std::string& entry) { return !is_absolute(entry); }),
+      entries.end());
+  return entries;
+}
+
+inline const char* loader_variable(const Host& host) {
+  return host.system == System::windows ? "PATH" : "LD_LIBRARY_PATH";
+}
+
+/// What the fixed paths of the OS loader are relative to.
+inline std::string os_root(const Host& host) {
+  if (host.system != System::windows) return host.system_root + "/";
+  return typed_path(host.variable("SystemRoot").value_or("C:/Windows"), host);
+}
+
+class SourceWalk {
+ public:
+  SourceWalk(const Request& request, const Host& host, Directories& directories)
+      : request_(request), host_(host), directories_(directories) {}
+
+  Search run() {
+    pins();
+    for (const Source source : request_.sources) {
+      source_ = source;
+      switch (source) {
+        case Source::resident: break;  // the inventory looks at these afresh each time
+        case Source::explicit_paths: explicit_paths(); break;
+        case Source::app: app(); break;
+        case Source::python: python(); break;
+        case Source::conda: variable_roots("CONDA_PREFIX", false); break;
+        case Source::loader: loader(); break;
+        case Source::env: env(); break;
+        case Source::system: system(); break;
+        case Source::pip: pip(); break;
+      }
+    }
+    surroundings();
+    return std::move(search_);
+  }
+
+ private:
+  void add(const Strings& directories, const std::string& origin = {}, Library pinned = Library::none) {
+    for (const std::string& directory : directories) {
+      search_.too_many_places = search_.too_many_places || search_.places.size() == max_places;
+      if (!search_.too_many_places) search_.places.push_back({directory, source_, origin, pinned});
+    }
+  }
+
+  static void extend(Strings& list, const Strings& more) { list.insert(list.end(), more.begin(), more.end()); }
+
+  Strings wheels_in(const Strings& package_directories) {
+    Strings found;
+    for (const std::string& packages : package_directories)
+      extend(found, directories_.expand(packages, layouts::wheels));
+    return found;
+  }
+  Strings wheels_of(const std::string& prefix) {
+    return wheels_in(package_directories(prefix, directories_, host_));
+  }
+
+  /// The library directories of whatever a person may point at: a root, a library directory, its bin or include,
+  /// a file in one of those, a virtual environment or a package directory.
+  Strings library_directories(std::string root, bool with_wheels = true) {
+    if (is_file(root)) root = parent_path(root);
+    if (!is_directory(root)) return {};
+    Strings found = directories_.expand(root, layouts::below_root);
+    const std::string name = lower(file_name(root));
+    const bool import_libraries = host_.system == System::windows && name == "lib";
+    if (name == "bin" || name == "include" || import_libraries)
+      extend(found, directories_.expand(root = parent_path(root), layouts::below_root));
+    if (lower(file_name(parent_path(root))) == "cuda" || name == "cuda")
+      extend(found, directories_.expand(root, layouts::beside_root));
+    if (!with_wheels) return found;
+    extend(found, wheels_in({name == "nvidia" ? parent_path(root) : root}));
+    extend(found, wheels_of(root));
+    return found;
+  }
+
+  void named_root(const std::string& path, const std::string& origin, bool with_wheels = true) {
+    if (search_.too_many_places) return;
+    const Strings found = library_directories(path, with_wheels);
+    add(found, origin);
+    if (found.empty())
+      return search_.warnings.push_back(cat(origin, " names ", native_path(path), ", which does not exist"));
+    NamedRoot root = {origin, path};
+    for (const std::string& directory : found)
+      for (const std::string& name : directories_.list(directory, os::status(directory).id).libraries)
+        if (const auto parsed = parse_name(name)) root.holds[parsed->library] = true;
+    search_.roots.push_back(std::move(root));
+  }
+
+  /// The paths in a variable that names installs. A relative one is what its author meant; "." is never searched.
+  Strings variable_paths(const std::string& variable) {
+    Strings paths;
+    for (const std::string& path : typed_paths(host_.variable(variable).value_or(""), host_))
+      if (!tidy_path(path).empty()) paths.push_back(is_absolute(path) ? path : os::real_path(path));
+    return paths;
+  }
+
+  void variable_roots(const std::string& variable, bool with_wheels = true) {
+    for (const std::string& path : variable_paths(variable)) named_root(path, variable, with_wheels);
+  }
+
+  /// The first program of these names on PATH, or an empty string.
+  std::string on_path(std::initializer_list<const char*> names) {
+    if (!path_) path_ = absolute_entries(host_, "PATH");
+    for (const std::string& directory : *path_)
+      for (const char* name : names)
+        if (std::string program = cat(directory, "/", name, host_.system == System::windows ? ".exe" : "");
+            is_file(program))
+          return program;
+    return {};
+  }
+
+  void pins() {
+    source_ = Source::explicit_paths;
+    for (const Library library : families) {
+      const Setting<std::string>& pin = request_.components[library].pin;
+      if (pin.given() && is_directory(pin.value)) add(library_directories(pin.value), pin.origin, library);
+    }
+  }
+
+  void explicit_paths() {
+    for (const Setting<std::string>& path : request_.paths) named_root(path.value, path.origin);
+    // Whoever pins a cudart means that install.
+    const Setting<std::string>& cudart = request_.components[Library::cudart].pin;
+    if (cudart.given()) add(library_directories(cudart.value), cudart.origin);
+  }
+
+  void app() {
+    for (const std::string& program : {host_.executable, host_.module}) {
+      if (program.empty()) continue;
+      const std::string path = is_absolute(program) ? program : os::real_path(program), home = parent_path(path);
+      if (!is_absolute(home)) continue;
+      // A program in /usr/bin ships nothing of its own in /usr/lib, and the system must not jump the queue.
+      const std::string prefix = parent_path(home);
+      if (prefix != host_.system_root + "/usr" && prefix != host_.system_root + "/")
+        add(directories_.expand(home, layouts::beside_app));
+      with_bytes(path, os::status(path).size, [&](ByteSource& source) {
+        if (source.read(0, 4) != "\177ELF") return;
+        for (const std::string& entry : elf::read(source).run_paths) {
+          const std::string directory = replace_all(replace_all(entry, "${ORIGIN}", home), "$ORIGIN", home);
+          if (is_absolute(directory)) add({tidy_path(directory)}, "RUNPATH");
+        }
+      });
+    }
+  }
+
+  void python() {
+    for (const std::string& prefix : variable_paths("VIRTUAL_ENV")) add(wheels_of(prefix), "VIRTUAL_ENV");
+    add(wheels_in(absolute_entries(host_, "PYTHONPATH")), "PYTHONPATH");
+    for (const std::string& prefix : hosting_prefixes(host_)) add(wheels_of(prefix));
+    Strings in_use;
+    for (const std::string& module : host_.resident)
+      if (std::string packages = enclosing_packages(module); is_absolute(packages) && !has_item(in_use, packages))
+        in_use.push_back(std::move(packages));
+    add(wheels_in(in_use));
+    for (const std::string& prefix : variable_paths("CONDA_PREFIX")) add(wheels_of(prefix), "CONDA_PREFIX");
+  }
+
+  void loader() { add(absolute_entries(host_, loader_variable(host_)), loader_variable(host_)); }
+
+  void env() {
+    for (const std::string_view variable : layouts::root_variables) {
+      Strings names;
+      if (!ends_with(variable, "*"))
+        names.emplace_back(variable);
+      else
+        for (const auto& entry : host_.environment)
+          if (starts_with(lower(entry.first), lower(variable.substr(0, variable.size() - 1))))
+            names.push_back(entry.first);
+      std::sort(names.rbegin(), names.rend(), natural_less);
+      for (const std::string& name : names) variable_roots(name);
+    }
+    const std::string nvcc = on_path({"nvcc"});
+    if (nvcc.empty()) return;
+    // The HPC SDK's nvcc is a wrapper in <release>/compilers/bin.
+    std::string root = parent_path(parent_path(os::real_path(nvcc)));
+    if (file_name(root) == "compilers") root = parent_path(root);
+    add(library_directories(root, false), "the nvcc on PATH");
+  }
+
+  void system() {
+    Strings cached;
+    if (host_.system != System::windows)
+      for (const std::string& path : read_linker_cache(host_.system_root))
+        if (std::string directory = parent_path(path); !has_item(cached, directory))
+          cached.push_back(std::move(directory));
+    add(cached, "the linker cache");
+    add(directories_.expand(os_root(host_), layouts::loader_defaults));
+    Strings bases = {os_root(host_)};
+    if (host_.system == System::windows) {
+      bases.clear();
+      for (const char* variable : {"ProgramW6432", "ProgramFiles", "ProgramFiles(x86)"})
+        extend(bases, variable_paths(variable));
+    }
+    for (const std::string& base : bases)
+      for (const std::string& root : directories_.expand(base, layouts::well_known_roots))
+        add(library_directories(root, false));
+    for (const std::string& base : bases) add(directories_.expand(base, layouts::well_known_directories));
+  }
+
+  void pip() {
+    if (const std::string python = on_path({"python3", "python"}); !python.empty())
+      for (const std::string& prefix : interpreter_prefixes(python, host_))
+        add(wheels_of(prefix), "the Python on PATH");
+    if (const std::string user = user_prefix(host_); is_absolute(user)) add(wheels_of(user), "the user's packages");
+  }
+
+  /// Last of all, the rest of the installs that pinned and resident files belong to.
+  void surroundings() {
+    const auto around = [&](const std::string& path, const std::string& origin) {
+      add(library_directories(path), origin);
+      if (const std::size_t at = path.rfind("/nvidia/"); at != std::string::npos)
+        add(wheels_in({path.substr(0, at)}), origin);
+    };
+    source_ = Source::explicit_paths;
+    for (const Library library : families)
+      if (const auto& pin = request_.components[library].pin; pin.given()) around(pin.value, pin.origin);
+    source_ = Source::resident;
+    if (!has_item(request_.sources, Source::resident)) return;
+    for (const std::string& module : host_.resident) {
+      const auto name = parse_name(file_name(module));
+      if (name && name->library != Library::driver && name->part.empty() && is_absolute(module)) around(module, "");
+    }
+  }
+
+  const Request& request_;
+  const Host& host_;
+  Directories& directories_;
+  Search search_;
+  Source source_ = Source::explicit_paths;
+  std::optional<Strings> path_;
+};
+
+inline Search plan_search(const Request& request, const Host& host, Directories& directories) {
+  return SourceWalk(request, host, directories).run();
+}
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,84 @@
+// Reads values, paths and lists as people type them in shells, Dockerfiles and .env files.
+#pragma once
+
+#include "host.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Drops surrounding space, a trailing " # comment", and quotes, paired or not.
+inline std::string plain_value(std::string_view text) {
+  text = trim(text);
+  text = text.substr(0, std::min(text.find(" #"), text.find("\t#")));
+  for (std::size_t before = 0; before != text.size();) {
+    text = trim(text);
+    before = text.size();
+    for (const std::string_view quote :
+         {"\"", "'", "\xE2\x80\x9C", "\xE2\x80\x9D", "\xE2\x80\x98", "\xE2\x80\x99"}) {
+      if (starts_with(text, quote)) text.remove_prefix(quote.size());
+      if (ends_with(text, quote)) text.remove_suffix(quote.size());
+    }
+  }
+  return std::string(text);
+}
+
+/// Expands a leading ~, and $NAME, ${NAME} and %NAME%, which reach a process raw where no shell was involved.
+/// A name that is not set stays as typed, so that the entry cannot come to mean the root directory.
+inline std::string expand(std::string text, const Host& host) {
+  if (text == "~" || starts_with(text, "~/") || starts_with(text, "~\\"))
+    text.replace(0, 1, host.system == System::windows ? "%USERPROFILE%" : "${HOME}");
+  for (std::size_t at = 0; (at = text.find_first_of("$%", at)) != std::string::npos;) {
+    const char closer = text[at] == '%' ? '%' : text[at + 1] == '{' ? '}' : '\0';
+    const std::size_t first = at + (closer == '}' ? 2 : 1);
+    std::size_t end = first;
+    while (is_letter(text[end]) || is_digit(text[end]) || text[end] == '_') ++end;
+    const auto value = host.variable(std::string_view(text).substr(first, end - first));
+    if (!value || (closer && text[end] != closer)) {
+      ++at;
+      continue;
+    }
+    const std::string plain = plain_value(*value);
+    text.replace(at, end + (closer ? 1 : 0) - at, plain);
+    at += plain.size();
+  }
+  return text;
+}
+
+/// The first reading of `typed` that exists, the literal one first; else the likeliest. May be relative or empty.
+inline std::string typed_path(std::string_view typed, const Host& host) {
+  const auto slashes = [&](const std::string& path) {
+    return host.system == System::windows ? replace_all(replace_all(path, "\\\\?\\", ""), "\\", "/") : path;
+  };
+  const auto tidy = [](const std::string& path) { return is_absolute(path) ? tidy_path(path) : path; };
+  const std::string literal = slashes(std::string(typed)), plain = plain_value(typed);
+  const std::string likeliest = slashes(expand(plain, host));
+  if (likeliest == literal && !contains(literal, "\\") && !contains(literal, "\"")) return tidy(literal);
+  for (const std::string& reading : {literal, slashes(plain), likeliest, replace_all(likeliest, "\"", ""),
+                                     replace_all(likeliest, "\\ ", " "), replace_all(likeliest, "\\", "/")})
+    if (!reading.empty() && exists(reading)) return tidy(reading);
+  return tidy(likeliest);
+}
+
+/// The entries of a list, without the empty ones. Whatever exists as typed is not split further.
+inline Strings typed_paths(std::string_view typed, const Host& host) {
+  Strings paths;
+  const auto read = [&](const auto& self, std::string_view text, std::size_t level) -> void {
+    const std::string_view separators[] = {host.system == System::windows ? ";\n" : ":;\n", ",", " \t"};
+    std::string path = typed_path(text, host);
+    if (path.empty()) return;
+    if (level < std::size(separators) && !exists(path)) {
+      const Strings pieces = split(level ? plain_value(text) : std::string(text), separators[level]);
+      const auto absolute = [&](const std::string& piece) { return is_absolute(typed_path(piece, host)); };
+      // Commas and spaces also occur inside names, so they separate only what is plainly several paths.
+      if (level == 0 || pieces.size() == 1 || std::count_if(pieces.begin(), pieces.end(), absolute) > 1) {
+        for (const std::string& piece : pieces) self(self, piece, level + 1);
+        return;
+      }
+      return self(self, text, level + 1);
+    }
+    paths.push_back(std::move(path));
+  };
+  read(read, typed, 0);
+  return paths;
+}
+
+}}}  // namespace cuload::v1::detail
