@@ -1,0 +1,82 @@
+// `load`, the set of libraries that it returns, and `probe`.
+#pragma once
+
+#include "../core/result.hpp"
+#include "../tables/cublaslt.hpp"
+#include "../tables/cudart.hpp"
+#include "../tables/cudnn.hpp"
+#include "options.hpp"
+
+namespace cuload { inline namespace v1 {
+
+namespace detail {
+class LoadedSet;
+struct Access;
+}  // namespace detail
+
+struct LibraryInfo {
+  /// Absolute, in UTF-8.
+  std::string path;
+  /// For the driver, the newest CUDA that it runs.
+  Version version;
+  /// The source that found it, such as "conda".
+  std::string source;
+};
+
+/// One matched set of libraries. A copyable handle to state that is never destroyed, so it and its tables stay
+/// valid in static destructors. Every member is safe to call from any thread.
+class Libraries {
+ public:
+  [[nodiscard]] const cudart::Table& cudart() const noexcept { return *cudart_; }
+
+  /// These open their library at the first call, and remember a failure.
+  [[nodiscard]] Result<const cublas::Table&> cublas() const;
+  [[nodiscard]] Result<const cublaslt::Table&> cublaslt() const;
+  [[nodiscard]] Result<const cudnn::Table&> cudnn() const;
+
+  /// The set's CUDA release: major, and minor where it is known.
+  [[nodiscard]] Version cuda_version() const noexcept;
+  /// Where a library is and which version it reports. Opens it if it is not open yet.
+  [[nodiscard]] Result<LibraryInfo> info(Library library) const;
+  /// A few lines for people on what was chosen, with any warnings. Opens nothing.
+  [[nodiscard]] std::string describe() const;
+
+ private:
+  friend struct detail::Access;
+  Libraries(detail::LoadedSet& set, const cudart::Table& table) noexcept : set_(&set), cudart_(&table) {}
+
+  detail::LoadedSet* set_;
+  const cudart::Table* cudart_;
+};
+
+/// Finds one matched set, and opens its required libraries. Thread-safe. Searches afresh at each call, and keeps a
+/// few tens of KiB for good at each success. Succeeds without a driver, and never starts one: `fork` stays safe.
+Result<Libraries> load(const Options& options = {});
+
+struct DeviceInfo {
+  int index = 0;
+  std::string name;
+  Version compute_capability;
+  std::uint64_t memory_bytes = 0;
+};
+
+/// Starts the driver, and lists the devices that the set can run on: at least one. Otherwise the error's code is
+/// `no_driver`, `driver_too_old`, `no_device` or `device_too_old`. A child forked after this cannot use CUDA.
+Result<std::vector<DeviceInfo>> probe(const Libraries& libraries);
+
+namespace detail {
+/// The door through which cuload's own layers reach the private side of its public handles.
+struct Access {
+  template <class T, class... Args>
+  static T make(Args&&... args) {
+    return T(std::forward<Args>(args)...);
+  }
+  static LoadedSet& set(const Libraries& libraries) { return *libraries.set_; }
+  template <class T>
+  static const auto& state(const T& handle) {
+    return handle.state_;
+  }
+};
+}  // namespace detail
+
+}}  // namespace cuload::v1

@@ -1,0 +1,23 @@
+// The bodies of what libraries.hpp declares.
+#pragma once
+
+#include "devices.hpp"
+
+namespace cuload { inline namespace v1 {
+
+CULOAD_DETAIL_BODY Result<Libraries> load(const Options& options) {
+  return detail::LoadedSet::load(options, detail::current_host(options.use_environment));
+}
+
+CULOAD_DETAIL_BODY Result<std::vector<DeviceInfo>> probe(const Libraries& libraries) {
+  return detail::usable_devices(detail::Access::set(libraries));
+}
+
+CULOAD_DETAIL_BODY Result<const cublas::Table&> Libraries::cublas() const { return set_->cublas(); }
+CULOAD_DETAIL_BODY Result<const cublaslt::Table&> Libraries::cublaslt() const { return set_->cublaslt(); }
+CULOAD_DETAIL_BODY Result<const cudnn::Table&> Libraries::cudnn() const { return set_->cudnn(); }
+CULOAD_DETAIL_BODY Version Libraries::cuda_version() const noexcept { return set_->cuda_version(); }
+CULOAD_DETAIL_BODY Result<LibraryInfo> Libraries::info(Library library) const { return set_->info(library); }
+CULOAD_DETAIL_BODY std::string Libraries::describe() const { return set_->describe(); }
+
+}}  // namespace cuload::v1

@@ -1,0 +1,199 @@
+// Reads Options and the CULOAD_* variables into one Request. No setting is ignored: it is obeyed, or it is an
+// error.
+#pragma once
+
+#include "../discovery/request.hpp"
+#include "../discovery/typed.hpp"
+#include "options.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+inline constexpr const char* known_variables[] = {"CULOAD_PATH",  "CULOAD_CUDART",       "CULOAD_CUBLAS",
+                                                  "CULOAD_CUDNN", "CULOAD_CUDA_VERSION", "CULOAD_SOURCES",
+                                                  "CULOAD_CACHE", "CULOAD_LOG"};
+
+inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  for (std::size_t j = 0; j < row.size(); ++j) row[j] = j;
+  for (const char c : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j)
+      diagonal = std::exchange(
+          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (lower(c) == lower(b[j - 1]) ? 0 : 1)}));
+  }
+  return row.back();
+}
+
+/// A warning for each variable that looks like one of cuload's and is not.
+inline Strings misspelt_variables(const Host& host) {
+  Strings warnings;
+  for (const auto& entry : host.environment) {
+    const std::string& name = entry.first;
+    if (!starts_with(lower(trim(name)), "cuload")) continue;
+    const std::string_view nearest = *std::min_element(
+        std::begin(known_variables), std::end(known_variables),
+        [&](const char* a, const char* b) { return edit_distance(name, a) < edit_distance(name, b); });
+    if (host.system == System::windows ? lower(name) != lower(nearest) : name != nearest)
+      warnings.push_back(cat(name, " is not a variable that cuload reads; the nearest is ", nearest));
+  }
+  return warnings;
+}
+
+inline Error bad_setting(const std::string& cause, const std::string& fix,
+                         ErrorCode code = ErrorCode::invalid_setting) {
+  return {code, cat("cuload: ", printable(cause), ".\nFix: ", printable(fix), ".")};
+}
+
+class SettingsReader {
+ public:
+  SettingsReader(const Options& options, const Host& host, Strings& warnings)
+      : options_(options), host_(host), warnings_(warnings) {}
+
+  Result<Request> read() {
+    request_.capability = options_.compute_capability;
+    request_.allow_unknown_major = options_.allow_unknown_major;
+    for (const Result<void>& step :
+         {log(), sources(), component(Library::cudart, options_.cudart, "CULOAD_CUDART"),
+          component(Library::cublas, options_.cublas, "CULOAD_CUBLAS"),
+          component(Library::cudnn, options_.cudnn, "CULOAD_CUDNN"), cuda_version(), static_cudart()})
+      if (!step) return step.error();
+    for (const std::string& path : options_.paths) add_path(typed_path(path, host_), "Options::paths");
+    for (const std::string& path : typed_paths(host_.variable("CULOAD_PATH").value_or(""), host_))
+      add_path(path, "CULOAD_PATH");
+    if (!request_.paths.empty() && !has_item(request_.sources, Source::explicit_paths))
+      warnings_.push_back(
+          cat(request_.paths[0].origin, " is not searched, because explicit is not among the sources"));
+    return request_;
+  }
+
+ private:
+  /// An empty variable counts as unset.
+  [[nodiscard]] std::string value(const char* variable) const {
+    return plain_value(host_.variable(variable).value_or(""));
+  }
+
+  static std::string absolute(const std::string& path) { return is_absolute(path) ? path : os::real_path(path); }
+
+  void add_path(const std::string& path, const char* origin) {
+    if (!tidy_path(path).empty())
+      request_.paths.push_back({absolute(path), origin});
+    else if (!path.empty())
+      warnings_.push_back(cat(origin, " names the working directory, which is never searched; give its full path"));
+  }
+
+  Result<void> log() {
+    const std::string text = lower(value("CULOAD_LOG"));
+    request_.log = has_item(Strings{"1", "true", "on", "yes"}, text);
+    if (request_.log || has_item(Strings{"", "0", "false", "off", "no"}, text)) return {};
+    return bad_setting(cat("CULOAD_LOG is \"", text, "\""), "set it to 1 or 0");
+  }
+
+  static Result<std::vector<Source>> parse_sources(const Strings& names, const char* origin) {
+    const Strings known(std::begin(source_names), std::end(source_names));
+    std::vector<Source> list;
+    for (const std::string& typed : names) {
+      const std::string name = lower(plain_value(typed));
+      const auto found = std::find(known.begin(), known.end(), name);
+      if (name.empty()) continue;
+      if (found == known.end())
+        return bad_setting(cat(origin, " names the unknown source \"", name, "\""),
+                           "choose from " + join(known, ", "));
+      if (const auto source = static_cast<Source>(found - known.begin()); !has_item(list, source))
+        list.push_back(source);
+    }
+    if (list.empty()) return bad_setting(cat(origin, " names no source"), "choose from " + join(known, ", "));
+    return list;
+  }
+
+  Result<void> sources() {
+    const Strings all(std::begin(source_names), std::end(source_names));
+    const auto allowed = parse_sources(options_.sources.empty() ? all : options_.sources, "Options::sources");
+    if (!allowed) return allowed.error();
+    const std::string text = value("CULOAD_SOURCES");
+    const auto asked = text.empty() ? allowed : parse_sources(split(text, ",;: \t[]"), "CULOAD_SOURCES");
+    if (!asked) return asked.error();
+    for (const Source source : *asked)
+      if (!has_item(*allowed, source))
+        return bad_setting(
+            cat("CULOAD_SOURCES names ", source_name(source), ", which this program does not search"),
+            "choose from " + join(options_.sources, ", "));
+    request_.sources = *asked;
+    return {};
+  }
+
+  Result<void> component(Library library, const LibraryOptions& given, const char* variable) {
+    Component& out = request_.components[library];
+    const std::string field = cat("Options::", names_of(library).key);
+    out.required = given.need == Need::required;
+    out.wanted = given.need == Need::wanted;
+    if (given.version.lowest.known() || given.version.highest.known())
+      out.range = {given.version, field + ".version"};
+    if (compare(given.version.lowest, given.version.highest) > 0)
+      return bad_setting(cat(out.range.origin, " is the empty range ", range_text(given.version)),
+                         "put the lowest version first");
+    if (const std::string pin = typed_path(given.pin, host_); !pin.empty())
+      out.pin = {absolute(pin), field + ".pin"};
+    const std::string pin = typed_path(host_.variable(variable).value_or(""), host_);
+    if (!pin.empty() && out.pin.given() && os::real_path(pin) != os::real_path(out.pin.value))
+      return bad_setting(
+          cat(variable, " names ", native_path(pin), ", but the program pins ", native_path(out.pin.value)),
+          cat("unset ", variable), ErrorCode::conflict);
+    if (!pin.empty()) out.pin = {absolute(pin), variable};
+    if (out.pin.given() && !exists(out.pin.value))
+      return bad_setting(cat(out.pin.origin, " names ", native_path(out.pin.value), ", which does not exist"),
+                         cat("give the path of one ", names_of(library).title, " file or directory, or unset it"));
+    return {};
+  }
+
+  Result<void> cuda_version() {
+    const std::string typed = value("CULOAD_CUDA_VERSION");
+    if (typed.empty()) return {};
+    std::string text = lower(typed);
+    if (starts_with(text, "v")) text.erase(0, 1);
+    if (ends_with(text, ".x") || ends_with(text, ".*")) text.resize(text.size() - 2);
+    Version version = leading_version(text);
+    if (version.text() != text || version.major > 99)
+      return bad_setting(cat("CULOAD_CUDA_VERSION is \"", typed, "\", which is not a CUDA version"),
+                         "write it as 12 or 12.4");
+    version.patch = -1;  // a toolkit's update number appears in none of its libraries
+    Setting<VersionRange>& range = request_.components[Library::cudart].range;
+    if (!range.value.contains(version))
+      return bad_setting(
+          cat("CULOAD_CUDA_VERSION is ", version, ", but the program needs CUDA ", range_text(range.value)),
+          "change or unset CULOAD_CUDA_VERSION", ErrorCode::conflict);
+    // "12" must not loosen a program's "12.4 or later".
+    const auto tighter = [&](const Version& end) {
+      return end.major == version.major && version.minor < 0 ? end : version;
+    };
+    range = {{tighter(range.value.lowest), tighter(range.value.highest)}, "CULOAD_CUDA_VERSION"};
+    return {};
+  }
+
+  Result<void> static_cudart() {
+    const Version& version = options_.static_cudart;
+    const Component& cudart = request_.components[Library::cudart];
+    if (!version.known()) return {};
+    if (!find_release(version) || (version.major > newest_release.cuda.major && !options_.allow_unknown_major))
+      return bad_setting(cat("Options::static_cudart is ", version, ", which cuload does not support"),
+                         cat("give a release from ", oldest_cuda, ".0 to ", newest_release.cuda, ".x"),
+                         ErrorCode::unsupported);
+    const std::string& origin = cudart.pin.given() ? cudart.pin.origin : cudart.range.origin;
+    if (cudart.pin.given() || !cudart.range.value.contains(version))
+      return bad_setting(cat(origin, " cannot be obeyed: this program has cudart ", version, " built in"),
+                         "unset " + origin, ErrorCode::conflict);
+    request_.fixed_cuda = version;
+    return {};
+  }
+
+  const Options& options_;
+  const Host& host_;
+  Strings& warnings_;
+  Request request_;
+};
+
+inline Result<Request> read_settings(const Options& options, const Host& host, Strings& warnings) {
+  warnings = misspelt_variables(host);
+  return SettingsReader(options, host, warnings).read();
+}
+
+}}}  // namespace cuload::v1::detail

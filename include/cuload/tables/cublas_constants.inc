@@ -1,0 +1,37 @@
+// cuBLAS's constants.
+//
+// CULOAD_CONSTANT(type, name, value, the vendor's name)
+// clang-format off
+CULOAD_CONSTANT(Status, status_success, 0, CUBLAS_STATUS_SUCCESS)
+CULOAD_CONSTANT(Status, status_not_initialized, 1, CUBLAS_STATUS_NOT_INITIALIZED)
+CULOAD_CONSTANT(Status, status_alloc_failed, 3, CUBLAS_STATUS_ALLOC_FAILED)
+CULOAD_CONSTANT(Status, status_invalid_value, 7, CUBLAS_STATUS_INVALID_VALUE)
+CULOAD_CONSTANT(Status, status_arch_mismatch, 8, CUBLAS_STATUS_ARCH_MISMATCH)
+CULOAD_CONSTANT(Status, status_mapping_error, 11, CUBLAS_STATUS_MAPPING_ERROR)
+CULOAD_CONSTANT(Status, status_execution_failed, 13, CUBLAS_STATUS_EXECUTION_FAILED)
+CULOAD_CONSTANT(Status, status_internal_error, 14, CUBLAS_STATUS_INTERNAL_ERROR)
+CULOAD_CONSTANT(Status, status_not_supported, 15, CUBLAS_STATUS_NOT_SUPPORTED)
+
+CULOAD_CONSTANT(Operation, op_n, 0, CUBLAS_OP_N)
+CULOAD_CONSTANT(Operation, op_t, 1, CUBLAS_OP_T)
+CULOAD_CONSTANT(Operation, op_c, 2, CUBLAS_OP_C)
+
+CULOAD_CONSTANT(PointerMode, pointer_mode_host, 0, CUBLAS_POINTER_MODE_HOST)
+CULOAD_CONSTANT(PointerMode, pointer_mode_device, 1, CUBLAS_POINTER_MODE_DEVICE)
+
+CULOAD_CONSTANT(Math, default_math, 0, CUBLAS_DEFAULT_MATH)
+CULOAD_CONSTANT(Math, pedantic_math, 2, CUBLAS_PEDANTIC_MATH)
+CULOAD_CONSTANT(Math, tf32_tensor_op_math, 3, CUBLAS_TF32_TENSOR_OP_MATH)
+CULOAD_CONSTANT(Math, math_disallow_reduced_precision_reduction, 16, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION)
+
+CULOAD_CONSTANT(ComputeType, compute_16f, 64, CUBLAS_COMPUTE_16F)
+CULOAD_CONSTANT(ComputeType, compute_32f, 68, CUBLAS_COMPUTE_32F)
+CULOAD_CONSTANT(ComputeType, compute_32f_pedantic, 69, CUBLAS_COMPUTE_32F_PEDANTIC)
+CULOAD_CONSTANT(ComputeType, compute_32f_fast_16f, 74, CUBLAS_COMPUTE_32F_FAST_16F)
+CULOAD_CONSTANT(ComputeType, compute_32f_fast_16bf, 75, CUBLAS_COMPUTE_32F_FAST_16BF)
+CULOAD_CONSTANT(ComputeType, compute_32f_fast_tf32, 77, CUBLAS_COMPUTE_32F_FAST_TF32)
+CULOAD_CONSTANT(ComputeType, compute_64f, 70, CUBLAS_COMPUTE_64F)
+CULOAD_CONSTANT(ComputeType, compute_32i, 72, CUBLAS_COMPUTE_32I)
+
+CULOAD_CONSTANT(GemmAlgo, gemm_default, -1, CUBLAS_GEMM_DEFAULT)
+// clang-format on

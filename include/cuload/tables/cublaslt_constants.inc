@@ -1,0 +1,57 @@
+// cuBLASLt's constants.
+//
+// CULOAD_CONSTANT(type, name, value, the vendor's name)
+// clang-format off
+CULOAD_CONSTANT(LayoutAttr, matrix_layout_type, 0, CUBLASLT_MATRIX_LAYOUT_TYPE)
+CULOAD_CONSTANT(LayoutAttr, matrix_layout_order, 1, CUBLASLT_MATRIX_LAYOUT_ORDER)
+CULOAD_CONSTANT(LayoutAttr, matrix_layout_rows, 2, CUBLASLT_MATRIX_LAYOUT_ROWS)
+CULOAD_CONSTANT(LayoutAttr, matrix_layout_cols, 3, CUBLASLT_MATRIX_LAYOUT_COLS)
+CULOAD_CONSTANT(LayoutAttr, matrix_layout_ld, 4, CUBLASLT_MATRIX_LAYOUT_LD)
+CULOAD_CONSTANT(LayoutAttr, matrix_layout_batch_count, 5, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT)
+CULOAD_CONSTANT(LayoutAttr, matrix_layout_strided_batch_offset, 6, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET)
+
+CULOAD_CONSTANT(Order, order_col, 0, CUBLASLT_ORDER_COL)
+CULOAD_CONSTANT(Order, order_row, 1, CUBLASLT_ORDER_ROW)
+
+CULOAD_CONSTANT(DescAttr, matmul_desc_compute_type, 0, CUBLASLT_MATMUL_DESC_COMPUTE_TYPE)
+CULOAD_CONSTANT(DescAttr, matmul_desc_scale_type, 1, CUBLASLT_MATMUL_DESC_SCALE_TYPE)
+CULOAD_CONSTANT(DescAttr, matmul_desc_pointer_mode, 2, CUBLASLT_MATMUL_DESC_POINTER_MODE)
+CULOAD_CONSTANT(DescAttr, matmul_desc_transa, 3, CUBLASLT_MATMUL_DESC_TRANSA)
+CULOAD_CONSTANT(DescAttr, matmul_desc_transb, 4, CUBLASLT_MATMUL_DESC_TRANSB)
+CULOAD_CONSTANT(DescAttr, matmul_desc_epilogue, 7, CUBLASLT_MATMUL_DESC_EPILOGUE)
+CULOAD_CONSTANT(DescAttr, matmul_desc_bias_pointer, 8, CUBLASLT_MATMUL_DESC_BIAS_POINTER)
+CULOAD_CONSTANT(DescAttr, matmul_desc_a_scale_pointer, 17, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER)
+CULOAD_CONSTANT(DescAttr, matmul_desc_b_scale_pointer, 18, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER)
+CULOAD_CONSTANT(DescAttr, matmul_desc_c_scale_pointer, 19, CUBLASLT_MATMUL_DESC_C_SCALE_POINTER)
+CULOAD_CONSTANT(DescAttr, matmul_desc_d_scale_pointer, 20, CUBLASLT_MATMUL_DESC_D_SCALE_POINTER)
+CULOAD_CONSTANT(DescAttr, matmul_desc_fast_accum, 25, CUBLASLT_MATMUL_DESC_FAST_ACCUM)
+CULOAD_CONSTANT(DescAttr, matmul_desc_bias_data_type, 26, CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE)
+
+CULOAD_CONSTANT(Epilogue, epilogue_default, 1, CUBLASLT_EPILOGUE_DEFAULT)
+CULOAD_CONSTANT(Epilogue, epilogue_relu, 2, CUBLASLT_EPILOGUE_RELU)
+CULOAD_CONSTANT(Epilogue, epilogue_bias, 4, CUBLASLT_EPILOGUE_BIAS)
+CULOAD_CONSTANT(Epilogue, epilogue_relu_bias, 6, CUBLASLT_EPILOGUE_RELU_BIAS)
+CULOAD_CONSTANT(Epilogue, epilogue_gelu, 32, CUBLASLT_EPILOGUE_GELU)
+CULOAD_CONSTANT(Epilogue, epilogue_gelu_bias, 36, CUBLASLT_EPILOGUE_GELU_BIAS)
+
+CULOAD_CONSTANT(PreferenceAttr, matmul_pref_max_workspace_bytes, 1, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES)
+CULOAD_CONSTANT(PreferenceAttr, matmul_pref_reduction_scheme_mask, 3, CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK)
+CULOAD_CONSTANT(PreferenceAttr, matmul_pref_min_alignment_a_bytes, 5, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES)
+CULOAD_CONSTANT(PreferenceAttr, matmul_pref_min_alignment_b_bytes, 6, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES)
+CULOAD_CONSTANT(PreferenceAttr, matmul_pref_min_alignment_c_bytes, 7, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES)
+CULOAD_CONSTANT(PreferenceAttr, matmul_pref_min_alignment_d_bytes, 8, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES)
+
+CULOAD_CONSTANT(ReductionScheme, reduction_scheme_none, 0, CUBLASLT_REDUCTION_SCHEME_NONE)
+CULOAD_CONSTANT(ReductionScheme, reduction_scheme_inplace, 1, CUBLASLT_REDUCTION_SCHEME_INPLACE)
+CULOAD_CONSTANT(ReductionScheme, reduction_scheme_compute_type, 2, CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE)
+CULOAD_CONSTANT(ReductionScheme, reduction_scheme_output_type, 4, CUBLASLT_REDUCTION_SCHEME_OUTPUT_TYPE)
+CULOAD_CONSTANT(ReductionScheme, reduction_scheme_mask, 7, CUBLASLT_REDUCTION_SCHEME_MASK)
+
+CULOAD_CONSTANT(AlgoConfigAttr, algo_config_id, 0, CUBLASLT_ALGO_CONFIG_ID)
+CULOAD_CONSTANT(AlgoConfigAttr, algo_config_tile_id, 1, CUBLASLT_ALGO_CONFIG_TILE_ID)
+CULOAD_CONSTANT(AlgoConfigAttr, algo_config_splitk_num, 2, CUBLASLT_ALGO_CONFIG_SPLITK_NUM)
+CULOAD_CONSTANT(AlgoConfigAttr, algo_config_reduction_scheme, 3, CUBLASLT_ALGO_CONFIG_REDUCTION_SCHEME)
+CULOAD_CONSTANT(AlgoConfigAttr, algo_config_cta_swizzling, 4, CUBLASLT_ALGO_CONFIG_CTA_SWIZZLING)
+CULOAD_CONSTANT(AlgoConfigAttr, algo_config_custom_option, 5, CUBLASLT_ALGO_CONFIG_CUSTOM_OPTION)
+CULOAD_CONSTANT(AlgoConfigAttr, algo_config_stages_id, 6, CUBLASLT_ALGO_CONFIG_STAGES_ID)
+// clang-format on

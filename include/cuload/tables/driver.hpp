@@ -1,0 +1,40 @@
+// The part of the driver's API that cuload itself uses.
+#pragma once
+
+#include "cudart.hpp"
+
+struct CUctx_st;
+struct CUmod_st;
+struct CUfunc_st;
+
+namespace cuload { inline namespace v1 { namespace detail { namespace driver {
+
+using std::size_t;
+
+using ContextHandle = ::CUctx_st*;
+using Module = ::CUmod_st*;
+using Function = ::CUfunc_st*;
+using Address = unsigned long long;
+// The driver numbers its device attributes as cudart does.
+using cudart::DeviceAttr;
+
+using Status = detail::Enum<struct StatusTag>;
+using FunctionAttr = detail::Enum<struct FunctionAttrTag>;
+
+#define CULOAD_CONSTANT(type, name, value, vendor_name) inline constexpr type name = value;
+#include "driver_constants.inc"
+#undef CULOAD_CONSTANT
+
+/// The driver's functions.
+class Table : public detail::Table {
+ public:
+#define CULOAD_SYMBOL(since, result, name, parameters) detail::Slot<result parameters> name;
+#include "driver_symbols.inc"
+#undef CULOAD_SYMBOL
+
+ private:
+  friend class detail::Binder;
+  Table() = default;
+};
+
+}}}}  // namespace cuload::v1::detail::driver
