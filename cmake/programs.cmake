@@ -1,0 +1,20 @@
+# How cuload's own programs are built: strict C++17, warnings on, all in one relocatable folder.
+if(NOT CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 17)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The generator expression stops multi-config generators from adding a folder for each configuration.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+if(MSVC)
+  add_compile_options(/W4 /permissive- /utf-8 $<$<BOOL:${CULOAD_WARNINGS_AS_ERRORS}>:/WX>)
+else()
+  add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${CULOAD_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+
+function(cuload_add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE cuload::cuload)
+endfunction()

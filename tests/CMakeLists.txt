@@ -1,0 +1,25 @@
+# The test suite: one program, and beside it the helper programs and fake libraries that it runs.
+include("${PROJECT_SOURCE_DIR}/cmake/doctest.cmake")
+
+# The library's bodies, compiled once for every test program.
+add_library(cuload-separate STATIC implementation.cpp)
+target_link_libraries(cuload-separate PUBLIC cuload::cuload)
+target_compile_definitions(cuload-separate PUBLIC CULOAD_SEPARATE)
+target_include_directories(cuload-separate PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+add_executable(cuload-tests main.cpp ${sources})
+target_link_libraries(cuload-tests PRIVATE cuload-separate doctest::doctest)
+target_compile_definitions(cuload-tests PRIVATE
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS "CULOAD_TEST_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+if(CULOAD_VENDOR_INCLUDE_DIRS)
+  target_include_directories(cuload-tests SYSTEM PRIVATE ${CULOAD_VENDOR_INCLUDE_DIRS})
+  target_compile_definitions(cuload-tests PRIVATE CULOAD_TEST_VENDOR_HEADERS)
+endif()
+add_test(NAME cuload-tests COMMAND cuload-tests)
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list_file IN LISTS folders)
+  get_filename_component(folder "${list_file}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

@@ -1,0 +1,19 @@
+// SKIP: ends a test that needs something this machine lacks, and has it counted as skipped.
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <string>
+
+namespace test {
+
+/// Marks the running test as skipped. A test that has also failed a check counts as failed.
+void mark_skipped(const std::string& reason);
+
+}  // namespace test
+
+#define SKIP(reason)              \
+  do {                            \
+    ::test::mark_skipped(reason); \
+    return;                       \
+  } while (false)
