@@ -1,11 +1,13 @@
 // Runs the suite, and ends with the reasons for any skips and one line of counts.
-#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <ostream>
 #include <string>
+#include <string_view>
 
 #include "support/skip.hpp"
 
@@ -52,9 +54,17 @@ class CountingReporter : public doctest::ConsoleReporter {
   std::map<std::string, int> reasons_;
 };
 
-// With no --reporters option, doctest uses the one whose priority is lowest.
-DOCTEST_REGISTER_REPORTER("counts", -1, CountingReporter);
+DOCTEST_REGISTER_REPORTER("counts", 0, CountingReporter);
 
 }  // namespace
 
 void test::mark_skipped(const std::string& reason) { skip_reason() = reason; }
+
+int main(int argc, char** argv) {
+  doctest::Context context(argc, argv);
+  const bool reporter_given = std::any_of(argv + 1, argv + argc, [](std::string_view argument) {
+    return argument.find("-reporters=") != std::string_view::npos || argument.substr(0, 3) == "-r=";
+  });
+  if (!reporter_given) context.addFilter("reporters", "counts");
+  return context.run();
+}
