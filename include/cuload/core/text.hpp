@@ -61,6 +61,11 @@ inline std::string lower(std::string_view text) {
   return out;
 }
 
+inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return a.size() == b.size() &&
+         std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) { return lower(x) == lower(y); });
+}
+
 /// Drops white space from both ends, and a byte order mark from the front.
 inline std::string_view trim(std::string_view text) {
   constexpr std::string_view blank = " \t\r\n";
@@ -115,18 +120,13 @@ inline bool older(const Version& a, const Version& b) {
 
 /// Orders names so that runs of digits compare as numbers: "cuda-9.2" comes before "cuda-12.1".
 inline bool natural_less(std::string_view a, std::string_view b) {
-  const auto digits = [](std::string_view text) {
-    return text.substr(0, std::min(text.find_first_not_of("0123456789"), text.size()));
-  };
-  while (!a.empty() && !b.empty()) {
-    const std::string_view x = digits(a), y = digits(b);
-    const std::size_t step = x.empty() || y.empty() ? 1 : x.size();
-    if (!x.empty() && !y.empty() && x.size() != y.size()) return x.size() < y.size();
-    if (a.substr(0, step) != b.substr(0, step)) return a.substr(0, step) < b.substr(0, step);
-    a.remove_prefix(step);
-    b.remove_prefix(step);
-  }
-  return a.size() < b.size();
+  const char *x = a.data(), *x_end = x + a.size(), *y = b.data(), *y_end = y + b.size();
+  bool in_number = false;
+  for (; x != x_end && y != y_end && *x == *y; ++x, ++y) in_number = is_digit(*x);
+  const auto digits = [](const char* at, const char* end) { return std::find_if_not(at, end, is_digit) - at; };
+  const auto x_digits = digits(x, x_end), y_digits = digits(y, y_end);
+  if (x_digits != y_digits && (in_number || (x_digits && y_digits))) return x_digits < y_digits;
+  return y != y_end && (x == x_end || static_cast<unsigned char>(*x) < static_cast<unsigned char>(*y));
 }
 
 /// The length of the well-formed UTF-8 character that `text` begins with, or 0.

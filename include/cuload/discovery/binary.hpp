@@ -32,10 +32,16 @@ class ByteSource {
     if (offset >= size_) return {};
     count = std::min(count, size_ - offset);
     if (count > max_bytes_per_file - bytes_read_) return {};
-    std::string bytes(static_cast<std::size_t>(count), '\0');
-    bytes_read_ += bytes.size();
-    bytes.resize(read_(offset, bytes.data(), bytes.size()));
-    return bytes;
+    const auto length = static_cast<std::size_t>(count);
+    if (length > window_size / 2) return fetch(offset, length);
+    // Headers and names lie in clusters, so one read from the file serves several small ones.
+    if (offset < window_at_ || offset - window_at_ + length > window_.size()) {
+      window_at_ = offset - offset % (window_size / 2);
+      window_ = fetch(window_at_, static_cast<std::size_t>(std::min<std::uint64_t>(
+                                      {window_size, size_ - window_at_, max_bytes_per_file - bytes_read_})));
+    }
+    const auto at = static_cast<std::size_t>(offset - window_at_);
+    return at < window_.size() ? window_.substr(at, length) : std::string();
   }
 
   /// The NUL-terminated string at `offset`, cut at `limit`.
@@ -46,17 +52,29 @@ class ByteSource {
   }
 
  private:
+  static constexpr std::size_t window_size = 2048;
+
+  std::string fetch(std::uint64_t offset, std::size_t count) {
+    std::string bytes(count, '\0');
+    bytes_read_ += count;
+    bytes.resize(read_(offset, bytes.data(), count));
+    return bytes;
+  }
+
   std::uint64_t size_;
   Read read_;
+  std::string window_;
+  std::uint64_t window_at_ = 0;
   std::size_t bytes_read_ = 0;
 };
 
 /// A little-endian integer of `width` bytes, or 0 if it is not all there.
 inline std::uint64_t little(std::string_view bytes, std::uint64_t offset, std::size_t width) {
-  if (offset > bytes.size() || width > bytes.size() - offset) return 0;
+  const std::size_t size = bytes.size();
+  if (offset > size || width > size - offset) return 0;
+  const char* first = bytes.data() + offset;
   std::uint64_t value = 0;
-  for (std::size_t i = width; i-- > 0;)
-    value = value << 8 | static_cast<unsigned char>(bytes[static_cast<std::size_t>(offset) + i]);
+  for (std::size_t i = width; i-- > 0;) value = value << 8 | static_cast<unsigned char>(first[i]);
   return value;
 }
 

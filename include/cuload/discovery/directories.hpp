@@ -5,7 +5,7 @@
 
 #include "host.hpp"
 #include "layouts.hpp"
-#include "names.hpp"
+#include "linker_cache.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -21,13 +21,30 @@ class Directories {
     Strings versioned;
   };
 
-  const Listing& list(const std::string& directory, const FileId& id) {
-    const auto [entry, fresh] = listings_.try_emplace(id);
+  /// Asks the file system once about each directory, however many sources lead to it.
+  const FileStatus& status(const std::string& directory) {
+    const auto [entry, fresh] = statuses_.try_emplace(directory);
+    if (fresh) entry->second = os::status(directory, false);
+    return entry->second;
+  }
+  bool has(const std::string& directory) { return status(directory).kind == FileKind::directory; }
+
+  const Strings& linker_cache() {
+    if (!linker_cache_) linker_cache_ = read_linker_cache(host_.system_root);
+    return *linker_cache_;
+  }
+
+  const Listing& list(const std::string& directory) {
+    const auto [entry, fresh] = listings_.try_emplace(status(directory).id);
     Listing& listing = entry->second;
     if (!fresh) return listing;
     // No pattern matches a library, and system directories hold thousands.
-    const auto keep = [](std::string_view name) {
-      return parse_name(name) || !(starts_with(name, "lib") || ends_with(name, ".dll"));
+    const bool windows = host_.system == System::windows;
+    const auto keep = [windows](std::string_view name) {
+      const char* text = name.data();
+      const std::size_t size = name.size();
+      return may_name_library(text, size) ||
+             !(windows ? ends_with(name, ".dll") : size > 2 && text[0] == 'l' && text[1] == 'i' && text[2] == 'b');
     };
     auto names = os::list(directory, keep);
     listing.readable = names.has_value();
@@ -44,23 +61,27 @@ class Directories {
 
   /// The directories that `patterns` match below `root`, in order.
   Strings expand(const std::string& root, const layouts::Patterns& patterns) {
-    Strings found;
-    for (const std::string& pattern :
-         split(host_.system == System::windows ? patterns.on_windows : patterns.on_linux, "|"))
-      for (const std::string& spelling : spellings(pattern, root)) descend(root, split(spelling, "/"), 0, found);
+    const std::string_view all = host_.system == System::windows ? patterns.on_windows : patterns.on_linux;
+    const auto [entry, fresh] = expansions_.try_emplace({all.data(), root});
+    Strings& found = entry->second;
+    if (!fresh || !has(root)) return found;
+    for (const std::string& pattern : split(all, "|")) {
+      if (!contains(pattern, "{"))
+        descend(root, pattern, found);
+      else
+        for (const std::string& spelling : spellings(pattern, root)) descend(root, spelling, found);
+    }
     return found;
   }
 
   /// The names in `directory` that one part of a pattern matches, newest first.
   Strings matches(const std::string& directory, std::string_view pattern) {
     Strings names;
-    const FileStatus status = os::status(directory);
-    if (status.kind != FileKind::directory) return names;
+    if (!has(directory)) return names;
     const std::size_t wildcard = pattern.size() - 1;
-    const std::string prefix = lower(pattern.substr(0, wildcard));
-    for (const std::string& name : list(directory, status.id).versioned)
+    for (const std::string& name : list(directory).versioned)
       if (name.size() >= wildcard && (pattern[wildcard] == '*' || is_digit(name[wildcard])) &&
-          lower(std::string_view(name).substr(0, wildcard)) == prefix)
+          equal_ignoring_case(std::string_view(name).substr(0, wildcard), pattern.substr(0, wildcard)))
         names.push_back(name);
     sort_newest_first(names);
     return names;
@@ -73,7 +94,6 @@ class Directories {
   }
 
   [[nodiscard]] Strings spellings(const std::string& pattern, const std::string& root) const {
-    if (!contains(pattern, "{")) return {pattern};
     const std::string& machine = host_.architecture;
     const std::string debian = machine == "ppc64le" ? "powerpc64le" : machine == "x86" ? "i386" : machine;
     std::string text = replace_all(pattern, "{triplet}", debian + "-linux-gnu");
@@ -88,20 +108,25 @@ class Directories {
     return {replace_all(text, "{target}", machine == "x86" ? "x86_64" : machine)};
   }
 
-  void descend(std::string path, const Strings& parts, std::size_t index, Strings& found) {
-    for (; index < parts.size(); ++index) {
-      if (ends_with(parts[index], "*") || ends_with(parts[index], "#")) {
-        for (const std::string& name : matches(path, parts[index]))
-          descend(join_path(path, name), parts, index + 1, found);
-        return;
-      }
-      path = join_path(path, parts[index]);
+  void descend(const std::string& directory, std::string_view pattern, Strings& found) {
+    const std::size_t wildcard = pattern.find_first_of("*#");
+    // Most patterns fail at their first part, and one look at that settles all that begin with it.
+    if (const std::size_t slash = pattern.find('/'); slash < wildcard) {
+      const std::string first = join_path(directory, pattern.substr(0, slash));
+      if (status(first).kind != FileKind::missing) descend(first, pattern.substr(slash + 1), found);
+    } else if (wildcard != std::string_view::npos) {
+      for (const std::string& name : matches(directory, pattern.substr(0, wildcard + 1)))
+        descend(join_path(directory, name), pattern.substr(std::min(wildcard + 2, pattern.size())), found);
+    } else if (const std::string path = join_path(directory, pattern); has(path)) {
+      found.push_back(tidy_path(path));
     }
-    if (is_directory(path)) found.push_back(tidy_path(path));
   }
 
   const Host& host_;
   std::map<FileId, Listing> listings_;
+  std::map<std::string, FileStatus> statuses_;
+  std::map<std::pair<const void*, std::string>, Strings> expansions_;
+  std::optional<Strings> linker_cache_;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -31,7 +31,7 @@ inline Candidates find_drivers(const Host& host, Directories& directories) {
       paths.emplace_back(module, Place{"", Source::resident, "the process"});
   if (!windows) {
     look_in(absolute_entries(host, "LD_LIBRARY_PATH"), Source::loader, "LD_LIBRARY_PATH");
-    for (const std::string& path : read_linker_cache(host.system_root))
+    for (const std::string& path : directories.linker_cache())
       if (file_name(path) == "libcuda.so.1") look_in({parent_path(path)}, Source::system, "the linker cache");
   }
   look_in(directories.expand(os_root(host), layouts::loader_defaults), Source::system, "the system's directories");

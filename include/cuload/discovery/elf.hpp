@@ -46,19 +46,12 @@ inline Dynamic read_dynamic(std::string_view table, const Binary& binary) {
 
 inline Version newest_glibc(ByteSource& source, std::uint64_t needs_offset, std::uint64_t strings) {
   const std::string table = source.read(needs_offset, 4096);
-  // Version names sit together in the string table, so one read usually serves them all.
-  std::string window;
-  std::uint64_t window_start = 0;
   Version newest;
   std::size_t steps = 0;
   for (std::uint64_t need = 0, next_need = 1; next_need && steps < max_entries; need += next_need) {
     for (std::uint64_t aux = need + little(table, need + 8, 4), next = 1; next && steps++ < max_entries;
          aux += next) {
-      const std::uint64_t name = strings + little(table, aux + 8, 4);
-      if (name < window_start || name - window_start + 32 > window.size())
-        window = source.read(window_start = name - std::min<std::uint64_t>(name, 512), 1024);
-      const std::string_view text = std::string_view(window).substr(
-          static_cast<std::size_t>(std::min<std::uint64_t>(name - window_start, window.size())));
+      const std::string text = source.read(strings + little(table, aux + 8, 4), 15);
       if (starts_with(text, "GLIBC_")) newest = std::max(newest, leading_version(text.substr(6)), older);
       next = little(table, aux + 12, 4);
     }
@@ -140,7 +133,9 @@ inline Binary read(ByteSource& source) {
       binary.run_paths.push_back(std::move(path));
   if (dynamic.version_needs) binary.glibc = newest_glibc(source, *dynamic.version_needs, *dynamic.strings);
   binary.constants = find_constants(sections, source.size());
-  binary.find_export = [&source, dynamic, layout = binary](std::string_view name) -> std::optional<std::uint64_t> {
+  Binary layout;
+  layout.mapped = binary.mapped;
+  binary.find_export = [&source, dynamic, layout](std::string_view name) -> std::optional<std::uint64_t> {
     const auto address = find_symbol(source, dynamic, name);
     return address ? layout.offset_of(*address) : std::nullopt;
   };

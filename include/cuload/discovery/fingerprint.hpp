@@ -67,8 +67,8 @@ inline Version cudnn_built_for(ByteSource& source, const Binary& binary, bool se
   for (const std::string& need : binary.needs)
     if (const Version abi = named_cublas(need); abi.known()) return abi;
   if (!search_constants || !source.holds(binary.constants.offset, binary.constants.size)) return {};
-  // Linkers put the name near one end of the constants or the other, so reading inwards finds it in two reads.
-  constexpr std::uint64_t step = 1 << 16, overlap = 32;
+  // Linkers put the name near one end of the constants or the other, so reading inwards finds it soon.
+  constexpr std::uint64_t step = 1 << 15, overlap = 32;
   const std::uint64_t pieces = (std::min<std::uint64_t>(binary.constants.size, 6 << 20) + step - 1) / step;
   for (std::uint64_t i = 0; i < pieces; ++i) {
     const std::uint64_t piece = i % 2 ? pieces - 1 - i / 2 : i / 2;

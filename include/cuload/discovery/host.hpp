@@ -21,7 +21,7 @@ struct Host {
   /// A variable's value, or nothing if it is unset. Windows ignores the case of names.
   [[nodiscard]] std::optional<std::string> variable(std::string_view name) const {
     for (const auto& [key, value] : environment)
-      if (key.size() == name.size() && (system == System::windows ? lower(key) == lower(name) : key == name))
+      if (key.size() == name.size() && (system == System::windows ? equal_ignoring_case(key, name) : key == name))
         return value;
     return std::nullopt;
   }

@@ -30,11 +30,18 @@ class Inventory {
   Candidates take(const Search& search, Strings& warnings) {
     residents();
     for (const Library library : families) pinned_file(library);
-    for (const Place& place : search.places)
-      if (!scan(place, [&](const LibraryName& name) {
-            return place.pinned == Library::none || place.pinned == family_of(name.library);
-          }))
+    std::set<FileId> scanned;
+    for (const Place& place : search.places) {
+      // Several sources usually lead to one toolkit, and the first has the credit.
+      if (place.pinned == Library::none && directories_.has(place.directory) &&
+          !scanned.insert(directories_.status(place.directory).id).second)
+        continue;
+      const auto sought = [&](const LibraryName& name) {
+        return place.pinned == Library::none || place.pinned == family_of(name.library);
+      };
+      if (!scan(place, sought))
         warnings.push_back(cat(native_path(place.directory), " cannot be listed by this user"));
+    }
     for (Candidate& file : files_) {
       file.resident = file.resident || resident_ids_.count(file.id) != 0;
       if (wants_metadata(file)) consult_metadata(file, directories_);
@@ -71,9 +78,9 @@ class Inventory {
   /// Returns false if the directory is there and cannot be read.
   template <class Keep>
   bool scan(const Place& place, Keep keep, bool follow_links = true) {
-    const FileStatus status = os::status(place.directory);
+    const FileStatus& status = directories_.status(place.directory);
     if (status.kind != FileKind::directory) return status.kind != FileKind::denied;
-    const Directories::Listing& listing = directories_.list(place.directory, status.id);
+    const Directories::Listing& listing = directories_.list(place.directory);
     Strings link_targets;
     for (const std::string& name : listing.libraries) {
       const auto parsed = parse_name(name);
@@ -87,7 +94,7 @@ class Inventory {
       learn_from_name(file, file_name(real));
       if (file_name(parent_path(real)) == "stubs")
         file.lose(Verdict::stub, cat("a link to the stub ", native_path(real)));
-      else if (parent_path(real) != place.directory && !has_item(link_targets, parent_path(real)))
+      else if (directories_.status(parent_path(real)).id != status.id && !has_item(link_targets, parent_path(real)))
         link_targets.push_back(parent_path(real));
     }
     if (follow_links)
@@ -98,7 +105,7 @@ class Inventory {
 
   /// Adds a file and, from its directory, the files that have to be opened with it.
   std::size_t add_with_companions(const std::string& path, const Place& place) {
-    const std::size_t index = add(path, os::status(parent_path(path)).id, place);
+    const std::size_t index = add(path, directories_.status(parent_path(path)).id, place);
     const LibraryName own = files_[index].name;
     const auto belongs = [&](const LibraryName& name) {
       return family_of(name.library) == family_of(own.library) && name.version.major == own.version.major;

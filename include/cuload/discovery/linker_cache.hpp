@@ -23,7 +23,9 @@ inline Strings parse_linker_cache(std::string_view cache) {
   constexpr std::uint64_t header = 48, entry = 24;
   const std::uint64_t end = std::min<std::uint64_t>(header + entry * little(cache, 20, 4), cache.size());
   for (std::uint64_t at = header; at + entry <= end; at += entry) {
-    if (!parse_name(text(little(cache, at + 4, 4)))) continue;
+    const auto name = static_cast<std::size_t>(little(cache, at + 4, 4));
+    if (name >= cache.size() || !may_name_library(cache.data() + name, cache.size() - name)) continue;
+    if (!parse_name(text(name))) continue;
     const std::string_view path = text(little(cache, at + 8, 4));
     if (is_absolute(path)) paths.emplace_back(path);
   }

@@ -18,7 +18,7 @@ inline std::optional<LibraryName> name_from_stem(std::string_view stem, const Ve
   if (starts_with(stem, "cudnn_")) return LibraryName{Library::cudnn, std::string(stem.substr(6)), version};
   if (stem == "nvrtc-builtins") return LibraryName{Library::nvrtc, "builtins", version};
   for (const LibraryNames& names : library_names)
-    if (stem == lower(names.stem)) return LibraryName{names.library, "", version};
+    if (equal_ignoring_case(stem, names.stem)) return LibraryName{names.library, "", version};
   return std::nullopt;
 }
 
@@ -46,14 +46,21 @@ inline std::optional<LibraryName> parse_dll_name(std::string_view name) {
   return name_from_stem(name.substr(0, bits), number < 30 ? Version{number} : Version{number / 10, number % 10});
 }
 
-/// Nothing for a file that is none of cuload's business. Most names are turned away by their first letters.
+/// Turns most names away by their first letters. It sees every entry of the system's directories and linker cache,
+/// so it works on plain characters, which stay fast in a build without optimisation.
+inline bool may_name_library(const char* name, std::size_t size) {
+  if (size < 9) return false;
+  if (name[0] == 'l' && name[1] == 'i' && name[2] == 'b') name += 3;
+  const int first = name[0] | 0x20, second = name[1] | 0x20, third = name[2] | 0x20;
+  return (first == 'c' && second == 'u' && (third == 'd' || third == 'b')) ||
+         (first == 'n' && second == 'v' && (third == 'r' || third == 'c')) || (first == 'z' && second == 'l');
+}
+
+/// Nothing for a file that is none of cuload's business.
 inline std::optional<LibraryName> parse_name(std::string_view name) {
-  const std::size_t at = starts_with(name, "lib") ? 3 : 0;
-  if (name.size() < at + 6) return std::nullopt;
-  const char first[] = {lower(name[at]), lower(name[at + 1]), '\0'};
-  if (!contains("cu nv zl", first)) return std::nullopt;
+  if (!may_name_library(name.data(), name.size())) return std::nullopt;
   const std::string folded = lower(name);
-  if (at) return parse_elf_name(folded);
+  if (starts_with(name, "lib")) return parse_elf_name(folded);
   return ends_with(folded, ".dll") ? parse_dll_name(folded) : std::nullopt;
 }
 

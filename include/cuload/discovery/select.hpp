@@ -172,6 +172,8 @@ class Selector {
         else if (bundle.abi.known() && !same_abi(bundle.abi, out_.release->cublas))
           file.lose(Verdict::wrong_major,
                     cat("it is for ", cuda_text(bundle.abi), ", but the set is CUDA ", out_.release->cuda));
+        else if (!winner && library == Library::cudart)
+          file.lose(Verdict::passed_over, "the program has its cudart already");
         else if (!winner && library == Library::cudnn)
           file.lose(Verdict::incomplete, cat("cuDNN ", bundle.version, " needs cuBLAS, and there is none for CUDA ",
                                              out_.release->cuda));

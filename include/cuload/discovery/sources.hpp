@@ -2,7 +2,6 @@
 #pragma once
 
 #include "inspect.hpp"
-#include "linker_cache.hpp"
 #include "python.hpp"
 #include "request.hpp"
 
@@ -102,8 +101,8 @@ class SourceWalk {
   /// The library directories of whatever a person may point at: a root, a library directory, its bin or include,
   /// a file in one of those, a virtual environment or a package directory.
   Strings library_directories(std::string root, bool with_wheels = true) {
-    if (is_file(root)) root = parent_path(root);
-    if (!is_directory(root)) return {};
+    if (directories_.status(root).kind == FileKind::file) root = parent_path(root);
+    if (!directories_.has(root)) return {};
     Strings found = directories_.expand(root, layouts::below_root);
     const std::string name = lower(file_name(root));
     const bool import_libraries = host_.system == System::windows && name == "lib";
@@ -125,7 +124,7 @@ class SourceWalk {
       return search_.warnings.push_back(cat(origin, " names ", native_path(path), ", which does not exist"));
     NamedRoot root = {origin, path};
     for (const std::string& directory : found)
-      for (const std::string& name : directories_.list(directory, os::status(directory).id).libraries)
+      for (const std::string& name : directories_.list(directory).libraries)
         if (const auto parsed = parse_name(name)) root.holds[parsed->library] = true;
     search_.roots.push_back(std::move(root));
   }
@@ -208,7 +207,8 @@ class SourceWalk {
         names.emplace_back(variable);
       else
         for (const auto& entry : host_.environment)
-          if (starts_with(lower(entry.first), lower(variable.substr(0, variable.size() - 1))))
+          if (equal_ignoring_case(std::string_view(entry.first).substr(0, variable.size() - 1),
+                                  variable.substr(0, variable.size() - 1)))
             names.push_back(entry.first);
       std::sort(names.rbegin(), names.rend(), natural_less);
       for (const std::string& name : names) variable_roots(name);
@@ -224,7 +224,7 @@ class SourceWalk {
   void system() {
     Strings cached;
     if (host_.system != System::windows)
-      for (const std::string& path : read_linker_cache(host_.system_root))
+      for (const std::string& path : directories_.linker_cache())
         if (std::string directory = parent_path(path); !has_item(cached, directory))
           cached.push_back(std::move(directory));
     add(cached, "the linker cache");

@@ -156,7 +156,7 @@ class LoadedSet {
                          "shorten CULOAD_PATH and the loader's path");
     warn(search_.warnings);
     for (const Place& place : search_.places)
-      log(cat("searching ", native_path(place.directory), " (", source_name(place.source), ")"));
+      if (request_.log) log(cat("searching ", native_path(place.directory), " (", source_name(place.source), ")"));
     driver_ = HostDriver(find_drivers(host_, directories));
 
     if (const auto opened = select_and_open(request_, Library::cudart, directories); !opened) return opened.error();

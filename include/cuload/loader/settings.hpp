@@ -29,7 +29,7 @@ inline Strings misspelt_variables(const Host& host) {
   Strings warnings;
   for (const auto& entry : host.environment) {
     const std::string& name = entry.first;
-    if (!starts_with(lower(trim(name)), "cuload")) continue;
+    if (!equal_ignoring_case(trim(name).substr(0, 6), "cuload")) continue;
     const std::string_view nearest = *std::min_element(
         std::begin(known_variables), std::end(known_variables),
         [&](const char* a, const char* b) { return edit_distance(name, a) < edit_distance(name, b); });

@@ -22,8 +22,8 @@ namespace cuload { inline namespace v1 { namespace detail { namespace os {
 
 inline constexpr System system = System::gnu_linux;
 
-/// Follows links.
-inline FileStatus status(const std::string& path) {
+/// Follows links. Telling a dangling link from a missing file costs a second look, which `tell_dangling` asks for.
+inline FileStatus status(const std::string& path, bool tell_dangling = true) {
   struct stat info = {};
   if (::stat(path.c_str(), &info) == 0) {
     const FileKind kind = S_ISREG(info.st_mode)   ? FileKind::file
@@ -33,7 +33,7 @@ inline FileStatus status(const std::string& path) {
   }
   if (errno == ELOOP) return {FileKind::link_loop};
   if (errno == EACCES) return {FileKind::denied};
-  return {::lstat(path.c_str(), &info) == 0 ? FileKind::dangling_link : FileKind::missing};
+  return {tell_dangling && ::lstat(path.c_str(), &info) == 0 ? FileKind::dangling_link : FileKind::missing};
 }
 
 /// The names in a directory that `keep` accepts, in no order. Nothing if it cannot be read.

@@ -6,7 +6,12 @@
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline std::string join_path(std::string_view directory, std::string_view name) {
-  return name.empty() ? std::string(directory) : cat(directory, ends_with(directory, "/") ? "" : "/", name);
+  std::string path;
+  path.reserve(directory.size() + 1 + name.size());
+  path += directory;
+  if (!name.empty() && (path.empty() || path.back() != '/')) path += '/';
+  path += name;
+  return path;
 }
 
 inline std::string file_name(std::string_view path) { return std::string(path.substr(path.rfind('/') + 1)); }
@@ -25,6 +30,8 @@ inline bool is_absolute(std::string_view path) {
 
 /// Drops "." parts and doubled or trailing slashes. Only the file system knows where ".." leads, so it is asked.
 inline std::string tidy_path(const std::string& path) {
+  if (path.size() > 2 && path[0] != '.' && path.back() != '/' && !contains(path, "/.") && !contains(path, "//"))
+    return path;
   Strings parts;
   for (std::string& part : split(path, "/"))
     if (!part.empty() && part != ".") parts.push_back(std::move(part));
@@ -39,13 +46,13 @@ inline std::string native_path(const std::string& path) {
   return os::system == System::windows ? replace_all(path, "/", "\\") : path;
 }
 
-inline bool is_directory(const std::string& path) { return os::status(path).kind == FileKind::directory; }
-inline bool is_file(const std::string& path) { return os::status(path).kind == FileKind::file; }
+inline bool is_directory(const std::string& path) { return os::status(path, false).kind == FileKind::directory; }
+inline bool is_file(const std::string& path) { return os::status(path, false).kind == FileKind::file; }
 inline bool exists(const std::string& path) { return os::status(path).kind != FileKind::missing; }
 
 /// The first `limit` bytes of a regular file. Empty if it cannot be read.
 inline std::string read_start(const std::string& path, std::size_t limit) {
-  const FileStatus status = os::status(path);
+  const FileStatus status = os::status(path, false);
   if (status.kind != FileKind::file) return {};
   // Files under /proc claim a size of zero.
   std::string text(status.size && status.size < limit ? static_cast<std::size_t>(status.size) : limit, '\0');

@@ -11,7 +11,7 @@ namespace cuload { inline namespace v1 { namespace detail { namespace os {
 
 inline constexpr System system = System::other;
 
-inline FileStatus status(const std::string&) { return {}; }
+inline FileStatus status(const std::string&, bool = true) { return {}; }
 template <class Keep>
 std::optional<Strings> list(const std::string&, Keep) {
   return std::nullopt;
