@@ -1,9 +1,43 @@
 // cuload-doctor: says which CUDA libraries a program would load on this machine, and why.
+//
+//   c++ -std=c++17 -Iinclude tools/doctor.cpp -ldl -pthread -o cuload-doctor
 #include <cstdio>
-#include <cuload/load.hpp>
 
-int main() {
-  const auto cuda = cuload::load();
-  if (!cuda) std::puts(cuda.error().what());
-  return cuda ? 0 : 1;
+#include "doctor/arguments.hpp"
+#include "doctor/json.hpp"
+#include "doctor/text.hpp"
+
+namespace {
+
+enum ExitCode { success = 0, failure = 1, bad_usage = 2 };
+
+ExitCode run(const doctor::Strings& words) {
+  const auto arguments = doctor::parse_arguments(words);
+  if (!arguments) {
+    std::fprintf(stderr, "cuload-doctor: %s\nTry cuload-doctor --help.\n", arguments.error().what());
+    return bad_usage;
+  }
+  std::string output = doctor::usage;
+  bool ok = true;
+  if (!arguments->help) {
+    const doctor::Findings findings = doctor::examine(arguments->required);
+    output = arguments->json ? doctor::to_json(findings) : doctor::to_text(findings);
+    ok = !findings.error;
+  }
+  if (std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    std::perror("cuload-doctor: cannot write the report");
+    return failure;
+  }
+  return ok ? success : failure;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run({argv + (argc > 0 ? 1 : 0), argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cuload-doctor: %s\n", error.what());
+    return failure;
+  }
 }

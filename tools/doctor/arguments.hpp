@@ -1,0 +1,85 @@
+// The doctor's command line.
+#pragma once
+
+#include <cuload/discovery/catalog.hpp>
+#include <cuload/discovery/typed.hpp>
+
+namespace doctor {
+
+using cuload::Library;
+using cuload::detail::cat;
+using cuload::detail::Strings;
+
+inline constexpr const char* usage = R"(Usage: cuload-doctor [--require LIST] [--json]
+
+Says which CUDA libraries a program that uses cuload would load here, and why the others lost.
+It opens each library that it finds, and never starts the GPU.
+
+  --require LIST  the libraries that must load: any of cudart, cublas, cudnn (default: cudart)
+  --json          print the report as JSON
+  --help          print this text
+
+Exit status: 0 if every required library loaded, 1 if not, 2 on bad usage.
+
+Variables:
+  CULOAD_PATH          install roots or library directories to search first
+  CULOAD_CUDART, CULOAD_CUBLAS, CULOAD_CUDNN
+                       the one file or directory to take that library from
+  CULOAD_CUDA_VERSION  the CUDA release to take, such as 12 or 12.4
+  CULOAD_SOURCES       the sources to search, in order, from
+                       resident,explicit,app,python,conda,loader,env,system,pip
+  CULOAD_LOG           1 traces the search on standard error
+)";
+
+struct Arguments {
+  std::vector<Library> required;
+  bool json = false;
+  bool help = false;
+};
+
+inline cuload::Error bad_argument(const std::string& message) {
+  return {cuload::ErrorCode::invalid_argument, cuload::detail::printable(message)};
+}
+
+inline cuload::Result<void> add_required(const std::string& list, std::vector<Library>& required) {
+  using namespace cuload::detail;
+  const char* choices = "choose from cudart, cublas, cudnn";
+  bool any = false;
+  for (const std::string& typed : split(list, ",; \t\r\n")) {
+    const std::string name = lower(plain_value(typed));
+    if (name.empty()) continue;
+    const std::vector<Library> known = {Library::cudart, Library::cublas, Library::cudnn};
+    const auto found =
+        std::find_if(known.begin(), known.end(), [&](Library library) { return name == names_of(library).key; });
+    if (found == known.end())
+      return bad_argument(cat("--require names the unknown library \"", typed, "\"; ", choices));
+    if (!has_item(required, *found)) required.push_back(*found);
+    any = true;
+  }
+  if (!any) return bad_argument(cat("--require needs a list of libraries; ", choices));
+  return {};
+}
+
+inline cuload::Result<Arguments> parse_arguments(const Strings& words) {
+  using cuload::detail::starts_with;
+  Arguments arguments;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string word(cuload::detail::trim(words[i]));
+    if (word == "--json") {
+      arguments.json = true;
+    } else if (word == "--help" || word == "-h") {
+      arguments.help = true;
+    } else if (word == "--require" || starts_with(word, "--require=")) {
+      // The shell splits "cudart, cublas" into two words.
+      std::string list = word.substr(std::min(word.size(), word.find('=')) + (word == "--require" ? 0 : 1));
+      while (i + 1 < words.size() && !starts_with(words[i + 1], "-")) list += "," + words[++i];
+      if (const auto added = add_required(list, arguments.required); !added) return added.error();
+    } else {
+      return bad_argument(cat("unknown argument \"", word, "\""));
+    }
+  }
+  if (arguments.required.empty()) arguments.required = {Library::cudart};
+  return arguments;
+}
+
+}  // namespace doctor

@@ -1,0 +1,107 @@
+// Loads and opens all that there is, and gathers what the doctor's reports say.
+#pragma once
+
+#include <cuload/load.hpp>
+#include <cuload/loader/loaded_set.hpp>
+
+namespace doctor {
+
+using cuload::Library;
+using cuload::detail::cat;
+using cuload::detail::Strings;
+
+inline constexpr Library reported_libraries[] = {Library::cudart, Library::cublas, Library::cublaslt,
+                                                 Library::cudnn,  Library::nvrtc,  Library::driver};
+
+struct Findings {
+  /// Why a required library did not load.
+  std::optional<cuload::Error> error;
+  std::vector<Library> required;
+  cuload::Version cuda;
+  cuload::detail::PerLibrary<std::optional<cuload::LibraryInfo>> opened;
+  /// Why a library is not in `opened`. Nothing where there was no set to look for it in.
+  cuload::detail::PerLibrary<std::optional<cuload::Error>> absences;
+  cuload::detail::Report report;
+};
+
+inline cuload::Options requiring(const std::vector<Library>& required) {
+  cuload::Options options;
+  if (cuload::detail::has_item(required, Library::cublas)) options.cublas.need = cuload::Need::required;
+  if (cuload::detail::has_item(required, Library::cudnn)) options.cudnn.need = cuload::Need::required;
+  return options;
+}
+
+/// Loads as a program with a built-in cudart would, for whichever release the files at hand belong to.
+inline std::optional<cuload::Libraries> load_without_cudart(const Findings& findings,
+                                                            const cuload::detail::Host& host) {
+  using namespace cuload::detail;
+  cuload::Options options = requiring(findings.required);
+  Strings tried;
+  for (const Candidate& file : findings.report.candidates) {
+    options.static_cudart = same_abi(abi_of(file), {10}) ? cuload::Version{10, 2} : abi_of(file);
+    const std::string release = options.static_cudart.text();
+    if (!has_item(findings.required, file.library()) || !abi_of(file).known() || has_item(tried, release)) continue;
+    tried.push_back(release);
+    if (const auto cuda = LoadedSet::load(options, host)) return *cuda;
+  }
+  return std::nullopt;
+}
+
+inline void open_everything(const cuload::Libraries& cuda, Findings& findings) {
+  findings.cuda = cuda.cuda_version();
+  for (const Library library : reported_libraries) {
+    if (const auto info = cuda.info(library))
+      findings.opened[library] = *info;
+    else
+      findings.absences[library] = info.error();
+  }
+  findings.report = cuload::detail::Access::set(cuda).report();
+}
+
+inline Findings examine(const std::vector<Library>& required) {
+  using cuload::detail::LoadedSet;
+  Findings findings;
+  findings.required = required;
+  // One snapshot serves every attempt, so that what a failed one opened is not reported as resident.
+  const cuload::detail::Host host = cuload::detail::current_host(true);
+  const auto cuda = LoadedSet::load(requiring(required), host, &findings.report);
+  if (cuda) {
+    open_everything(*cuda, findings);
+    return findings;
+  }
+
+  const cuload::Error& error = cuda.error();
+  if (error.library() == Library::cudart && !cuload::detail::has_item(required, Library::cudart)) {
+    if (const auto rest = load_without_cudart(findings, host)) {
+      open_everything(*rest, findings);
+      findings.absences[Library::cudart] = error;
+      return findings;
+    }
+  }
+  findings.error = error;
+  // What does load is part of the diagnosis.
+  if (error.library() == Library::cublas || error.library() == Library::cudnn)
+    if (const auto rest = LoadedSet::load({}, host)) open_everything(*rest, findings);
+  return findings;
+}
+
+/// For each root that a setting names, the libraries that it lacks and that might be expected there.
+inline Strings root_notes(const Findings& findings) {
+  using namespace cuload::detail;
+  Strings notes;
+  for (const NamedRoot& root : findings.report.roots) {
+    const bool for_cudnn = starts_with(root.origin, "CUDNN");
+    Strings lacking;
+    for (const Library library : {Library::cudart, Library::cublas, Library::cudnn}) {
+      // cuDNN is a separate install, so a toolkit without it is worth a word only if it was found nowhere.
+      const bool expected = library == Library::cudnn ? for_cudnn || !findings.opened[library] : !for_cudnn;
+      if (expected && !root.holds[library]) lacking.emplace_back(names_of(library).title);
+    }
+    if (lacking.empty()) continue;
+    notes.push_back(
+        cat(root.origin, " names ", native_path(root.path), ", which holds no ", join(lacking, " or ")));
+  }
+  return notes;
+}
+
+}  // namespace doctor

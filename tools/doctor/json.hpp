@@ -1,0 +1,70 @@
+// The doctor's report for programs. The doctor builds with nothing but a compiler, so it writes its JSON itself.
+#pragma once
+
+#include "examine.hpp"
+
+namespace doctor {
+
+/// A JSON string. JSON has no spelling for a byte that is not UTF-8, so each such byte becomes U+FFFD.
+inline std::string json_string(std::string_view text) {
+  std::string out = "\"";
+  while (!text.empty()) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const std::size_t length = cuload::detail::utf8_length(text);
+    constexpr std::string_view hex = "0123456789abcdef";
+    if (length == 0)
+      out += "\\ufffd";
+    else if (lead == '\n')
+      out += "\\n";
+    else if (lead < 0x20 || lead == 0x7F)
+      out += {'\\', 'u', '0', '0', hex[lead >> 4], hex[lead & 15]};
+    else
+      out.append(lead == '"' || lead == '\\' ? "\\" : "").append(text.substr(0, length));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return out + '"';
+}
+
+inline std::string json_version(const cuload::Version& version) {
+  return version.known() ? json_string(version.text()) : "null";
+}
+
+/// A member of the top-level object that is an array or an object, with one item on each line.
+inline std::string json_block(char open, const Strings& items, char close) {
+  return open + (items.empty() ? "" : cat("\n    ", cuload::detail::join(items, ",\n    "), "\n  ")) + close;
+}
+
+inline std::string json_strings(Strings texts) {
+  for (std::string& text : texts) text = json_string(text);
+  return json_block('[', texts, ']');
+}
+
+inline std::string to_json(const Findings& findings) {
+  using namespace cuload::detail;
+  Strings libraries, absences, candidates;
+  for (const Library library : reported_libraries) {
+    const std::string key = json_string(names_of(library).key) + ": ";
+    const auto& info = findings.opened[library];
+    libraries.push_back(info ? cat(key, "{\"path\": ", json_string(info->path), ", \"version\": ",
+                                   json_version(info->version), ", \"source\": ", json_string(info->source), "}")
+                             : key + "null");
+    if (const auto& why = findings.absences[library]) absences.push_back(key + json_string(why->what()));
+  }
+  for (const Candidate& file : findings.report.candidates)
+    candidates.push_back(cat("{\"library\": ", json_string(names_of(file.library()).key), ", \"path\": ",
+                             json_string(native_path(file.path)), ", \"version\": ", json_version(file.version),
+                             ", \"source\": ", json_string(source_name(file.source)),
+                             ", \"verdict\": ", json_string(verdict_name(file.verdict)),
+                             ", \"detail\": ", json_string(file.detail), "}"));
+  const Strings members = {cat("\"ok\": ", findings.error ? "false" : "true"),
+                           "\"error\": " + (findings.error ? json_string(findings.error->what()) : "null"),
+                           "\"cuda_major\": " + (findings.cuda.known() ? cat(findings.cuda.major) : "null"),
+                           "\"libraries\": " + json_block('{', libraries, '}'),
+                           "\"absent\": " + json_block('{', absences, '}'),
+                           "\"candidates\": " + json_block('[', candidates, ']'),
+                           "\"warnings\": " + json_strings(findings.report.warnings),
+                           "\"notes\": " + json_strings(root_notes(findings))};
+  return cat("{\n  ", join(members, ",\n  "), "\n}\n");
+}
+
+}  // namespace doctor

@@ -1,0 +1,91 @@
+// The doctor's report for people: the verdict first, then what loaded, what to do about the rest, and what lost.
+#pragma once
+
+#include "examine.hpp"
+
+namespace doctor {
+
+inline std::string padded(std::string text, std::size_t width) {
+  text.resize(std::max(text.size() + 1, width), ' ');
+  return text;
+}
+
+/// An error's lines: the cause, the fix, and then any notes and lists.
+inline Strings lines_of(const cuload::Error& error) {
+  Strings lines = cuload::detail::split(error.what(), "\n");
+  constexpr std::string_view prefix = "cuload: ";
+  if (cuload::detail::starts_with(lines[0], prefix)) lines[0].erase(0, prefix.size());
+  return lines;
+}
+
+inline Strings headline(const Findings& findings) {
+  if (findings.error) {
+    Strings lines = lines_of(*findings.error);
+    lines[0] = "FAILED: " + lines[0];
+    lines.resize(std::min<std::size_t>(lines.size(), 2));
+    return lines;
+  }
+  Strings titles;
+  for (const Library library : findings.required) titles.emplace_back(cuload::detail::names_of(library).title);
+  return {cat("OK: loaded ", cuload::detail::join(titles, ", "), " for CUDA ", findings.cuda, ".")};
+}
+
+inline Strings library_rows(const Findings& findings) {
+  using namespace cuload::detail;
+  Strings rows;
+  if (!findings.cuda.known()) return rows;
+  for (const Library library : reported_libraries) {
+    const std::string name = "  " + padded(library == Library::driver ? "driver" : names_of(library).title, 10);
+    if (const auto& info = findings.opened[library]) {
+      const auto& files = findings.report.candidates;
+      const auto file = std::find_if(files.begin(), files.end(),
+                                     [&](const Candidate& other) { return native_path(other.path) == info->path; });
+      rows.push_back(cat(name, padded(cat(library == Library::driver ? "CUDA " : "", info->version), 11),
+                         info->path, " (", file == files.end() ? info->source : origin_text(*file), ")"));
+    } else if (library == Library::cublaslt && !findings.opened[Library::cublas]) {
+      rows.push_back(cat(name, padded("none", 11), "it comes with cuBLAS."));
+    } else if (const auto& why = findings.absences[library]) {
+      const Strings lines = lines_of(*why);
+      rows.push_back(name + padded("none", 11) + lines[0]);
+      const bool in_headline = findings.error && findings.error->library() == library;
+      if (lines.size() > 1 && !in_headline) rows.push_back(padded("", name.size() + 11) + lines[1]);
+    }
+  }
+  return rows;
+}
+
+/// A sound companion shares its main file's fate, so it has no row of its own.
+inline Strings loser_rows(const Findings& findings) {
+  using namespace cuload::detail;
+  Strings rows;
+  for (const Candidate& file : findings.report.candidates) {
+    if (file.verdict == Verdict::selected || (!file.is_main() && file.verdict <= Verdict::unsupported_version))
+      continue;
+    rows.push_back(cat("  ", native_path(file.path), " (", origin_text(file), ")"));
+    rows.push_back("      " + file.detail);
+  }
+  return rows;
+}
+
+inline Strings searched_rows(const Findings& findings) {
+  const Strings lines = findings.error ? lines_of(*findings.error) : Strings{};
+  const auto heading = std::find(lines.begin(), lines.end(), "Searched:");
+  return {heading == lines.end() ? heading : heading + 1, lines.end()};
+}
+
+inline std::string to_text(const Findings& findings) {
+  Strings lines = headline(findings);
+  const auto section = [&](const char* heading, const Strings& rows, const char* indent = "") {
+    if (rows.empty()) return;
+    lines.insert(lines.end(), {"", heading});
+    for (const std::string& row : rows) lines.push_back(indent + row);
+  };
+  section("Libraries:", library_rows(findings));
+  section("Warnings:", findings.report.warnings, "  ");
+  section("Notes:", root_notes(findings), "  ");
+  section("Not taken:", loser_rows(findings));
+  section("Searched:", searched_rows(findings));
+  return cuload::detail::printable_lines(lines) + "\n";
+}
+
+}  // namespace doctor
