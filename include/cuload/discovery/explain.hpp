@@ -144,7 +144,11 @@ inline Error explain(Library library, const Request& request, const Search& sear
   notes.resize(std::min<std::size_t>(notes.size(), 12));
   Strings lines = {cat("cuload: ", cause, "."), cat("Fix: ", fix, ".")};
   if (!notes.empty()) lines.push_back(cat("Note: ", join(notes, "; "), "."));
-  add_section(lines, "Candidates:", candidate_lines(selection.candidates));
+  // Once the release is fixed, the other libraries' files have no bearing on this one.
+  Candidates relevant;
+  for (const Candidate& file : selection.candidates)
+    if (!request.fixed_cuda.known() || family_of(file.library()) == library) relevant.push_back(file);
+  add_section(lines, "Candidates:", candidate_lines(relevant));
   add_section(lines, "Searched:", searched_lines(request, search));
   const ErrorCode absent = pin.given() ? ErrorCode::invalid_setting : ErrorCode::not_found;
   return {closest ? code_for(closest->verdict) : absent, printable_lines(lines), library};

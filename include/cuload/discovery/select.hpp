@@ -115,17 +115,18 @@ class Selector {
   }
 
   /// The first bundle of a release. One that does not say what it was built for is a last resort.
-  const Bundle* first_of(Library library, const Release& release) {
+  const Bundle* first_of(Library library, const Release& release, bool have_cublas = true) {
     const Bundle* silent = nullptr;
     for (const Bundle& bundle : bundles_[library]) {
+      if (!have_cublas && needs_cublas(library, bundle)) continue;
       if (same_abi(bundle.abi, release.cublas)) return &bundle;
       if (!bundle.abi.known() && !silent) silent = &bundle;
     }
     return silent;
   }
 
-  static bool lacks_cublas(const Bundle& cudnn, const PerLibrary<const Bundle*>& members) {
-    return cudnn_release(cudnn.version.major).needs_cublas && !members[Library::cublas];
+  static bool needs_cublas(Library library, const Bundle& bundle) {
+    return library == Library::cudnn && cudnn_release(bundle.version.major).needs_cublas;
   }
 
   Set complete(const Release& release, const Bundle* cudart) {
@@ -133,8 +134,7 @@ class Selector {
     set.members[Library::cudart] = cudart;
     for (const Library library : {Library::cublas, Library::nvrtc})
       set.members[library] = first_of(library, release);
-    if (const Bundle* cudnn = first_of(Library::cudnn, release); cudnn && !lacks_cublas(*cudnn, set.members))
-      set.members[Library::cudnn] = cudnn;
+    set.members[Library::cudnn] = first_of(Library::cudnn, release, set.members[Library::cublas] != nullptr);
     for (const Library library : {Library::nvrtc, Library::cudnn, Library::cublas}) {
       const Component& component = request_.components[library];
       if (!set.members[library] && (component.required || component.pin.given())) set.missing = library;
@@ -174,9 +174,11 @@ class Selector {
                     cat("it is for ", cuda_text(bundle.abi), ", but the set is CUDA ", out_.release->cuda));
         else if (!winner && library == Library::cudart)
           file.lose(Verdict::passed_over, "the program has its cudart already");
-        else if (!winner && library == Library::cudnn)
+        else if (needs_cublas(library, bundle) && !out_.chosen[Library::cublas])
           file.lose(Verdict::incomplete, cat("cuDNN ", bundle.version, " needs cuBLAS, and there is none for CUDA ",
                                              out_.release->cuda));
+        else if (winner && files()[winner->main()].id == file.id)
+          file.lose(Verdict::passed_over, "the file that was taken, by another path");
         else
           file.lose(Verdict::passed_over, "an earlier one was taken");
       }
