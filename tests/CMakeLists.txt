@@ -16,6 +16,20 @@ if(CULOAD_VENDOR_INCLUDE_DIRS)
   target_include_directories(cuload-tests SYSTEM PRIVATE ${CULOAD_VENDOR_INCLUDE_DIRS})
   target_compile_definitions(cuload-tests PRIVATE CULOAD_TEST_VENDOR_HEADERS)
 endif()
+
+# The names are long because the tests write other libraries' names over them.
+add_library(cuload-fake-leaf SHARED support/programs/fake_library.cpp)
+add_library(cuload-fake-linked SHARED support/programs/fake_library.cpp)
+target_compile_definitions(cuload-fake-linked PRIVATE FAKE_LINKED)
+target_link_libraries(cuload-fake-linked PRIVATE cuload-fake-leaf)
+foreach(fake cuload-fake-leaf cuload-fake-linked)
+  target_link_libraries(${fake} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(${fake} PROPERTIES OUTPUT_NAME ${fake}-with-room-for-a-much-longer-name
+    CXX_VISIBILITY_PRESET hidden SKIP_BUILD_RPATH ON)
+endforeach()
+cuload_add_program(cuload-test-child support/programs/child.cpp)
+add_dependencies(cuload-tests cuload-fake-linked cuload-test-child cuload-doctor)
+
 add_test(NAME cuload-tests COMMAND cuload-tests)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

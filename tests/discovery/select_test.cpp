@@ -1,0 +1,228 @@
+// Selection, as a function of made-up files. Nothing here touches a disk.
+#include <cuload/discovery/select.hpp>
+
+#include "support/machine.hpp"
+
+namespace {
+
+using namespace cuload::detail;
+using cuload::Library;
+using cuload::Version;
+using test::Holds;
+
+struct Files {
+  Request request;
+  Candidates files;
+  Version driver;
+  Selection result;
+
+  Files() {
+    request.sources = {Source::resident, Source::system};
+    request.components[Library::cudart].required = true;
+    request.components[Library::cublas].wanted = request.components[Library::cudnn].wanted = true;
+  }
+
+  Candidate& add(const std::string& path, const Version& version = {}) {
+    Candidate file;
+    file.path = path;
+    file.directory = parent_path(path);
+    file.soname = file_name(path);
+    file.name = parse_name(file.soname).value();
+    file.version = version.known() ? version : file.name.version;
+    file.id = {1, files.size() + 1};
+    return files.emplace_back(file);
+  }
+
+  void add_cublas(const std::string& directory, int major) {
+    add(cat(directory, "/libcublasLt.so.", major));
+    add(cat(directory, "/libcublas.so.", major)).needs = {cat("libcublasLt.so.", major)};
+  }
+
+  void add_cudnn(const std::string& directory, const Version& version, int cuda) {
+    for (const std::string& part : split(cudnn_release(version.major).parts, " "))
+      add(cat(directory, "/libcudnn_", part, ".so.", version.major), version).built_for = {cuda};
+    add(cat(directory, "/libcudnn.so.", version.major));
+  }
+
+  static Candidate& find(Candidates& in, const std::string& path) {
+    const auto found = std::find_if(in.begin(), in.end(), [&](const Candidate& file) { return file.path == path; });
+    REQUIRE(found != in.end());
+    return *found;
+  }
+  Candidate& file(const std::string& path) { return find(files, path); }
+
+  void make_resident(const std::string& path) {
+    file(path).resident = true;
+    file(path).source = Source::resident;
+  }
+
+  /// The directories of the chosen cudart, cuBLAS and cuDNN, or the library that is missing.
+  std::string choose() {
+    result = select(request, files, driver, System::gnu_linux);
+    if (result.missing != Library::none) return cat("no ", names_of(result.missing).key);
+    Strings directories;
+    for (const Library library : {Library::cudart, Library::cublas, Library::cudnn})
+      directories.push_back(result.chosen[library] ? result.candidates[result.chosen[library]->main()].directory
+                                                   : "-");
+    return join(directories, " ");
+  }
+
+  std::string verdict(const std::string& path) {
+    const Candidate& judged = find(result.candidates, path);
+    return cat(verdict_name(judged.verdict), ": ", judged.detail);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Files, "with no files, cudart is what is missing") { CHECK(choose() == "no cudart"); }
+
+TEST_CASE_FIXTURE(Files, "the first cudart wins, and the rest of the set may lie anywhere") {
+  add("/a/libcudart.so.12");
+  add("/b/libcudart.so.13");
+  add_cublas("/b", 13);
+  add_cublas("/c", 12);
+  add_cudnn("/b", {9, 12, 0}, 13);
+  add_cudnn("/d", {9, 1, 0}, 12);
+  CHECK(choose() == "/a /c /d");
+  CHECK(verdict("/b/libcudnn.so.9") == "wrong_major: it is for CUDA 13, but the set is CUDA 12");
+  for (const Candidate& judged : result.candidates) CHECK(judged.verdict != Verdict::usable);
+}
+
+TEST_CASE_FIXTURE(Files, "a cudart that lacks a wanted library is passed over only for one that has more") {
+  add("/a/libcudart.so.13");
+  add("/b/libcudart.so.12");
+  CHECK(choose() == "/a - -");
+  add_cudnn("/b", {9, 1, 0}, 12);
+  CHECK(choose() == "/b - /b");
+  add_cublas("/a", 13);
+  CHECK(choose() == "/a /a -");
+  request.components[Library::cudnn].required = true;
+  CHECK(choose() == "/b - /b");
+  request.components[Library::cublas].required = true;
+  CHECK(choose() == "no cudnn");
+}
+
+TEST_CASE_FIXTURE(Files, "an optional library does not steer the choice") {
+  add("/a/libcudart.so.13");
+  add("/b/libcudart.so.12");
+  add_cublas("/b", 12);
+  request.components[Library::cublas].wanted = false;
+  CHECK(choose() == "/a - -");
+}
+
+TEST_CASE_FIXTURE(Files, "CUDA 10.1 takes the cuBLAS that is named 10, and 10.0 does not") {
+  add("/old/libcublas.so.10.0");
+  add_cublas("/new", 10);
+  add("/a/libcudart.so.10.1");
+  CHECK(choose() == "/a /new -");
+  files.pop_back();
+  add("/a/libcudart.so.10.0");
+  CHECK(choose() == "/a /old -");
+}
+
+TEST_CASE_FIXTURE(Files, "cuBLAS takes only the cuBLASLt beside it") {
+  add("/a/libcudart.so.12");
+  add("/a/libcublas.so.12").needs = {"libcublasLt.so.12"};
+  add_cublas("/b", 12);
+  CHECK(choose() == "/a /b -");
+  CHECK(verdict("/a/libcublas.so.12") == "incomplete: libcublasLt.so.12 is missing from its directory");
+}
+
+TEST_CASE_FIXTURE(Files, "cuDNN's parts are never mixed") {
+  add("/a/libcudart.so.12");
+  add_cudnn("/a", {9, 1, 0}, 12);
+  add_cudnn("/b", {9, 5, 0}, 12);
+  SUBCASE("a damaged part") { file("/a/libcudnn_cnn.so.9").lose(Verdict::truncated, "truncated"); }
+  SUBCASE("a part of another release") { file("/a/libcudnn_cnn.so.9").version = {9, 5, 0}; }
+  SUBCASE("a part for another CUDA") { file("/a/libcudnn_cnn.so.9").built_for = {11}; }
+  SUBCASE("a resident part of the other set") { make_resident("/b/libcudnn_cnn.so.9"); }
+  REQUIRE(choose() == "/a - /b");
+  CHECK(verdict("/a/libcudnn.so.9") == Holds{"libcudnn_cnn.so.9"});
+  for (const std::size_t index : result.chosen[Library::cudnn]->files)
+    CHECK(result.candidates[index].directory == "/b");
+}
+
+TEST_CASE_FIXTURE(Files, "cuDNN 8 is not taken without cuBLAS") {
+  add("/a/libcudart.so.12");
+  add_cudnn("/a", {8, 9, 7}, 12);
+  CHECK(choose() == "/a - -");
+  CHECK(verdict("/a/libcudnn.so.8") == Holds{"needs cuBLAS"});
+  SUBCASE("until there is one") {
+    add_cublas("/b", 12);
+    CHECK(choose() == "/a /b /a");
+  }
+  SUBCASE("and does not hide a later cuDNN 9, which needs none") {
+    add_cudnn("/b", {9, 1, 0}, 12);
+    CHECK(choose() == "/a - /b");
+    CHECK(verdict("/a/libcudnn.so.8") == Holds{"needs cuBLAS"});
+  }
+}
+
+TEST_CASE_FIXTURE(Files, "a version range passes over what is outside it") {
+  add("/a/libcudart.so.12");
+  add_cudnn("/a", {9, 1, 0}, 12);
+  add_cudnn("/b", {9, 10, 0}, 12);
+  request.components[Library::cudnn].range = {{{9, 5}}, "the test"};
+  CHECK(choose() == "/a - /b");
+  CHECK(verdict("/a/libcudnn.so.9") == "out_of_range: found cuDNN 9.1.0, but the test needs 9.5 or later");
+}
+
+TEST_CASE_FIXTURE(Files, "the driver and the GPU rule out releases that they cannot run") {
+  add("/a/libcudart.so.13", {13, 0});
+  add("/b/libcudart.so.12", {12, 4});
+  SUBCASE("a newer minor than the driver's still runs") {
+    driver = {12, 2};
+    CHECK(choose() == "/b - -");
+    CHECK(verdict("/a/libcudart.so.13") ==
+          "driver_too_old: it is CUDA 13.0, but the driver supports CUDA 12.2 at most");
+  }
+  SUBCASE("compute capability") {
+    request.capability = {6, 1};
+    CHECK(choose() == "/b - -");
+    CHECK(verdict("/a/libcudart.so.13") == Holds{"needs compute capability 7.5, but the GPU has 6.1"});
+  }
+}
+
+TEST_CASE_FIXTURE(Files, "a resident library fixes the major, and a pin against it is a conflict") {
+  add_cublas("/r", 12);
+  make_resident("/r/libcublas.so.12");
+  add("/a/libcudart.so.13");
+  add("/b/libcudart.so.12");
+  add_cublas("/a", 13);
+  CHECK(choose() == "/b /r -");
+  request.components[Library::cudart].pin = {"/a", "the pin"};
+  file("/a/libcudart.so.13").pinned = true;
+  CHECK(choose() == "no cudart");
+  CHECK(verdict("/a/libcudart.so.13") == Holds{"conflict"});
+}
+
+TEST_CASE_FIXTURE(Files, "a pin on cuDNN chooses the cudart") {
+  add("/a/libcudart.so.13");
+  add("/b/libcudart.so.12");
+  add_cudnn("/a", {9, 12, 0}, 13);
+  add_cudnn("/c", {9, 1, 0}, 12);
+  request.components[Library::cudnn].pin = {"/c", "the pin"};
+  file("/c/libcudnn.so.9").pinned = true;
+  CHECK(choose() == "/b - /c");
+}
+
+TEST_CASE_FIXTURE(Files, "a static cudart gives the major, and no cudart is chosen") {
+  add("/a/libcudart.so.12");
+  add_cublas("/a", 13);
+  add_cublas("/b", 12);
+  request.fixed_cuda = {12, 4};
+  CHECK(choose() == "- /b -");
+  CHECK(verdict("/a/libcudart.so.12") == "passed_over: the program has its cudart already");
+}
+
+TEST_CASE_FIXTURE(Files, "a major outside the catalog is refused, unless it is newer and the caller opts in") {
+  const std::string future = cat("/b/libcudart.so.", newest_release.cuda.major + 1);
+  add("/a/libcudart.so.8.0");
+  add(future);
+  CHECK(choose() == "no cudart");
+  CHECK(verdict("/a/libcudart.so.8.0") == Holds{"CUDA 8.0 is unsupported"});
+  CHECK(verdict(future) == Holds{"allow_unknown_major"});
+  request.allow_unknown_major = true;
+  CHECK(choose() == "/b - -");
+}

@@ -1,0 +1,227 @@
+// Takes the steps on its command line in a fresh process, and prints what it sees as lines of key=value. An opened
+// library is never unloaded, so every test that opens one runs this program.
+//
+//   Before `load`:  root=DIR  path=DIR  source=NAME  static=12.4  capability=6.1  unknown-major  no-environment
+//                   and, for cudart, cublas and cudnn: LIB.need=required  LIB.pin=PATH  LIB.min=8.6  LIB.max=9
+//   At any time:    preload=FILE  rename=FILE (to FILE.gone)  restore=FILE  mapped  directory=DIR
+//   After `load`:   open=LIB  call=FUNCTION  report  describe  probe  race  destroy-at-exit
+#include <cuload/load.hpp>
+#include <cuload/loader/loaded_set.hpp>
+#include <filesystem>
+#include <thread>
+
+namespace {
+
+using namespace cuload;
+using namespace cuload::detail;
+
+template <class... Parts>
+void say(const std::string& key, const Parts&... parts) {
+  std::printf("%s=%s\n", key.c_str(), replace_all(cat(parts...), "\n", "\\n").c_str());
+  std::fflush(stdout);
+}
+
+[[noreturn]] void refuse(const std::string& step) {
+  throw Error(ErrorCode::invalid_argument, "cannot take the step " + step);
+}
+
+template <class T>
+bool say_outcome(const std::string& key, const Result<T>& result) {
+  constexpr const char* codes[] = {"invalid_argument", "invalid_setting", "not_found",     "unusable",
+                                   "version_mismatch", "conflict",        "unsupported",   "no_driver",
+                                   "driver_too_old",   "no_device",       "device_too_old"};
+  if (result) {
+    say(key, "ok");
+    return true;
+  }
+  const auto code = static_cast<std::size_t>(result.error().code());
+  say(key, code < std::size(codes) ? codes[code] : "other");
+  say(key + ".error", result.error().what());
+  return false;
+}
+
+/// Made before any load, and so destroyed after all that a load makes.
+struct AtExit {
+  const cublas::Table* table = nullptr;
+  ~AtExit() {
+    if (table) table->cublasDestroy_v2(nullptr);
+  }
+} at_exit;
+
+class Child {
+ public:
+  void take(const std::string& step) {
+    const std::size_t equals = std::min(step.find('='), step.size());
+    const std::string key = step.substr(0, equals), value = step.substr(std::min(equals + 1, step.size()));
+    if (!set_option(key, value) && !act(key, value) && !(cuda_ && use(*cuda_, key, value)) && !load_failed_)
+      refuse(step);
+  }
+
+ private:
+  bool set_option(const std::string& key, const std::string& value) {
+    for (const auto& [name, library] :
+         {std::pair("cudart", &options_.cudart), std::pair("cublas", &options_.cublas),
+          std::pair("cudnn", &options_.cudnn)}) {
+      if (!starts_with(key, cat(name, "."))) continue;
+      if (ends_with(key, ".need"))
+        library->need = value == "required" ? Need::required : Need::optional;
+      else if (ends_with(key, ".pin"))
+        library->pin = value;
+      else if (ends_with(key, ".min"))
+        library->version.lowest = leading_version(value);
+      else if (ends_with(key, ".max"))
+        library->version.highest = leading_version(value);
+      else
+        refuse(key);
+      return true;
+    }
+    if (key == "root")
+      root_ = value;
+    else if (key == "path")
+      options_.paths.push_back(value);
+    else if (key == "source")
+      options_.sources.push_back(value);
+    else if (key == "static")
+      options_.static_cudart = leading_version(value);
+    else if (key == "capability")
+      options_.compute_capability = leading_version(value);
+    else if (key == "unknown-major")
+      options_.allow_unknown_major = true;
+    else if (key == "no-environment")
+      options_.use_environment = false;
+    else
+      return false;
+    return true;
+  }
+
+  Result<Libraries> load_set(Report* report) const {
+    Host host = current_host(options_.use_environment);
+    host.system_root = root_;
+    return LoadedSet::load(options_, host, report);
+  }
+
+  bool act(const std::string& key, const std::string& value) {
+    if (key == "load") {
+      const auto loaded = load_set(&report_);
+      load_failed_ = !say_outcome("load", loaded);
+      cuda_ = loaded ? std::optional(*loaded) : std::nullopt;
+      if (loaded) say("cuda", loaded->cuda_version());
+    } else if (key == "preload") {
+      static_cast<void>(os::open_library(value).value());
+    } else if (key == "rename" || key == "restore") {
+      const std::string gone = value + ".gone";
+      if (key == "rename" ? std::rename(value.c_str(), gone.c_str()) : std::rename(gone.c_str(), value.c_str()))
+        refuse(key);
+    } else if (key == "mapped") {
+      for (const std::string& path : os::resident_modules())
+        if (parse_name(file_name(path))) say("mapped", path);
+    } else if (key == "directory") {
+      std::filesystem::current_path(value);
+    } else if (key == "report") {
+      if (cuda_) report_ = Access::set(*cuda_).report();
+      for (const Candidate& file : report_.candidates) say("verdict:" + file.path, verdict_name(file.verdict));
+      for (const std::string& warning : report_.warnings) say("warning", warning);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool use(const Libraries& cuda, const std::string& key, const std::string& value) const {
+    if (key == "open")
+      open(cuda, value);
+    else if (key == "call")
+      call(cuda, value);
+    else if (key == "describe")
+      say("describe", cuda.describe());
+    else if (key == "race")
+      race(cuda);
+    else if (key == "probe")
+      probe_devices(cuda);
+    else if (key == "destroy-at-exit")
+      at_exit.table = &cuda.cublas().value();
+    else
+      return false;
+    return true;
+  }
+
+  static void open(const Libraries& cuda, const std::string& key) {
+    const auto* names = std::find_if(std::begin(library_names), std::end(library_names),
+                                     [&](const LibraryNames& entry) { return key == entry.key; });
+    if (names == std::end(library_names)) refuse("open=" + key);
+    const auto info = cuda.info(names->library);
+    if (!say_outcome(key, info)) return;
+    say(key + ".path", info->path);
+    say(key + ".version", info->version);
+    say(key + ".source", info->source);
+  }
+
+  static void probe_devices(const Libraries& cuda) {
+    const auto devices = probe(cuda);
+    if (!say_outcome("probe", devices)) return;
+    for (const DeviceInfo& device : *devices)
+      say("device", device.index, " ", device.name, " ", device.compute_capability);
+  }
+
+  static void call(const Libraries& cuda, const std::string& name) {
+    const cudart::Table& runtime = cuda.cudart();
+    const auto answer = [&](const Table& table, const auto& result) {
+      say(name, result);
+      say("has:" + name, table.has(name) ? "yes" : "no");
+    };
+    int number = 0;
+    cudnn::Handle handle = nullptr;
+    if (name == "cudaRuntimeGetVersion")
+      answer(runtime, runtime.cudaRuntimeGetVersion(&number) == 0 ? number : -1);
+    else if (name == "cudaDeviceSynchronize")
+      answer(runtime, runtime.cudaDeviceSynchronize().value);
+    else if (name == "cudaGetErrorString")
+      answer(runtime, runtime.cudaGetErrorString(0));
+    else if (name == "cublasGetVersion_v2")
+      answer(*cuda.cublas(), cuda.cublas()->cublasGetVersion_v2(nullptr, &number).value);
+    else if (name == "cublasGetCudartVersion")
+      answer(*cuda.cublas(), cuda.cublas()->cublasGetCudartVersion());
+    else if (name == "cudnnCreate")
+      answer(*cuda.cudnn(), cuda.cudnn()->cudnnCreate(&handle).value);
+    else if (name == "cudnnDestroy")
+      answer(*cuda.cudnn(), cuda.cudnn()->cudnnDestroy(handle).value);
+    else
+      refuse("call=" + name);
+  }
+
+  /// Eight threads load again and ask for the same tables at once.
+  void race(const Libraries& cuda) const {
+    std::atomic<int> agreed{0};
+    std::vector<std::thread> threads(8);
+    for (std::thread& thread : threads)
+      thread = std::thread([&] {
+        const auto first = cuda.cudnn();
+        const auto again = load_set(nullptr);
+        if (first && again && cuda.cublaslt() && again->cudnn() && &*first == &*cuda.cudnn() &&
+            again->info(Library::cudnn)->path == cuda.info(Library::cudnn)->path)
+          ++agreed;
+      });
+    for (std::thread& thread : threads) thread.join();
+    say("race", agreed.load(), " of ", threads.size());
+  }
+
+  Options options_;
+  std::string root_;
+  std::optional<Libraries> cuda_;
+  Report report_;
+  /// The steps that need a set are passed over then, so that the test sees the load's own error.
+  bool load_failed_ = false;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    Child child;
+    for (int i = 1; i < argc; ++i) child.take(argv[i]);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 3;
+  }
+}

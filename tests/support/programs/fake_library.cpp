@@ -1,0 +1,110 @@
+// One shared library that can pass for cudart, cuBLAS, cuBLASLt, cuDNN, NVRTC or the driver. It is built twice: as
+// a leaf, and with FAKE_LINKED as a library that needs the leaf. tests/support/fake.hpp rewrites copies of the two.
+#include <dlfcn.h>
+
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "fake_config.hpp"
+
+#define FAKE_EXPORT extern "C" __attribute__((visibility("default")))
+
+#ifdef FAKE_LINKED
+extern "C" int fake_leaf();
+FAKE_EXPORT int fake_linked() { return fake_leaf(); }
+#else
+FAKE_EXPORT int fake_leaf() { return 0; }
+#endif
+
+namespace {
+
+constexpr test::FakeConfig stored_config;
+
+const test::FakeConfig& config() {
+  // The compiler must not fold in the values that it saw.
+  const test::FakeConfig* volatile rewritten = &stored_config;
+  return *rewritten;
+}
+
+void trace(const char* event) {
+  if (!std::getenv("FAKE_CUDA_TRACE")) return;
+  std::printf("%s=%s\n", event, config().label);
+  std::fflush(stdout);
+}
+
+[[maybe_unused]] const bool announced = (trace("opened"), true);
+
+int cuda_number() { return config().version[0] * 1000 + config().version[1] * 10; }
+
+template <class T>
+int give(T* out, T value) {
+  *out = value;
+  return 0;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
+FAKE_EXPORT int cudaRuntimeGetVersion(int* out) {
+  // Before CUDA 12 the real one starts the driver here.
+  trace("runtime_queried");
+  return give(out, cuda_number());
+}
+FAKE_EXPORT int cudaGetDeviceCount(int* out) { return give(out, config().devices); }
+
+FAKE_EXPORT int cublasGetProperty(int part, int* out) { return give(out, config().version[part]); }
+FAKE_EXPORT int cublasCreate_v2(void**) { return 0; }
+FAKE_EXPORT int cublasDestroy_v2(void*) {
+  trace("destroyed");
+  return 0;
+}
+
+FAKE_EXPORT int nvrtcVersion(int* major, int* minor) {
+  return give(major, config().version[0]) + give(minor, config().version[1]);
+}
+
+FAKE_EXPORT std::size_t cudnnGetVersion() {
+  const int* version = config().version;
+  const int number = version[0] * (version[0] < 9 ? 1000 : 10000) + version[1] * 100 + version[2];
+  return static_cast<std::size_t>(number);
+}
+FAKE_EXPORT std::size_t cudnnGetCudartVersion() { return static_cast<std::size_t>(config().built_for); }
+
+// Like the real one, it opens its parts by bare name and ends the process if one is missing.
+FAKE_EXPORT int cudnnCreate(void**) {
+  for (const char* name = config().opens; *name; name += std::strlen(name) + 1)
+    if (!::dlopen(name, RTLD_LAZY)) std::abort();
+  return 0;
+}
+
+#define FAKE_PART(name) FAKE_EXPORT const char cudnn_##name##_version[] = FAKE_PART_VERSION;
+FAKE_PART(graph)
+FAKE_PART(ops)
+FAKE_PART(cnn)
+FAKE_PART(adv)
+FAKE_PART(ops_infer)
+FAKE_PART(ops_train)
+FAKE_PART(cnn_infer)
+FAKE_PART(cnn_train)
+FAKE_PART(adv_infer)
+FAKE_PART(adv_train)
+
+FAKE_EXPORT int cuDriverGetVersion(int* out) { return give(out, cuda_number()); }
+FAKE_EXPORT int cuInit(unsigned) {
+  trace("driver_started");
+  return config().init_status;
+}
+FAKE_EXPORT int cuDeviceGetCount(int* out) { return give(out, config().devices); }
+FAKE_EXPORT int cuDeviceGet(int* out, int index) { return give(out, index); }
+FAKE_EXPORT int cuDeviceGetName(char* out, int size, int) {
+  std::snprintf(out, static_cast<std::size_t>(size), "Fake GPU");
+  return 0;
+}
+FAKE_EXPORT int cuDeviceTotalMem_v2(std::size_t* out, int) { return give(out, std::size_t{1} << 30); }
+FAKE_EXPORT int cuDeviceGetAttribute(int* out, int attribute, int) {
+  constexpr int capability_major = 75;
+  return give(out, config().capability[attribute == capability_major ? 0 : 1]);
+}
+// NOLINTEND(readability-identifier-naming)
