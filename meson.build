@@ -1,0 +1,22 @@
+# cuload: the header-only library, and with it the doctor, the example and the tests.
+project('cuload', 'cpp', version: '0.1.0', license: 'MIT', meson_version: '>=0.63',
+  default_options: ['cpp_std=c++17', 'warning_level=3'])
+
+cpp = meson.get_compiler('cpp')
+dl_dep = host_machine.system() == 'windows' ? declare_dependency() : dependency('dl')
+cuload_dep = declare_dependency(include_directories: 'include', dependencies: [dl_dep, dependency('threads')])
+meson.override_dependency('cuload', cuload_dep)
+
+tools = get_option('tools').disable_auto_if(meson.is_subproject())
+tests = get_option('tests').disable_auto_if(meson.is_subproject())
+add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'cpp')
+
+if tools.allowed()
+  executable('cuload-doctor', 'tools/doctor.cpp', dependencies: cuload_dep)
+  executable('cuload-quickstart', 'examples/quickstart.cpp', dependencies: cuload_dep)
+endif
+
+doctest_dep = dependency('doctest', version: '>=2.4.9', required: tests)
+if doctest_dep.found()
+  subdir('tests')
+endif

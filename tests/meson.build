@@ -1,0 +1,46 @@
+# The test suite: one program, and beside it the helper programs and fake libraries that it runs.
+fs = import('fs')
+
+# Listed when configuring, so that both build systems run the same files. Reconfigure after adding one.
+list_sources = '''
+import glob, os, sys
+os.chdir(sys.argv[1])
+print(*sorted(glob.glob("*/*_test.cpp") + glob.glob("support/*.cpp")))
+'''
+python = import('python').find_installation()
+sources = run_command(python, '-c', list_sources, meson.current_source_dir(), check: true).stdout().split()
+
+arguments = [
+  '-DCULOAD_SEPARATE',
+  '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+  '-DCULOAD_TEST_SOURCE_DIR="@0@"'.format(fs.as_posix(meson.project_source_root())),
+]
+
+vendor_dirs = get_option('vendor_include_dirs')
+if vendor_dirs.length() == 0 and not meson.is_cross_build()
+  nvcc = find_program('nvcc', required: false)
+  home = nvcc.found() ? fs.parent(fs.parent(nvcc.full_path())) : '/usr/local/cuda'
+  vendor_dirs = fs.is_dir(home / 'include') ? [home / 'include'] : []
+endif
+vendor_dep = declare_dependency(include_directories: include_directories(vendor_dirs, is_system: true))
+have_vendor = true
+foreach header : ['cuda_runtime_api.h', 'crt/host_defines.h', 'cublasLt.h', 'cudnn.h']
+  have_vendor = have_vendor and cpp.has_header(header, dependencies: vendor_dep)
+endforeach
+if have_vendor
+  arguments += '-DCULOAD_TEST_VENDOR_HEADERS'
+endif
+
+# The names are long because the tests write other libraries' names over them.
+fake_leaf = shared_library('cuload-fake-leaf-with-room-for-a-much-longer-name', 'support/programs/fake_library.cpp',
+  dependencies: dl_dep, gnu_symbol_visibility: 'hidden')
+helpers = [
+  shared_library('cuload-fake-linked-with-room-for-a-much-longer-name', 'support/programs/fake_library.cpp',
+    cpp_args: '-DFAKE_LINKED', link_with: fake_leaf, dependencies: dl_dep, gnu_symbol_visibility: 'hidden'),
+  executable('cuload-test-child', 'support/programs/child.cpp', dependencies: cuload_dep),
+  executable('cuload-doctor', '../tools/doctor.cpp', dependencies: cuload_dep),
+]
+
+suite = executable('cuload-tests', 'main.cpp', 'implementation.cpp', sources,
+  cpp_args: arguments, dependencies: [cuload_dep, doctest_dep, vendor_dep])
+test('cuload-tests', suite, depends: helpers, timeout: 900, verbose: true)
