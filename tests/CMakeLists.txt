@@ -30,6 +30,11 @@ endforeach()
 cuload_add_program(cuload-test-child support/programs/child.cpp)
 add_dependencies(cuload-tests cuload-fake-linked cuload-test-child cuload-doctor)
 
+# Full optimisation makes these slow to compile, and their time to run is spent in the library.
+foreach(program cuload-tests cuload-test-child)
+  target_compile_options(${program} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<CONFIG:Release>>:-Og>)
+endforeach()
+
 add_test(NAME cuload-tests COMMAND cuload-tests)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

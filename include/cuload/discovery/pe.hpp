@@ -79,8 +79,8 @@ inline Binary read(ByteSource& source) {
   binary.own_name = source.text(offset(little(exports, 12, 4)));
   if (binary.own_name.empty()) return binary.refuse(Verdict::damaged, "damaged: it has no readable export table");
   const std::string imports = source.read(offset(address(1)), 20 * max_imports);
-  for (std::size_t at = 0; const std::uint64_t name = little(imports, at + 12, 4); at += 20)
-    binary.needs.push_back(source.text(offset(name)));
+  for (std::size_t at = 12; little(imports, at, 4) != 0; at += 20)
+    binary.needs.push_back(source.text(offset(little(imports, at, 4))));
   binary.version = resource_version(source.read(offset(address(2)), std::min<std::uint64_t>(size(2), 1 << 16)));
   binary.find_export = [&source, exports, layout = binary](std::string_view name) -> std::optional<std::uint64_t> {
     const auto found = find_symbol(source, layout, exports, name);

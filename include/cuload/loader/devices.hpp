@@ -20,7 +20,7 @@ inline Error device_problem(ErrorCode code, const std::string& cause, const std:
 }
 
 inline Result<const driver::Table&> start_driver(LoadedSet& set) {
-  const auto api = set.driver();
+  auto api = set.driver();
   if (!api) return api.error();
   const LibraryInfo file = set.info(Library::driver).value();
   if (!driver_runs(file.version, set.cuda_version()))
