@@ -255,15 +255,17 @@ class LoadedSet {
         default: nvrtc_ = binder.nvrtc(); break;
       }
       members_[file.library()].info = {native_path(file.path), opened.version, source_name(file.source)};
-      finish(file.library(), std::nullopt);
+      finish(file.library());
     }
     if (family == Library::cudart) cuda_version_ = opened.version;
   }
 
-  void finish(Library library, const std::optional<Error>& error) {
+  void finish(Library library) { members_[library].settled.store(true, std::memory_order_release); }
+
+  void finish(Library library, const Error& error) {
     if (members_[library].settled) return;
     members_[library].error = error;
-    members_[library].settled.store(true, std::memory_order_release);
+    finish(library);
   }
 
   /// Needs the process's lock.
@@ -297,7 +299,7 @@ class LoadedSet {
     driver_table_ = Binder(handle, driver_.cuda()).driver();
     members_[Library::driver].info = {native_path(driver_.file()->path), driver_.cuda(),
                                       source_name(driver_.file()->source)};
-    finish(Library::driver, std::nullopt);
+    finish(Library::driver);
   }
 
   Host host_;
