@@ -1,0 +1,24 @@
+# cuload-bench, with a linked baseline where the vendor's headers and libraries are found, and cuload-bench-load.
+foreach(op gemm conv)
+  file(READ workloads/${op}.csv ${op}_rows)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS workloads/${op}.csv)
+endforeach()
+configure_file(input/default_workloads.hpp.in default_workloads.hpp @ONLY)
+
+cuload_add_program(cuload-bench main.cpp)
+target_sources(cuload-bench PRIVATE
+  cuload_bodies.cpp gpu.cpp measure_ceilings.cpp measure_host.cpp measure_rows.cpp report.cpp tensors.cpp)
+target_compile_definitions(cuload-bench PRIVATE CULOAD_SEPARATE)
+target_include_directories(cuload-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
+if(CULOAD_VENDOR_LIBRARIES)
+  target_sources(cuload-bench PRIVATE baseline/calls.cpp baseline/conv.cpp baseline/gemm.cpp)
+  target_include_directories(cuload-bench SYSTEM PRIVATE ${CULOAD_VENDOR_INCLUDE_DIRS})
+  target_link_libraries(cuload-bench PRIVATE ${CULOAD_VENDOR_LIBRARIES})
+else()
+  target_sources(cuload-bench PRIVATE baseline/absent.cpp)
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  cuload_add_program(cuload-bench-load load_time.cpp)
+endif()

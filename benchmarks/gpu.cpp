@@ -1,0 +1,98 @@
+// Graph capture and interleaved timing with events.
+#include "gpu.hpp"
+
+#include <stdexcept>
+
+#include "statistics.hpp"
+
+namespace bench {
+namespace {
+
+namespace rt = cuload::cudart;
+
+constexpr double replay_us = 2000;
+constexpr double most_calls = 256;
+
+}  // namespace
+
+void Gpu::check(rt::Status status, const char* call) const {
+  if (status != rt::success)
+    throw std::runtime_error(std::string(call) + ": " + cudart().cudaGetErrorString(status));
+}
+
+std::size_t Gpu::l2_bytes() const {
+  int bytes = 0;
+  check(cudart().cudaDeviceGetAttribute(&bytes, rt::dev_attr_l2_cache_size, context.device().index),
+        "cudaDeviceGetAttribute");
+  return static_cast<std::size_t>(bytes);
+}
+
+void Gpu::copy(void* to, const void* from, std::size_t bytes) const {
+  check(cudart().cudaMemcpyAsync(to, from, bytes, rt::memcpy_device_to_device, context.stream()),
+        "cudaMemcpyAsync");
+}
+
+std::vector<double> Gpu::lap_times(std::size_t count, const std::function<void(std::size_t)>& enqueue) {
+  std::vector<std::shared_ptr<CUevent_st>> events;
+  for (std::size_t i = 0; i <= count; ++i) {
+    rt::Event event = nullptr;
+    check(cudart().cudaEventCreate(&event), "cudaEventCreate");
+    events.emplace_back(event, cudart().cudaEventDestroy);
+  }
+  for (std::size_t i = 0; i <= count; ++i) {
+    check(cudart().cudaEventRecord(events[i].get(), context.stream()), "cudaEventRecord");
+    if (i < count) enqueue(i);
+  }
+  context.synchronize().value();
+  std::vector<double> laps;
+  for (std::size_t i = 0; i < count; ++i) {
+    float ms = 0;
+    check(cudart().cudaEventElapsedTime(&ms, events[i].get(), events[i + 1].get()), "cudaEventElapsedTime");
+    laps.push_back(1000 * static_cast<double>(ms));
+  }
+  return laps;
+}
+
+Replay Gpu::capture(const std::function<void(std::size_t)>& enqueue, std::size_t period) {
+  // The first of these also loads the kernels, which a capture may not.
+  const std::vector<double> trials = lap_times(3, enqueue);
+  const double call_us = std::max(1.0, *std::min_element(trials.begin(), trials.end()));
+  const auto wanted = static_cast<std::size_t>(std::clamp(replay_us / call_us, 2.0, most_calls));
+  const std::size_t calls = (wanted + period - 1) / period * period;
+
+  check(cudart().cudaStreamBeginCapture(context.stream(), rt::stream_capture_mode_thread_local),
+        "cudaStreamBeginCapture");
+  std::exception_ptr failure;
+  try {
+    for (std::size_t i = 0; i < calls; ++i) enqueue(i);
+  } catch (...) {
+    failure = std::current_exception();  // the capture has to end, or every later row fails too
+  }
+  rt::Graph graph = nullptr;
+  const rt::Status ended = cudart().cudaStreamEndCapture(context.stream(), &graph);
+  const std::unique_ptr<CUgraph_st, decltype(rt::Table::cudaGraphDestroy)> owner(graph, cudart().cudaGraphDestroy);
+  if (failure) std::rethrow_exception(failure);
+  check(ended, "cudaStreamEndCapture");
+
+  rt::GraphExec executable = nullptr;
+  check(cudart().cudaGraphInstantiateWithFlags(&executable, graph, 0), "cudaGraphInstantiateWithFlags");
+  return {{executable, cudart().cudaGraphExecDestroy}, calls};
+}
+
+void Gpu::launch(const Replay& replay) const {
+  check(cudart().cudaGraphLaunch(replay.graph.get(), context.stream()), "cudaGraphLaunch");
+}
+
+std::vector<double> Gpu::time(const std::vector<Replay>& replays, int rounds) {
+  constexpr int warm_up_rounds = 2;
+  const std::vector<std::size_t> turns = interleaved(replays.size(), warm_up_rounds + rounds);
+  const std::vector<double> laps = lap_times(turns.size(), [&](std::size_t i) { launch(replays[turns[i]]); });
+  std::vector<std::vector<double>> samples(replays.size());
+  for (std::size_t i = warm_up_rounds * replays.size(); i < turns.size(); ++i)
+    samples[turns[i]].push_back(laps[i] / static_cast<double>(replays[turns[i]].calls));
+  std::vector<double> medians(samples.size());
+  std::transform(samples.begin(), samples.end(), medians.begin(), median);
+  return medians;
+}
+
+}  // namespace bench

@@ -1,0 +1,162 @@
+// Turns a workload file into checked rows. Every error names the line and the cause.
+#pragma once
+
+#include <utility>
+
+#include "../rows.hpp"
+#include "csv.hpp"
+
+namespace bench {
+
+/// The fields of one record, by column.
+class Fields {
+ public:
+  Fields(const std::vector<std::string>& columns, const csv::Record& record) : columns_(columns), record_(record) {}
+
+  [[nodiscard]] const std::string& text(std::string_view column) const {
+    const auto position = std::find(columns_.begin(), columns_.end(), column) - columns_.begin();
+    return record_.fields.at(static_cast<std::size_t>(position));
+  }
+
+  [[noreturn]] void refuse(std::string_view column, const std::string& expected) const {
+    const std::string& value = text(column);
+    csv::fail(record_.line, std::string(column) + (value.empty() ? " is empty" : " is '" + value + "'") +
+                                ", but must be " + expected);
+  }
+
+  /// Also takes 4096.0, 4,096 and 4 096. 4.000 could be either of two numbers, and is refused.
+  [[nodiscard]] std::int64_t integer(std::string_view column, std::int64_t least) const {
+    constexpr std::int64_t most = 2147483647;
+    std::string digits = text(column);
+    const std::size_t mark = digits.find_last_of(".,");
+    if (mark != std::string::npos && digits.find_first_not_of('0', mark + 1) == std::string::npos) {
+      if (digits.size() - mark != 4)
+        digits.erase(mark);
+      else if (digits.find(digits[mark]) == mark)
+        refuse(column, "written without the separator, which could mark thousands or decimals");
+    }
+    std::int64_t value = digits.empty() ? -1 : 0;
+    for (std::size_t i = 0; i < digits.size() && value >= 0 && value <= most; ++i) {
+      const bool separates_thousands = i > 0 && digits[0] != '0' && (digits.size() - i) % 4 == 0 &&
+                                       std::string_view(",. '_").find(digits[i]) != std::string_view::npos;
+      if (digits[i] >= '0' && digits[i] <= '9')
+        value = value * 10 + (digits[i] - '0');
+      else if (!separates_thousands && !(i == 0 && digits[i] == '+' && digits.size() > 1))
+        value = -1;
+    }
+    if (value < least || value > most)
+      refuse(column, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+    return value;
+  }
+
+  template <class T>
+  [[nodiscard]] T choice(std::string_view column, std::initializer_list<std::pair<const char*, T>> choices) const {
+    std::string names;
+    for (const auto& [name, value] : choices) {
+      if (csv::keyword(text(column)) == name) return value;
+      if (*name) names += (names.empty() ? "one of " : ", ") + std::string(name);
+    }
+    refuse(column, names);
+  }
+
+  [[nodiscard]] bool flag(std::string_view column) const {
+    if (text(column).find_first_of("0123456789") == std::string::npos)
+      return choice<bool>(
+          column, {{"0", false}, {"1", true}, {"false", false}, {"true", true}, {"no", false}, {"yes", true}});
+    const std::int64_t value = integer(column, 0);
+    if (value > 1) refuse(column, "0 or 1");
+    return value == 1;
+  }
+
+  void read_common(Row& row) const {
+    row.name = text("name");
+    if (row.name.empty()) refuse("name", "given");
+    row.dtype = choice<Dtype>(
+        "dtype", {{"f16", Dtype::f16}, {"bf16", Dtype::bf16}, {"f32", Dtype::f32}, {"f64", Dtype::f64}});
+    row.activation = choice<Activation>("epilogue", {{"none", Activation::none},
+                                                     {"bias", Activation::none},
+                                                     {"relu", Activation::relu},
+                                                     {"gelu", Activation::gelu},
+                                                     {"bias_relu", Activation::relu},
+                                                     {"bias_gelu", Activation::gelu}});
+    row.bias = csv::keyword(text("epilogue")).rfind("bias", 0) == 0;
+  }
+
+  void require_addressable(const Extents& sizes) const {
+    if (std::max({sizes.input, sizes.weights, sizes.output}) > 0x1p40)
+      csv::fail(record_.line, "a tensor has more than 2^40 elements");
+  }
+
+ private:
+  const std::vector<std::string>& columns_;
+  const csv::Record& record_;
+};
+
+inline std::vector<GemmRow> read_gemm_rows(std::string_view bytes) {
+  const std::vector<std::string> columns = {"name", "dtype", "m", "n", "k", "trans_b", "epilogue"};
+  std::vector<GemmRow> rows;
+  for (const csv::Record& record : csv::read(bytes, columns)) {
+    const Fields fields(columns, record);
+    GemmRow& row = rows.emplace_back();
+    fields.read_common(row);
+    row.m = fields.integer("m", 1);
+    row.n = fields.integer("n", 1);
+    row.k = fields.integer("k", 1);
+    row.trans_b = fields.flag("trans_b");
+    fields.require_addressable(extents(row));
+  }
+  return rows;
+}
+
+inline std::vector<ConvRow> read_conv_rows(std::string_view bytes) {
+  const std::vector<std::string> columns = {"name", "dtype", "layout", "n",   "c",      "h",       "w",
+                                            "k",    "r",     "stride", "pad", "groups", "epilogue"};
+  std::vector<ConvRow> rows;
+  for (const csv::Record& record : csv::read(bytes, columns)) {
+    const Fields fields(columns, record);
+    ConvRow& row = rows.emplace_back();
+    fields.read_common(row);
+    row.nhwc = fields.choice<bool>("layout", {{"nchw", false}, {"nhwc", true}});
+    row.n = fields.integer("n", 1);
+    row.c = fields.integer("c", 1);
+    row.h = fields.integer("h", 1);
+    row.w = fields.integer("w", 1);
+    row.k = fields.integer("k", 1);
+    row.r = fields.integer("r", 1);
+    row.stride = fields.integer("stride", 1);
+    row.pad = fields.integer("pad", 0);
+    row.groups = fields.integer("groups", 1);
+    if (row.dtype == Dtype::f64) fields.refuse("dtype", "f16, bf16 or f32 in a convolution");
+    if (row.c % row.groups || row.k % row.groups) fields.refuse("groups", "a divisor of both c and k");
+    if (row.r > std::min(row.h, row.w) + 2 * row.pad) fields.refuse("r", "no larger than the padded image");
+    fields.require_addressable(extents(row));
+  }
+  return rows;
+}
+
+inline std::string name_of(Dtype dtype) {
+  constexpr const char* names[] = {"f16", "bf16", "f32", "f64"};
+  return names[static_cast<std::size_t>(dtype)];
+}
+
+inline std::string epilogue_of(const Row& row) {
+  if (row.activation == Activation::none) return row.bias ? "bias" : "none";
+  return std::string(row.bias ? "bias_" : "") + (row.activation == Activation::relu ? "relu" : "gelu");
+}
+
+/// A row in the clean form of its file.
+inline std::string line_of(const GemmRow& row) {
+  std::string line = row.name + "," + name_of(row.dtype);
+  for (const std::int64_t value : {row.m, row.n, row.k, std::int64_t{row.trans_b}})
+    line += "," + std::to_string(value);
+  return line + "," + epilogue_of(row);
+}
+
+inline std::string line_of(const ConvRow& row) {
+  std::string line = row.name + "," + name_of(row.dtype) + (row.nhwc ? ",nhwc" : ",nchw");
+  for (const std::int64_t value : {row.n, row.c, row.h, row.w, row.k, row.r, row.stride, row.pad, row.groups})
+    line += "," + std::to_string(value);
+  return line + "," + epilogue_of(row);
+}
+
+}  // namespace bench

@@ -1,0 +1,117 @@
+// cuload-bench: times cuload's plans against the vendor's default choices.
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "baseline/baseline.hpp"
+#include "default_workloads.hpp"
+#include "input/arguments.hpp"
+#include "input/workload.hpp"
+#include "measure.hpp"
+#include "report.hpp"
+
+namespace bench { namespace {
+
+struct Workload {
+  std::vector<GemmRow> gemm;
+  std::vector<ConvRow> conv;
+};
+
+std::string contents(const std::string& path) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) throw std::runtime_error(std::strerror(errno));
+  std::string bytes;
+  for (int c = 0; (c = std::fgetc(file.get())) != EOF;) {
+    bytes += static_cast<char>(c);
+    if (bytes.size() > std::size_t{16} << 20) throw std::runtime_error("over 16 MiB, which is no workload");
+  }
+  if (std::ferror(file.get())) throw std::runtime_error(std::strerror(errno));
+  return bytes;
+}
+
+template <class R>
+std::vector<R> selected_rows(const Arguments& arguments, const std::optional<std::string>& path,
+                             const char* built_in, std::vector<R> (*read)(std::string_view)) {
+  if (!path && (arguments.gemm || arguments.conv)) return {};
+  try {
+    std::vector<R> rows = read(path ? contents(*path) : built_in);
+    rows.erase(std::remove_if(rows.begin(), rows.end(), [&](const R& row) { return !arguments.selects(row.name); }),
+               rows.end());
+    return rows;
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(path.value_or("the built-in workload") + ": " + error.what());
+  }
+}
+
+Workload workload_of(const Arguments& arguments) {
+  Workload workload{selected_rows(arguments, arguments.gemm, default_gemm_rows, read_gemm_rows),
+                    selected_rows(arguments, arguments.conv, default_conv_rows, read_conv_rows)};
+  if (workload.gemm.empty() && workload.conv.empty())
+    throw std::runtime_error(arguments.only.empty() ? "there are no rows below the header"
+                                                    : "no row's name matches --only: see --list");
+  return workload;
+}
+
+void measure_workload(Gpu& gpu, const Workload& workload, bool verbose, Report& report) {
+  const auto add = [&](const auto& row) {
+    RowResult& result = report.rows.emplace_back(measure(gpu, row, report.rounds));
+    try {
+      result.floor_us = floor_us(gpu, report.ceilings, row.dtype, result);
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "no ceiling for %s: %s\n", name_of(row.dtype).c_str(), error.what());
+    }
+    std::fprintf(stderr, "[%2zu/%zu] %s\n", report.rows.size(), workload.gemm.size() + workload.conv.size(),
+                 table_line(result).c_str());
+    for (const auto& [name, entry] : result.entries)
+      if (verbose && !entry.description.empty())
+        std::fprintf(stderr, "%s: %s\n", name.c_str(), entry.description.c_str());
+  };
+  std::for_each(workload.gemm.begin(), workload.gemm.end(), add);
+  std::for_each(workload.conv.begin(), workload.conv.end(), add);
+}
+
+int run(const Arguments& arguments, const Workload& workload) {
+  Gpu gpu;
+  if (!baseline::available())
+    std::fputs("Built without the CUDA Toolkit and cuDNN, so there is no baseline.\n", stderr);
+  Report report{gpu.context.device().name};
+  report.rounds = arguments.rounds.value_or(arguments.host ? 600 : 24);
+  using cuload::Library;
+  for (const auto& [name, library] : {std::pair{"driver", Library::driver},
+                                      {"cudart", Library::cudart},
+                                      {"cublaslt", Library::cublaslt},
+                                      {"cudnn", Library::cudnn},
+                                      {"nvrtc", Library::nvrtc}})
+    if (const auto info = gpu.libraries.info(library)) report.libraries.emplace_back(name, info->version.text());
+
+  if (arguments.host)
+    report.rows = measure_host(gpu, report.rounds);
+  else
+    measure_workload(gpu, workload, arguments.verbose, report);
+  (arguments.json ? print_json : print_table)(report);
+  std::fflush(stdout);
+  return std::all_of(report.rows.begin(), report.rows.end(), [](const RowResult& row) { return row.error.empty(); })
+             ? 0
+             : 1;
+}
+
+}}  // namespace bench
+
+int main(int argc, char** argv) {
+  int status_on_error = 2;
+  try {
+    const bench::Arguments arguments = bench::parse_arguments({argv + 1, argv + argc});
+    if (arguments.help) return std::fputs(bench::usage, stdout) < 0;
+    const bench::Workload workload = bench::workload_of(arguments);
+    if (arguments.list) {
+      for (const auto& row : workload.gemm) std::printf("gemm %s\n", bench::line_of(row).c_str());
+      for (const auto& row : workload.conv) std::printf("conv %s\n", bench::line_of(row).c_str());
+      return 0;
+    }
+    status_on_error = 1;
+    return bench::run(arguments, workload);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cuload-bench: %s\n", error.what());
+    return status_on_error;
+  }
+}

@@ -1,0 +1,43 @@
+// The card's ceilings: a large copy, and a large GEMM for each size of element.
+#include "baseline/baseline.hpp"
+#include "measure.hpp"
+#include "plans.hpp"
+#include "tensors.hpp"
+
+namespace bench {
+namespace {
+
+constexpr int rounds = 7;
+
+double copy_rate(Gpu& gpu) {
+  const auto bytes =
+      static_cast<std::size_t>(std::min<std::uint64_t>(1U << 30, gpu.context.device().memory_bytes / 8));
+  const cuload::Buffer from = gpu.context.allocate(bytes).value(), to = gpu.context.allocate(bytes).value();
+  // Not captured: a graph hands copies to the copy engines, which are slower than the memory.
+  const auto copy = [&](std::size_t) { gpu.copy(to.data(), from.data(), bytes); };
+  const std::vector<double> laps = gpu.lap_times(2 * rounds, copy);
+  return 2 * static_cast<double>(bytes) / (*std::min_element(laps.begin(), laps.end()) * 1e-6);
+}
+
+double gemm_rate(Gpu& gpu, Dtype dtype) {
+  GemmRow row;
+  row.dtype = dtype;
+  row.m = row.n = row.k = 4096;
+  row.trans_b = size_of(dtype) == 2;
+  const Tensors tensors(gpu, dtype, extents(row), false);
+  const Runner runner = baseline::available() ? baseline::prepare(row, gpu.context.stream(), tensors.on_device(0))
+                                              : planned(gpu.context, problem_of(row), unmeasured());
+  return extents(row).flops() / (gpu.time({tensors.capture(runner)}, rounds)[0] * 1e-6);
+}
+
+}  // namespace
+
+double floor_us(Gpu& gpu, Ceilings& ceilings, Dtype dtype, const RowResult& row) {
+  if (!ceilings.bytes_per_second) ceilings.bytes_per_second = copy_rate(gpu);
+  if (!ceilings.flops_per_second.count(size_of(dtype)))
+    ceilings.flops_per_second.emplace(size_of(dtype), gemm_rate(gpu, dtype));
+  return 1e6 *
+         std::max(row.bytes / *ceilings.bytes_per_second, row.flops / ceilings.flops_per_second[size_of(dtype)]);
+}
+
+}  // namespace bench

@@ -1,0 +1,65 @@
+// A row as a cuload problem, and its plan as a Runner.
+#pragma once
+
+#include <cuload/cuload.hpp>
+
+#include "rows.hpp"
+
+namespace bench {
+
+inline cuload::Type type_of(Dtype dtype) {
+  constexpr cuload::Type types[] = {cuload::Type::f16, cuload::Type::bf16, cuload::Type::f32, cuload::Type::f64};
+  return types[static_cast<std::size_t>(dtype)];
+}
+
+inline cuload::Activation activation_of(const Row& row) {
+  constexpr cuload::Activation activations[] = {cuload::Activation::none, cuload::Activation::relu,
+                                                cuload::Activation::gelu};
+  return activations[static_cast<std::size_t>(row.activation)];
+}
+
+inline cuload::GemmProblem problem_of(const GemmRow& row) {
+  using cuload::Layout;
+  const cuload::Type type = type_of(row.dtype);
+  cuload::GemmProblem problem;
+  problem.a = Layout::packed(type, {row.m, row.k});
+  problem.b =
+      row.trans_b ? Layout::packed(type, {row.n, row.k}).transposed() : Layout::packed(type, {row.k, row.n});
+  problem.c = Layout::packed(type, {row.m, row.n});
+  problem.bias = row.bias;
+  problem.activation = activation_of(row);
+  return problem;
+}
+
+inline cuload::ConvProblem problem_of(const ConvRow& row) {
+  const auto layout = row.nhwc ? cuload::Layout::channels_last : cuload::Layout::packed;
+  const cuload::Type type = type_of(row.dtype);
+  cuload::ConvProblem problem;
+  problem.x = layout(type, {row.n, row.c, row.h, row.w});
+  problem.w = layout(type, {row.k, row.c / row.groups, row.r, row.r});
+  problem.y = layout(type, {row.n, row.k, row.output_size(row.h), row.output_size(row.w)});
+  problem.stride = row.stride;
+  problem.padding = row.pad;
+  problem.groups = row.groups;
+  problem.bias = row.bias;
+  problem.activation = activation_of(row);
+  return problem;
+}
+
+template <class Problem>
+Runner planned(cuload::Context& context, const Problem& problem, const cuload::PlanOptions& options = {}) {
+  using Plan = std::conditional_t<std::is_same_v<Problem, cuload::GemmProblem>, cuload::GemmPlan, cuload::ConvPlan>;
+  const auto plan = std::make_shared<Plan>(Plan::create(context, problem, options).value());
+  return {[plan](const Operands& on) {
+            plan->run({on.input, on.weights, on.output, on.bias}).value();
+          },
+          plan->describe()};
+}
+
+inline cuload::PlanOptions unmeasured() {
+  cuload::PlanOptions options;
+  options.measure = false;
+  return options;
+}
+
+}  // namespace bench

@@ -1,0 +1,122 @@
+// The table, the JSON, and the summary that both end with.
+#include "report.hpp"
+
+#include "json.hpp"
+#include "statistics.hpp"
+
+namespace bench {
+namespace {
+
+/// The ratios of the correct rows, by operation.
+std::map<std::string, std::vector<double>> ratios_of(const Report& report) {
+  std::map<std::string, std::vector<double>> ratios;
+  for (const RowResult& row : report.rows)
+    if (const auto ratio = row.ratio(); ratio && row.error.empty()) ratios[row.op].push_back(*ratio);
+  return ratios;
+}
+
+double minimum(const std::vector<double>& values) { return *std::min_element(values.begin(), values.end()); }
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+std::string padded(std::string text, std::size_t width) {
+  text.resize(std::max(width, text.size() + 1), ' ');
+  return text;
+}
+
+std::string cell(std::optional<double> value, int width, int decimals, const char* unit = "") {
+  char text[64];
+  if (value)
+    std::snprintf(text, sizeof text, "%*.*f%s", width - (*unit ? 1 : 0), decimals, *value, unit);
+  else
+    std::snprintf(text, sizeof text, "%*s", width, "-");
+  return text;
+}
+
+std::string time_cell(std::optional<double> us) { return cell(us, 11, us && *us < 1 ? 4 : 2); }
+
+std::string row_json(const RowResult& row) {
+  json::Members members = {{"op", json::string(row.op)},
+                           {"name", json::string(row.name)},
+                           {"vendor_us", json::number(row.entry("vendor").us)},
+                           {"cuload_us", json::number(row.entry("cuload").us)},
+                           {"correct", json::boolean(row.error.empty())},
+                           {"error", json::string_or_null(row.error)},
+                           {"ratio", json::number(row.ratio())},
+                           {"vendor_spread", json::number(row.spread())},
+                           {"plan", json::string_or_null(first_line(row.entry("cuload").description))},
+                           {"vendor_plan", json::string_or_null(row.entry("vendor").description)}};
+  if (row.flops > 0)
+    members.insert(members.end(), {{"plan_seconds", json::number(row.entry("cuload").prepare_seconds)},
+                                   {"flops", json::number(row.flops)},
+                                   {"bytes", json::number(row.bytes)},
+                                   {"floor_us", json::number(row.floor_us)},
+                                   {"weight_copies", std::to_string(row.weight_copies)}});
+  for (const auto& [name, entry] : row.entries)
+    if (name != "vendor" && name != "cuload") members.emplace_back(name + "_us", json::number(entry.us));
+  return json::object(members);
+}
+
+}  // namespace
+
+std::string table_line(const RowResult& row) {
+  const auto spread = row.spread();
+  std::string line = padded(row.op, 6) + padded(row.name, 22) + time_cell(row.entry("vendor").us) +
+                     time_cell(row.entry("cuload").us) + cell(row.ratio(), 9, 3, "x") +
+                     cell(spread ? std::optional(100 * *spread) : std::nullopt, 8, 1, "%") +
+                     time_cell(row.floor_us) + cell(row.entry("cuload").prepare_seconds, 8, 2) + "  " +
+                     first_line(row.entry("cuload").description);
+  for (const auto& [name, entry] : row.entries)
+    if (name != "vendor" && name != "vendor_again" && name != "cuload")
+      line += "\n" + padded("        " + name, 39) + time_cell(entry.us) + cell(row.ratio(name), 9, 3, "x");
+  if (const std::string vendor = row.entry("vendor").description; vendor.find("separate") != std::string::npos)
+    line += "\n      baseline: " + vendor;
+  return row.error.empty() ? line : line + "\n      FAILED: " + row.error;
+}
+
+void print_table(const Report& report) {
+  std::printf("%s", report.device.c_str());
+  for (const auto& [name, version] : report.libraries) std::printf(", %s %s", name.c_str(), version.c_str());
+  std::printf("; medians of %d rounds\n", report.rounds);
+  if (report.ceilings.bytes_per_second) {
+    std::printf("Ceilings: copy %.2f TB/s", *report.ceilings.bytes_per_second * 1e-12);
+    for (const auto& [size, rate] : report.ceilings.flops_per_second)
+      std::printf(", %zu-bit %.1f TFLOP/s", 8 * size, rate * 1e-12);
+    std::printf("\n");
+  }
+  std::printf("\n%-6s%-22s%11s%11s%9s%8s%11s%8s  %s\n", "op", "name", "vendor us", "cuload us", "ratio", "spread",
+              "floor us", "plan s", "plan");
+  std::size_t correct = 0;
+  for (const RowResult& row : report.rows) {
+    std::printf("%s\n", table_line(row).c_str());
+    if (row.error.empty()) ++correct;
+  }
+  std::printf("\n%zu of %zu rows correct\n", correct, report.rows.size());
+  for (const auto& [op, ratios] : ratios_of(report))
+    std::printf("%s, %zu rows: geometric mean %.3fx, median %.3fx, minimum %.3fx\n", op.c_str(), ratios.size(),
+                geometric_mean(ratios), median(ratios), minimum(ratios));
+}
+
+void print_json(const Report& report) {
+  json::Members libraries, summary,
+      ceilings = {{"bytes_per_second", json::number(report.ceilings.bytes_per_second)}};
+  for (const auto& [name, version] : report.libraries) libraries.emplace_back(name, json::string(version));
+  for (const auto& [size, rate] : report.ceilings.flops_per_second)
+    ceilings.emplace_back("flops_per_second_" + std::to_string(8 * size), json::number(rate));
+  for (const auto& [op, ratios] : ratios_of(report))
+    summary.emplace_back(op, json::object({{"rows", std::to_string(ratios.size())},
+                                           {"geometric_mean", json::number(geometric_mean(ratios))},
+                                           {"median", json::number(median(ratios))},
+                                           {"minimum", json::number(minimum(ratios))}}));
+  std::vector<std::string> rows(report.rows.size());
+  std::transform(report.rows.begin(), report.rows.end(), rows.begin(), row_json);
+  std::puts(json::object({{"device", json::string(report.device)},
+                          {"libraries", json::object(libraries)},
+                          {"rounds", std::to_string(report.rounds)},
+                          {"ceilings", json::object(ceilings)},
+                          {"rows", json::array(rows)},
+                          {"summary", json::object(summary)}})
+                .c_str());
+}
+
+}  // namespace bench

@@ -1,0 +1,21 @@
+// Prints results as a table or as JSON.
+#pragma once
+
+#include "results.hpp"
+
+namespace bench {
+
+struct Report {
+  std::string device;
+  /// Names and versions.
+  std::vector<std::pair<std::string, std::string>> libraries = {};
+  int rounds = 0;
+  Ceilings ceilings = {};
+  std::vector<RowResult> rows = {};
+};
+
+std::string table_line(const RowResult& row);
+void print_table(const Report& report);
+void print_json(const Report& report);
+
+}  // namespace bench
