@@ -68,11 +68,14 @@ class Fields {
     return value == 1;
   }
 
-  void read_common(Row& row) const {
+  void read_name_and_type(Row& row) const {
     row.name = text("name");
     if (row.name.empty()) refuse("name", "given");
     row.dtype = choice<Dtype>(
         "dtype", {{"f16", Dtype::f16}, {"bf16", Dtype::bf16}, {"f32", Dtype::f32}, {"f64", Dtype::f64}});
+  }
+
+  void read_epilogue(Row& row) const {
     row.activation = choice<Activation>("epilogue", {{"none", Activation::none},
                                                      {"bias", Activation::none},
                                                      {"relu", Activation::relu},
@@ -98,11 +101,12 @@ inline std::vector<GemmRow> read_gemm_rows(std::string_view bytes) {
   for (const csv::Record& record : csv::read(bytes, columns)) {
     const Fields fields(columns, record);
     GemmRow& row = rows.emplace_back();
-    fields.read_common(row);
+    fields.read_name_and_type(row);
     row.m = fields.integer("m", 1);
     row.n = fields.integer("n", 1);
     row.k = fields.integer("k", 1);
     row.trans_b = fields.flag("trans_b");
+    fields.read_epilogue(row);
     fields.require_addressable(extents(row));
   }
   return rows;
@@ -115,7 +119,7 @@ inline std::vector<ConvRow> read_conv_rows(std::string_view bytes) {
   for (const csv::Record& record : csv::read(bytes, columns)) {
     const Fields fields(columns, record);
     ConvRow& row = rows.emplace_back();
-    fields.read_common(row);
+    fields.read_name_and_type(row);
     row.nhwc = fields.choice<bool>("layout", {{"nchw", false}, {"nhwc", true}});
     row.n = fields.integer("n", 1);
     row.c = fields.integer("c", 1);
@@ -129,6 +133,7 @@ inline std::vector<ConvRow> read_conv_rows(std::string_view bytes) {
     if (row.dtype == Dtype::f64) fields.refuse("dtype", "f16, bf16 or f32 in a convolution");
     if (row.c % row.groups || row.k % row.groups) fields.refuse("groups", "a divisor of both c and k");
     if (row.r > std::min(row.h, row.w) + 2 * row.pad) fields.refuse("r", "no larger than the padded image");
+    fields.read_epilogue(row);
     fields.require_addressable(extents(row));
   }
   return rows;

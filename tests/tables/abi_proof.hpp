@@ -1,0 +1,280 @@
+// Proves, by compiling, that the portable tables agree with the vendor's headers. It holds from CUDA 11.8 and
+// cuDNN 8.9 on, and can be compiled alone, as C++ or CUDA: c++ -std=c++17 -fsyntax-only -x c++ -Iinclude -isystem
+// ... abi_proof.hpp
+#ifndef CULOAD_TESTS_ABI_PROOF_HPP  // `#pragma once` warns in a main file
+#define CULOAD_TESTS_ABI_PROOF_HPP
+
+// clang-format off
+#ifdef ABI_PROOF_CULOAD_FIRST
+#include "internal_tables.hpp"
+#endif
+#include <cublasLt.h>
+#include <cublas_v2.h>
+#include <cuda.h>
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+#include <cudnn.h>
+#include <nvrtc.h>
+#include "internal_tables.hpp"
+// clang-format on
+
+#include "abi_check.hpp"
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+namespace abi_check {
+
+namespace rt = cuload::cudart;
+namespace blas = cuload::cublas;
+namespace lt = cuload::cublaslt;
+namespace dnn = cuload::cudnn;
+namespace driver = cuload::detail::driver;
+namespace rtc = cuload::detail::nvrtc;
+
+#define ABI_TWIN(ours, theirs)                                                      \
+  template <>                                                                       \
+  struct Twin<ours> {                                                               \
+    using Type = theirs;                                                            \
+  };                                                                                \
+  static_assert(sizeof(ours) == sizeof(theirs) && alignof(ours) == alignof(theirs), \
+                #ours " is not laid out as " #theirs)
+#define ABI_FIELD(ours, field, theirs)                                                  \
+  static_assert(offsetof(ours, field) == offsetof(Theirs<ours>, theirs) &&              \
+                    sizeof(ours::field) == sizeof(std::declval<Theirs<ours>>().theirs), \
+                #ours "::" #field)
+
+ABI_TWIN(rt::Status, cudaError_t);
+ABI_TWIN(rt::DataType, cudaDataType_t);
+ABI_TWIN(rt::Property, libraryPropertyType);
+ABI_TWIN(rt::MemcpyKind, cudaMemcpyKind);
+ABI_TWIN(rt::DeviceAttr, cudaDeviceAttr);
+ABI_TWIN(rt::CaptureMode, cudaStreamCaptureMode);
+ABI_TWIN(rt::CaptureStatus, cudaStreamCaptureStatus);
+ABI_TWIN(rt::MemPoolAttr, cudaMemPoolAttr);
+ABI_TWIN(rt::MemPoolProps, cudaMemPoolProps);
+ABI_FIELD(rt::MemPoolProps, allocation_type, allocType);
+ABI_FIELD(rt::MemPoolProps, handle_types, handleTypes);
+ABI_FIELD(rt::MemPoolProps, location_type, location.type);
+ABI_FIELD(rt::MemPoolProps, location_id, location.id);
+ABI_FIELD(rt::MemPoolProps, win32_security_attributes, win32SecurityAttributes);
+static_assert(rt::MemPoolProps().allocation_type == cudaMemAllocationTypePinned);
+static_assert(rt::MemPoolProps().location_type == cudaMemLocationTypeDevice);
+
+ABI_TWIN(cuload::Half, __half);
+ABI_TWIN(blas::Status, cublasStatus_t);
+ABI_TWIN(blas::Operation, cublasOperation_t);
+ABI_TWIN(blas::PointerMode, cublasPointerMode_t);
+ABI_TWIN(blas::Math, cublasMath_t);
+ABI_TWIN(blas::ComputeType, cublasComputeType_t);
+ABI_TWIN(blas::GemmAlgo, cublasGemmAlgo_t);
+ABI_TWIN(blas::Complex, cuComplex);
+ABI_FIELD(blas::Complex, imaginary, y);
+ABI_TWIN(blas::DoubleComplex, cuDoubleComplex);
+ABI_FIELD(blas::DoubleComplex, imaginary, y);
+
+ABI_TWIN(lt::MatrixLayout, cublasLtMatrixLayout_t);
+ABI_TWIN(lt::MatmulDesc, cublasLtMatmulDesc_t);
+ABI_TWIN(lt::Preference, cublasLtMatmulPreference_t);
+ABI_TWIN(lt::LayoutAttr, cublasLtMatrixLayoutAttribute_t);
+ABI_TWIN(lt::Order, cublasLtOrder_t);
+ABI_TWIN(lt::DescAttr, cublasLtMatmulDescAttributes_t);
+ABI_TWIN(lt::Epilogue, cublasLtEpilogue_t);
+ABI_TWIN(lt::PreferenceAttr, cublasLtMatmulPreferenceAttributes_t);
+ABI_TWIN(lt::ReductionScheme, cublasLtReductionScheme_t);
+ABI_TWIN(lt::AlgoConfigAttr, cublasLtMatmulAlgoConfigAttributes_t);
+ABI_TWIN(lt::Algo, cublasLtMatmulAlgo_t);
+ABI_TWIN(lt::HeuristicResult, cublasLtMatmulHeuristicResult_t);
+ABI_FIELD(lt::HeuristicResult, algo, algo);
+ABI_FIELD(lt::HeuristicResult, workspace_size, workspaceSize);
+ABI_FIELD(lt::HeuristicResult, state, state);
+ABI_FIELD(lt::HeuristicResult, waves_count, wavesCount);
+
+ABI_TWIN(dnn::Status, cudnnStatus_t);
+ABI_TWIN(dnn::DataType, cudnnDataType_t);
+ABI_TWIN(dnn::TensorFormat, cudnnTensorFormat_t);
+ABI_TWIN(dnn::ConvolutionMode, cudnnConvolutionMode_t);
+ABI_TWIN(dnn::MathType, cudnnMathType_t);
+ABI_TWIN(dnn::ForwardAlgo, cudnnConvolutionFwdAlgo_t);
+ABI_TWIN(dnn::BackwardDataAlgo, cudnnConvolutionBwdDataAlgo_t);
+ABI_TWIN(dnn::BackwardFilterAlgo, cudnnConvolutionBwdFilterAlgo_t);
+ABI_TWIN(dnn::ActivationMode, cudnnActivationMode_t);
+ABI_TWIN(dnn::NanPropagation, cudnnNanPropagation_t);
+ABI_TWIN(dnn::PoolingMode, cudnnPoolingMode_t);
+ABI_TWIN(dnn::SoftmaxAlgorithm, cudnnSoftmaxAlgorithm_t);
+ABI_TWIN(dnn::SoftmaxMode, cudnnSoftmaxMode_t);
+ABI_TWIN(dnn::BackendType, cudnnBackendDescriptorType_t);
+ABI_TWIN(dnn::AttributeType, cudnnBackendAttributeType_t);
+ABI_TWIN(dnn::Attribute, cudnnBackendAttributeName_t);
+ABI_TWIN(dnn::PointwiseMode, cudnnPointwiseMode_t);
+ABI_TWIN(dnn::HeurMode, cudnnBackendHeurMode_t);
+ABI_TWIN(dnn::NumericalNote, cudnnBackendNumericalNote_t);
+ABI_TWIN(dnn::BehaviorNote, cudnnBackendBehaviorNote_t);
+
+ABI_TWIN(driver::Status, CUresult);
+ABI_TWIN(driver::FunctionAttr, CUfunction_attribute);
+ABI_TWIN(rtc::Status, nvrtcResult);
+
+// One struct of ours serves three of cuDNN's, so its twin depends on the function.
+template <class Perf>
+constexpr bool is_algo_perf() {
+  using Ours = dnn::AlgoPerf;
+  return sizeof(Perf) == sizeof(Ours) && alignof(Perf) == alignof(Ours) &&
+         offsetof(Perf, algo) == offsetof(Ours, algo) && offsetof(Perf, status) == offsetof(Ours, status) &&
+         offsetof(Perf, time) == offsetof(Ours, time) && offsetof(Perf, memory) == offsetof(Ours, memory) &&
+         offsetof(Perf, determinism) == offsetof(Ours, determinism) &&
+         offsetof(Perf, mathType) == offsetof(Ours, math_type);
+}
+static_assert(is_algo_perf<cudnnConvolutionFwdAlgoPerf_t>() && is_algo_perf<cudnnConvolutionBwdDataAlgoPerf_t>() &&
+              is_algo_perf<cudnnConvolutionBwdFilterAlgoPerf_t>());
+
+#define CULOAD_CONSTANT(type, name, value, vendor_name)                                          \
+  static_assert(name == vendor_name, #name " is not " #vendor_name);                             \
+  static_assert(std::is_integral_v<type> || std::is_same_v<Theirs<type>, decltype(vendor_name)>, \
+                #name " is of another enum");
+
+#define CULOAD_SYMBOL(since, result, name, parameters)                                   \
+  static_assert(decltype(Signature<result parameters, Dialect>::accepts(name))::value && \
+                    Signature<result parameters, Dialect>::castless,                     \
+                #name);
+
+// The headers declare a _ptds or _ptsz twin only under per-thread default streams, by renaming the plain function
+// to it. That mode proves the twins; here they are given the plain function's declaration.
+#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define cudaMallocAsync_ptsz cudaMallocAsync
+#define cudaMallocFromPoolAsync_ptsz cudaMallocFromPoolAsync
+#define cudaFreeAsync_ptsz cudaFreeAsync
+#define cudaMemcpy_ptds cudaMemcpy
+#define cudaMemcpyAsync_ptsz cudaMemcpyAsync
+#define cudaMemcpy2D_ptds cudaMemcpy2D
+#define cudaMemcpy2DAsync_ptsz cudaMemcpy2DAsync
+#define cudaMemset_ptds cudaMemset
+#define cudaMemsetAsync_ptsz cudaMemsetAsync
+#define cudaMemset2DAsync_ptsz cudaMemset2DAsync
+#define cudaStreamQuery_ptsz cudaStreamQuery
+#define cudaStreamSynchronize_ptsz cudaStreamSynchronize
+#define cudaStreamWaitEvent_ptsz cudaStreamWaitEvent
+#define cudaLaunchHostFunc_ptsz cudaLaunchHostFunc
+#define cudaEventRecord_ptsz cudaEventRecord
+#define cudaStreamBeginCapture_ptsz cudaStreamBeginCapture
+#define cudaStreamEndCapture_ptsz cudaStreamEndCapture
+#define cudaStreamIsCapturing_ptsz cudaStreamIsCapturing
+#define cudaGraphUpload_ptsz cudaGraphUpload
+#define cudaGraphLaunch_ptsz cudaGraphLaunch
+#endif
+
+using cuload::Half;
+using cuload::Stream;
+using cuload::detail::Ptr;
+namespace cudart = cuload::cudart;
+namespace cublas = cuload::cublas;
+using Dialect = Twins<>;
+
+namespace cudart_proof {
+using namespace rt;
+#include <cuload/tables/cudart_constants.inc>
+#include <cuload/tables/cudart_symbols.inc>
+}  // namespace cudart_proof
+
+namespace cublas_proof {
+using namespace blas;
+#include <cuload/tables/cublas_constants.inc>
+#include <cuload/tables/cublas_symbols.inc>
+}  // namespace cublas_proof
+
+namespace cublaslt_proof {
+using namespace lt;
+#include <cuload/tables/cublaslt_constants.inc>
+#include <cuload/tables/cublaslt_symbols.inc>
+}  // namespace cublaslt_proof
+
+namespace cudnn_proof {
+using namespace dnn;
+using Dialect =
+    Twins<Pair<AlgoPerf, cudnnConvolutionFwdAlgoPerf_t>, Pair<AlgoPerf, cudnnConvolutionBwdDataAlgoPerf_t>,
+          Pair<AlgoPerf, cudnnConvolutionBwdFilterAlgoPerf_t>>;
+#if CUDNN_MAJOR < 9
+void cudnnGetLastErrorString(char*, size_t);  // new in 9
+#endif
+#include <cuload/tables/cudnn_constants.inc>
+#include <cuload/tables/cudnn_symbols.inc>
+}  // namespace cudnn_proof
+
+namespace driver_proof {
+using namespace driver;
+// The driver has enums of its own, numbered as cudart's.
+using Dialect = Twins<Pair<DeviceAttr, CUdevice_attribute>, Pair<rt::CaptureMode, CUstreamCaptureMode>,
+                      Pair<rt::CaptureStatus, CUstreamCaptureStatus>>;
+static_assert(rt::dev_attr_multi_processor_count == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+static_assert(rt::dev_attr_l2_cache_size == CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+static_assert(rt::dev_attr_compute_capability_major == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+static_assert(rt::dev_attr_compute_capability_minor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(rt::dev_attr_max_shared_memory_per_block_optin ==
+              CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+static_assert(rt::stream_capture_mode_thread_local == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL);
+static_assert(rt::stream_capture_mode_relaxed == CU_STREAM_CAPTURE_MODE_RELAXED);
+static_assert(rt::stream_capture_status_none == CU_STREAM_CAPTURE_STATUS_NONE);
+// The table holds the plain exports, which this mode's header does not declare.
+#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include <cuload/tables/driver_constants.inc>
+#include <cuload/tables/driver_symbols.inc>
+#endif
+}  // namespace driver_proof
+
+namespace nvrtc_proof {
+using namespace rtc;
+#include <cuload/tables/nvrtc_symbols.inc>
+}  // namespace nvrtc_proof
+
+#undef CULOAD_SYMBOL
+#undef CULOAD_CONSTANT
+#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#undef cudaMallocAsync_ptsz
+#undef cudaMallocFromPoolAsync_ptsz
+#undef cudaFreeAsync_ptsz
+#undef cudaMemcpy_ptds
+#undef cudaMemcpyAsync_ptsz
+#undef cudaMemcpy2D_ptds
+#undef cudaMemcpy2DAsync_ptsz
+#undef cudaMemset_ptds
+#undef cudaMemsetAsync_ptsz
+#undef cudaMemset2DAsync_ptsz
+#undef cudaStreamQuery_ptsz
+#undef cudaStreamSynchronize_ptsz
+#undef cudaStreamWaitEvent_ptsz
+#undef cudaLaunchHostFunc_ptsz
+#undef cudaEventRecord_ptsz
+#undef cudaStreamBeginCapture_ptsz
+#undef cudaStreamEndCapture_ptsz
+#undef cudaStreamIsCapturing_ptsz
+#undef cudaGraphUpload_ptsz
+#undef cudaGraphLaunch_ptsz
+#endif
+
+// The proof can fail: a wrong result, parameter, count, enum, constness or handle is rejected.
+template <class Ours>
+constexpr bool is_memset = decltype(Signature<Ours, Dialect>::accepts(cudaMemsetAsync))::value;
+static_assert(is_memset<rt::Status(void*, int, size_t, Stream)>);
+static_assert(!is_memset<blas::Status(void*, int, size_t, Stream)>);
+static_assert(!is_memset<rt::Status(void*, int, int, Stream)>);
+static_assert(!is_memset<rt::Status(void*, int, size_t)>);
+static_assert(!is_memset<rt::Status(void*, rt::MemcpyKind, size_t, Stream)>);
+static_assert(!is_memset<rt::Status(const void*, int, size_t, Stream)>);
+static_assert(!is_memset<rt::Status(void*, int, size_t, rt::Event)>);
+
+// Vendor code moves to a table unchanged, macros included.
+inline bool vendor_spelling(const rt::Table& runtime, const blas::Table& table, const lt::Table& light,
+                            cublasHandle_t handle) {
+  __half* halves = nullptr;
+  cuComplex* complexes = nullptr;
+  cublasLtMatmulDesc_t operation = nullptr;
+  const cudaError_t status = runtime.cudaMalloc(&halves, 8);
+  return status == cudaSuccess && runtime.cudaMemcpy(halves, halves, 8, cudaMemcpyDefault) == cudaSuccess &&
+         table.cublasCcopy(handle, 1, complexes, 1, complexes, 1) == CUBLAS_STATUS_SUCCESS &&
+         light.cublasLtMatmulDescCreate(&operation, CUBLAS_COMPUTE_32F, CUDA_R_32F) == CUBLAS_STATUS_SUCCESS;
+}
+
+}  // namespace abi_check
+
+#pragma GCC diagnostic pop
+#endif
