@@ -78,7 +78,7 @@ inline std::string decoded(std::string_view bytes) {
   std::string out;
   for (std::size_t i = text.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0; i < text.size(); ++i) {
     if (text[i] == '\n' && i > 0 && text[i - 1] == '\r') continue;
-    if (text[i] != '\x1A') out += text[i] == '\r' ? '\n' : text[i];
+    if (text[i] != '\x1A' && text[i] != '\0') out += text[i] == '\r' ? '\n' : text[i];
   }
   return out;
 }

@@ -38,6 +38,7 @@ TEST_CASE("a workload reads the same however it was saved") {
            "epilogue\tk\tnote\tn\tm\ttrans_b\tdtype\tname\rbias_gelu\t8\t\"a\tb\"\t4096\t2\t1\tbf16\tUp",
            header + "# a comment\n\"Up\", \"bf16\",2.0,\"4,096\",8,1,bias_gelu\n" + header})
     CHECK(gemm(text) == clean);
+  CHECK(gemm(header + "Up" + '\0' + clean.substr(2)) == clean);
   CHECK(conv("c,f16,NHWC,1,4,5,6,8,3,2,1,2,bias") == "c,f16,nhwc,1,4,5,6,8,3,2,1,2,bias\n");
 }
 
