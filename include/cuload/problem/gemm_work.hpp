@@ -1,0 +1,216 @@
+// A GEMM in the one form that strategies work with, and the validation that leads to it.
+#pragma once
+
+#include "operands.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct Matrix {
+  Ref at;
+  Type type = Type::f32;
+  /// Strides in elements.
+  std::int64_t row = 0, column = 0, batch = 0;
+
+  [[nodiscard]] Matrix transposed() const { return {at, type, column, row, batch}; }
+  /// The distance between the rows, or the columns, that lie contiguous.
+  [[nodiscard]] std::int64_t leading() const { return column == 1 ? row : column; }
+  /// The alignment in bytes that every row (or column) of every batch begins at.
+  [[nodiscard]] std::int64_t alignment(std::int64_t promised) const {
+    const std::int64_t bits = at.alignment(promised, type) | leading() * width_of(type) | batch * width_of(type);
+    return bits & -bits;
+  }
+};
+
+/// What follows a product: out = activation(alpha * scales * product + beta * addend + bias).
+struct Epilogue {
+  double alpha = 1;
+  double beta = 0;
+  /// Laid out like the output, and may be the output itself.
+  Ref addend = {};
+  Ref bias = {};
+  Activation activation = Activation::none;
+  Ref first_scale = {}, second_scale = {};
+
+  [[nodiscard]] bool empty() const {
+    return alpha == 1 && !addend && !bias && activation == Activation::none && !first_scale;
+  }
+  [[nodiscard]] std::string text() const {
+    const char* activations[] = {"", "+relu", "+gelu"};
+    return cat(alpha == 1 ? "plain" : "alpha",
+               !addend                    ? ""
+               : addend.role == Role::out ? "+beta"
+                                          : "+residual",
+               bias ? "+bias" : "", activations[static_cast<int>(activation)], first_scale ? "+scales" : "");
+  }
+};
+
+inline const char* compute_text(Compute compute) {
+  const char* names[] = {"i32", "f32", "f64", "f16", "tf32", "split"};
+  return names[static_cast<int>(compute)];
+}
+
+struct Gemm {
+  std::int64_t m = 0, n = 0, k = 0, batch = 1;
+  Matrix a, b, c;
+  Compute compute = Compute::f32;
+  Epilogue epilogue;
+  /// Whether the bias has m elements, one for each row, and not n.
+  bool bias_per_row = false;
+  /// Above 0, runs may have any m from this one up.
+  std::int64_t min_m = 0;
+
+  /// The same computation, as c' = b' a'.
+  [[nodiscard]] Gemm transposed() const {
+    Gemm t = {n, m, k, batch, b.transposed(), a.transposed(), c.transposed(), compute, epilogue, !bias_per_row};
+    std::swap(t.epilogue.first_scale, t.epilogue.second_scale);
+    return t;
+  }
+
+  /// Gives a dimension of size 1, whose stride means nothing, the stride that suits libraries and kernels best:
+  /// a and c row-major, b column-major.
+  void normalize() {
+    const auto settle = [&](std::int64_t& slow, std::int64_t slow_size, std::int64_t& fast, std::int64_t fast_size,
+                            Type type) {
+      const std::int64_t unit = 16 / width_of(type);
+      if (fast_size <= 1) fast = 1;
+      if (slow_size <= 1) slow = fast == 1 ? round_up(std::max<std::int64_t>(fast_size, 1), unit) : 1;
+    };
+    settle(a.row, m, a.column, k, a.type);
+    settle(b.column, n, b.row, k, b.type);
+    settle(c.row, m, c.column, n, c.type);
+    if (batch <= 1) a.batch = b.batch = c.batch = 0;
+  }
+
+  /// Everything that the choice of a candidate depends on, without spaces at the ends.
+  [[nodiscard]] std::string text() const {
+    const auto matrix = [](const Matrix& x) {
+      return cat(name_of(x.type), "/", x.row, "/", x.column, "/", x.batch);
+    };
+    return cat("gemm ", batch, "x", min_m ? cat(min_m, "..") : "", m, "x", n, "x", k, " a=", matrix(a),
+               " b=", matrix(b), " c=", matrix(c), " ", compute_text(compute), " ", epilogue.text(),
+               epilogue.bias && bias_per_row ? "/rows" : "");
+  }
+};
+
+inline Result<Matrix> to_matrix(const char* name, const Layout& layout, Role role) {
+  if (const auto ok = check_layout(name, layout, 2, 3, role == Role::out); !ok) return ok.error();
+  const int r = layout.rank - 2;
+  const std::int64_t rows = layout.shape[r], columns = layout.shape[r + 1], row = layout.strides[r],
+                     column = layout.strides[r + 1];
+  const bool row_major = (columns <= 1 || column == 1) && (rows <= 1 || row >= columns);
+  const bool column_major = (rows <= 1 || row == 1) && (columns <= 1 || column >= rows);
+  if (!row_major && !column_major && layout.bytes() != 0)
+    return invalid(cat(name, " is neither row-major nor column-major: ", shape_text(layout), " with strides ", row,
+                       " and ", column));
+  return Matrix{{role}, layout.type, row, column, r && layout.shape[0] > 1 ? layout.strides[0] : 0};
+}
+
+inline Result<void> check_gemm_types(const GemmProblem& problem) {
+  const Type a = problem.a.type, b = problem.b.type, c = problem.c.type;
+  if (a == Type::i32) return unsupported("a has the type i32, which is not supported for inputs");
+  if (a != b && !(is_fp8(a) && is_fp8(b)))
+    return unsupported(cat("b is ", name_of(b), ", and must have a's type, ", name_of(a)));
+  const bool fits = a == Type::i8 ? c == Type::i32
+                    : is_fp8(a)   ? is_16_bit(c) || c == Type::f32
+                                  : c == a || (is_16_bit(a) && c == Type::f32);
+  if (!fits)
+    return unsupported(cat("c has the type ", name_of(c), ", which is not supported with ", name_of(a), " inputs"));
+  for (const auto& [name, value] : {std::pair("alpha", problem.alpha), std::pair("beta", problem.beta)}) {
+    if (!(std::fabs(value) <=
+          (a == Type::f64 ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max())))
+      return invalid(cat(name, " is not finite in the compute type"));
+    if (a == Type::i8 && (value != std::nearbyint(value) || std::fabs(value) > 2147483647))
+      return invalid(cat(name, " must be a whole 32-bit number with i8 inputs"));
+  }
+  if (a == Type::i8 && problem.activation == Activation::gelu)
+    return unsupported("activation GELU is not supported with i8 inputs");
+  if (problem.scales && !is_fp8(a)) return unsupported(cat("scales are for fp8 inputs, and a is ", name_of(a)));
+  if (problem.residual && problem.beta != 0) return invalid("beta must be 0 with a residual");
+  return check_activation(problem.activation);
+}
+
+inline Result<Gemm> validate(const GemmProblem& problem) {
+  const auto a = to_matrix("a", problem.a, Role::first), b = to_matrix("b", problem.b, Role::second),
+             c = to_matrix("c", problem.c, Role::out);
+  for (const auto* matrix : {&a, &b, &c})
+    if (!*matrix) return matrix->error();
+  if (const auto ok = check_gemm_types(problem); !ok) return ok.error();
+  const auto compute = resolve_compute(problem.compute, a->type, c->type);
+  if (!compute) return compute.error();
+
+  const auto size = [](const Layout& layout, int from_end) {
+    return layout.rank >= from_end ? layout.shape[layout.rank - from_end] : 1;
+  };
+  Gemm gemm = {
+      size(problem.a, 2), size(problem.b, 1), size(problem.a, 1), size(problem.c, 3), *a, *b, *c, *compute, {}};
+  if (size(problem.b, 2) != gemm.k)
+    return invalid(
+        cat("b is ", shape_text(problem.b), ", and needs ", gemm.k, " rows to match a, ", shape_text(problem.a)));
+  if (size(problem.c, 2) != gemm.m || size(problem.c, 1) != gemm.n)
+    return invalid(cat("c is ", shape_text(problem.c), ", and a times b is [", gemm.m, ", ", gemm.n, "]"));
+  for (const auto& [name, layout] : {std::pair("a", &problem.a), std::pair("b", &problem.b)})
+    if (size(*layout, 3) != 1 && size(*layout, 3) != gemm.batch)
+      return invalid(cat(name, " has a batch of ", size(*layout, 3), ", and c one of ", gemm.batch));
+  gemm.normalize();
+
+  Epilogue& epilogue = gemm.epilogue;
+  epilogue = {problem.alpha, problem.residual ? 1 : problem.beta};
+  if (epilogue.beta != 0) epilogue.addend = {problem.residual ? Role::residual : Role::out};
+  if (problem.bias) epilogue.bias = {Role::bias};
+  epilogue.activation = problem.activation;
+  if (problem.scales) {
+    epilogue.first_scale = {Role::first_scale};
+    epilogue.second_scale = {Role::second_scale};
+  }
+  if (problem.min_m < 0 || problem.min_m > gemm.m)
+    return invalid(cat("min_m is ", problem.min_m, ", outside 0 to m, ", gemm.m));
+  if (problem.min_m && (gemm.batch != 1 || gemm.a.column != 1 || gemm.c.column != 1))
+    return unsupported("min_m needs a and c to be row-major, with no batch");
+  gemm.min_m = problem.min_m;
+  return gemm;
+}
+
+inline Operands operands_of(const GemmProblem& problem, const Gemm& gemm) {
+  const Type out = gemm.c.type;
+  const std::size_t scale = problem.scales ? sizeof(float) : 0;
+  return {{{"a", true, gemm.a.type, problem.a.bytes()},
+           {"b", true, gemm.b.type, problem.b.bytes()},
+           {"c", true, out, problem.c.bytes()},
+           {"bias", problem.bias, out, problem.bias ? static_cast<std::size_t>(gemm.n) * size_of(out) : 0},
+           {"residual", problem.residual, out, problem.residual ? problem.c.bytes() : 0},
+           {"a_scale", problem.scales, Type::f32, scale},
+           {"b_scale", problem.scales, Type::f32, scale}}};
+}
+
+inline Pointers pointers_of(const GemmArgs& args) {
+  Pointers pointers =
+      pointers_in_role_order(args.a, args.b, args.c, args.bias, args.residual, args.a_scale, args.b_scale);
+  pointers.rows = args.m;
+  return pointers;
+}
+
+/// The m of a run that asks for `rows`.
+inline Result<std::int64_t> rows_of_run(std::int64_t rows, std::int64_t min_m, std::int64_t m) {
+  if (rows == 0 || rows == m) return m;
+  if (min_m && rows >= min_m && rows < m) return rows;
+  return invalid(cat("m is ", rows, ", and the problem covers ", min_m ? cat(min_m, " to ") : "only ", m));
+}
+
+template <class ConstView, class View>
+Result<std::pair<GemmProblem, GemmArgs>> gemm_of_views(const ConstView& a, const ConstView& b, const View& c,
+                                                       const BasicGemmOptions<ConstView>& options) {
+  if (const auto ok = check_layout("c", c.layout, 2, 3, true); !ok) return ok.error();
+  const auto bias = check_vector("bias", options.bias, c.layout.type, c.layout.shape[c.layout.rank - 1]);
+  const auto residual = check_residual(options.residual, c.layout);
+  const auto a_scale = check_vector("a_scale", options.a_scale, Type::f32, 1),
+             b_scale = check_vector("b_scale", options.b_scale, Type::f32, 1);
+  for (const auto* present : {&bias, &residual, &a_scale, &b_scale})
+    if (!*present) return present->error();
+  return std::pair(
+      GemmProblem{a.layout, b.layout, c.layout, options.alpha, options.beta, *bias, options.activation,
+                  options.compute, *residual, *a_scale || *b_scale},
+      GemmArgs{a.data, b.data, c.data, options.bias.data, options.residual.data,
+               static_cast<const float*>(options.a_scale.data), static_cast<const float*>(options.b_scale.data)});
+}
+
+}}}  // namespace cuload::v1::detail

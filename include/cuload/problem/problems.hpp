@@ -1,0 +1,155 @@
+// What to compute: GEMM and convolution problems, and their arguments. Later releases add fields at the end only.
+#pragma once
+
+#include <array>
+
+#include "../core/result.hpp"
+#include "layout.hpp"
+
+namespace cuload { inline namespace v1 {
+
+/// `gelu` is the tanh form.
+enum class Activation { none, relu, gelu };
+
+/// The least precise arithmetic that a result may come from.
+enum class Compute {
+  automatic,  ///< f64 for f64 inputs, exact i32 for i8, and f32 for all others.
+  f32,
+  f64,
+  f16,        ///< For f16 inputs and output: sums may be kept in f16.
+  tf32,       ///< For f32 inputs: they may be rounded to 11 significant bits.
+  split_f32,  ///< For f32 inputs: they may be split into two f16 halves, which keeps about 22 bits.
+};
+
+/// c = activation(alpha * a * b + beta * c + bias + residual), with a as [m, k], b as [k, n] and c as [m, n].
+///
+/// Each matrix is row-major or column-major, with any gap between its rows or columns. With beta 0, c is not read.
+/// A leading third dimension is a batch; a or b is shared by all of it if it lacks that dimension or has size 1
+/// there.
+///
+///     a and b              c
+///     f16, or bf16         the same, or f32
+///     f32, or f64          the same
+///     f8_e4m3, f8_e5m2     f16, bf16 or f32
+///     i8                   i32, with whole alpha and beta and no GELU
+struct GemmProblem {
+  Layout a, b, c;
+  double alpha = 1;
+  double beta = 0;
+  /// Whether runs are given a bias: n packed elements of c's type, added to every row.
+  bool bias = false;
+  Activation activation = Activation::none;
+  Compute compute = Compute::automatic;
+  /// Whether runs are given a residual, of c's type and layout. beta must be 0 then.
+  bool residual = false;
+  /// For fp8 inputs: whether runs are given one f32 scale each for a and b, which multiply the product.
+  bool scales = false;
+  /// Above 0, each run gives its own m, from `min_m` up to the layouts' m. a and c must be row-major, with no
+  /// batch.
+  std::int64_t min_m = 0;
+};
+
+/// Pointers to the first elements. c must not overlap an input.
+struct GemmArgs {
+  const void* a = nullptr;
+  const void* b = nullptr;
+  void* c = nullptr;
+  const void* bias = nullptr;
+  const void* residual = nullptr;
+  const float* a_scale = nullptr;
+  const float* b_scale = nullptr;
+  /// The rows to compute, for a problem with `min_m`. 0 means all.
+  std::int64_t m = 0;
+};
+
+/// The rest of a GEMM that is given as views. A view that is left empty is not used.
+template <class ConstView>
+struct BasicGemmOptions {
+  double alpha = 1;
+  double beta = 0;
+  ConstView bias = {};
+  Activation activation = Activation::none;
+  Compute compute = Compute::automatic;
+  ConstView residual = {};
+  ConstView a_scale = {};
+  ConstView b_scale = {};
+};
+using GemmOptions = BasicGemmOptions<ConstDeviceView>;
+using HostGemmOptions = BasicGemmOptions<ConstHostView>;
+
+/// One value for each spatial dimension, outermost first. A single value stands for all of them.
+struct Spatial {
+  std::array<std::int64_t, 3> values;
+
+  constexpr Spatial(std::int64_t all) noexcept : values{all, all, all} {}
+  constexpr Spatial(std::int64_t first, std::int64_t second, std::int64_t third = -1) noexcept
+      : values{first, second, third} {}
+};
+
+enum class Direction {
+  forward,
+  backward_data,    ///< Computes dx, laid out like x, from w and from dy, laid out like y.
+  backward_filter,  ///< Computes dw, laid out like w, from x and dy.
+};
+
+/// y = activation(x cross-correlated with w, + bias + residual), as deep-learning frameworks define convolution.
+///
+/// Whatever their order in memory, shapes are given as x [n, c, spatial...], w [k, c / groups, spatial...] and
+/// y [n, k, spatial...], with one to three spatial dimensions. All three have one type: f16, bf16 or f32.
+struct ConvProblem {
+  Layout x, w, y;
+  Spatial stride = 1;
+  Spatial padding = 0;
+  Spatial dilation = 1;
+  std::int64_t groups = 1;
+  /// Whether runs are given a bias: k packed elements of y's type.
+  bool bias = false;
+  Activation activation = Activation::none;
+  Compute compute = Compute::automatic;
+  /// Whether runs are given a residual, of y's type and layout.
+  bool residual = false;
+  /// The padding after the last element of each dimension, where it differs from `padding` before the first.
+  std::optional<Spatial> padding_end = {};
+  /// The backward directions take no bias, residual or activation.
+  Direction direction = Direction::forward;
+};
+
+/// Pointers to the first elements. The output must not overlap an input.
+struct ConvArgs {
+  const void* x = nullptr;
+  const void* w = nullptr;
+  void* y = nullptr;
+  const void* bias = nullptr;
+  const void* residual = nullptr;
+  const void* dy = nullptr;
+  void* dx = nullptr;
+  void* dw = nullptr;
+
+  static constexpr ConvArgs backward_data(const void* gradient, const void* filter, void* out) noexcept {
+    return {nullptr, filter, nullptr, nullptr, nullptr, gradient, out, nullptr};
+  }
+  static constexpr ConvArgs backward_filter(const void* input, const void* gradient, void* out) noexcept {
+    return {input, nullptr, nullptr, nullptr, nullptr, gradient, nullptr, out};
+  }
+};
+
+/// The rest of a convolution that is given as views. A view that is left empty is not used.
+template <class ConstView>
+struct BasicConvOptions {
+  Spatial stride = 1;
+  Spatial padding = 0;
+  Spatial dilation = 1;
+  std::int64_t groups = 1;
+  ConstView bias = {};
+  Activation activation = Activation::none;
+  Compute compute = Compute::automatic;
+  ConstView residual = {};
+  std::optional<Spatial> padding_end = {};
+};
+using ConvOptions = BasicConvOptions<ConstDeviceView>;
+using HostConvOptions = BasicConvOptions<ConstHostView>;
+
+/// The y that a problem's other fields call for, packed in the same order as x.
+Result<Layout> conv_output(const ConvProblem& problem);
+
+}}  // namespace cuload::v1

@@ -1,0 +1,77 @@
+// A candidate as data: a short list of steps over the caller's operands and offsets into a workspace.
+#pragma once
+
+#include <variant>
+
+#include "loop.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// One launch of a kernel named "kernel". It takes `pointers`, then the run's m as a 64-bit integer.
+struct Kernel {
+  std::string source;
+  std::vector<Ref> pointers = {};
+  std::array<std::int64_t, 3> grid = {1, 1, 1};
+  std::int64_t threads = 256;
+  std::int64_t shared_bytes = 0;
+  /// PTX goes straight to the driver. Anything else is CUDA C++ for NVRTC.
+  bool is_ptx = false;
+};
+
+struct Step {
+  /// What it computes, which a host can replay whatever carries it out.
+  std::variant<Loop, Gemm, Conv> work;
+  /// A kernel of our own that does the work. Without one, a GEMM goes to cuBLASLt and a convolution to cuDNN.
+  std::optional<Kernel> kernel = {};
+  /// Whether it only repacks constants, and so runs once, when the plan is made.
+  bool once = false;
+};
+
+struct Program {
+  /// Identifies it among a problem's candidates, in descriptions and in the store.
+  std::string name;
+  std::vector<Step> steps = {};
+  /// Bytes of workspace for the steps' tensors. What a vendor's library asks for comes on top.
+  std::int64_t workspace = 0;
+  std::int64_t packed = 0;
+  /// How many of the vendor's choices for its vendor step are worth trying, and which of them this is.
+  int choices = 1;
+  int choice = 0;
+  /// Whether the rules expect it to beat the vendor's default. Such a one is tried early, and taken unmeasured.
+  bool favoured = false;
+  /// Whether it is only for when nothing else can run.
+  bool last_resort = false;
+
+  Ref reserve(std::int64_t elements, Type type, bool constant = false) {
+    std::int64_t& used = constant ? packed : workspace;
+    const Ref ref = {constant ? Role::packed : Role::workspace, used};
+    used += round_up(elements * width_of(type), workspace_alignment);
+    return ref;
+  }
+
+  void add(const Loop& loop) { steps.push_back({loop.simplified(), {}, loop.out.role == Role::packed}); }
+  void add(Gemm gemm) {
+    gemm.normalize();
+    steps.push_back({gemm});
+  }
+  void add(const Conv& conv) { steps.push_back({conv}); }
+};
+
+using Programs = std::vector<Program>;
+
+/// What strategies may know of the machine and of the caller's promises.
+struct Target {
+  /// As in 90.
+  int capability = 0;
+  std::int64_t multiprocessors = 1;
+  std::int64_t shared_bytes = 48 << 10;
+  std::int64_t cache_bytes = 0;
+  /// Of the caller's pointers.
+  std::int64_t alignment = 16;
+  bool deterministic = true;
+  bool has_nvrtc = false;
+  /// Whether the second operand never changes, so that its repacked form can be kept.
+  bool constant_second = false;
+};
+
+}}}  // namespace cuload::v1::detail
