@@ -1,0 +1,113 @@
+// Carries out convolution steps with cuDNN, and GEMM steps with cuBLASLt.
+#pragma once
+
+#include "../gemm/cublaslt.hpp"
+#include "cudnn_graph.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+class CudnnLaunch final : public Launch {
+ public:
+  CudnnLaunch(Device& device, std::shared_ptr<CudnnGraph> graph, Descriptor plan)
+      : device_(device), graph_(std::move(graph)), plan_(std::move(plan)) {}
+
+  Result<void> enqueue(const Pointers& pointers, void* scratch, Stream stream) override {
+    const cudnn::Table& api = graph_->api;
+    if (device_.cudnn_stream != stream) {
+      device_.cudnn_stream.reset();
+      if (const auto status = api.cudnnSetStream(graph_->handle, stream))
+        return cudnn_error(api, "cudnnSetStream", status);
+      device_.cudnn_stream = stream;
+    }
+    Addresses now = {};
+    for (std::size_t i = 0; i < graph_->tensors.size(); ++i) now[i] = pointers.at(graph_->tensors[i]);
+    now.back() = scratch_bytes ? scratch : nullptr;
+    if (!pack_ || now != packed_)
+      if (auto ok = repack(now); !ok) return ok;
+    if (const auto status = api.cudnnBackendExecute(graph_->handle, plan_.get(), pack_->get()))
+      return cudnn_error(api, "cudnnBackendExecute", status);
+    return {};
+  }
+
+ private:
+  /// The tensors, and last the workspace.
+  using Addresses = std::array<void*, CudnnGraph::max_tensors + 1>;
+
+  /// cuDNN takes pointers in a descriptor that cannot be changed, so it is kept for as long as they stay the same.
+  Result<void> repack(const Addresses& addresses) {
+    constexpr std::int64_t ids[CudnnGraph::max_tensors] = {1, 2, 3, 4, 5};
+    const std::size_t count = graph_->tensors.size();
+    Descriptor pack = graph_->make(cudnn::backend_variant_pack_descriptor);
+    pack.set(cudnn::attr_variant_pack_unique_ids, cudnn::type_int64, ids, count)
+        .set(cudnn::attr_variant_pack_data_pointers, cudnn::type_void_ptr, addresses.data(), count)
+        .set(cudnn::attr_variant_pack_workspace, cudnn::type_void_ptr, addresses.back());
+    if (auto ok = pack.finalize(); !ok) return ok;
+    pack_ = std::move(pack);
+    packed_ = addresses;
+    return {};
+  }
+
+  Device& device_;
+  std::shared_ptr<CudnnGraph> graph_;
+  Descriptor plan_;
+  std::optional<Descriptor> pack_;
+  Addresses packed_ = {};
+};
+
+class ConvVendor final : public LtVendor {
+ public:
+  using LtVendor::LtVendor;
+
+  void warm_up() override {
+    LtVendor::warm_up();
+    static_cast<void>(open_cudnn());
+  }
+
+  Result<LaunchPtr> prepare(const Step& step, int choice) override {
+    const Conv* conv = std::get_if<Conv>(&step.work);
+    if (!conv) return LtVendor::prepare(step, choice);
+    const auto graph = graph_of(*conv);
+    if (!graph) return graph.error();
+    const auto configuration = (*graph)->configuration(static_cast<std::size_t>(choice));
+    if (!configuration) return configuration.error();
+    if (!*configuration) return LaunchPtr();
+    Descriptor plan = (*graph)->make(cudnn::backend_execution_plan_descriptor);
+    plan.set(cudnn::attr_execution_plan_handle, cudnn::type_handle, (*graph)->handle)
+        .link(cudnn::attr_execution_plan_engine_config, *configuration);
+    if (const auto ok = plan.finalize(); !ok) return ok.error();
+    std::int64_t workspace = 0;
+    if (const auto ok = plan.read(cudnn::attr_execution_plan_workspace_size, cudnn::type_int64, &workspace, 1); !ok)
+      return ok.error();
+    LaunchPtr launch = std::make_unique<CudnnLaunch>(device_, *graph, std::move(plan));
+    launch->scratch_bytes = workspace;
+    return launch;
+  }
+
+ private:
+  Result<const cudnn::Table&> open_cudnn() {
+    const auto api = device_.set.cudnn();
+    if (!api || device_.cudnn_handle.get()) return api;
+    if (!api->has("cudnnBackendExecute")) return unsupported("the fast path needs cuDNN 8 or later");
+    Owned<cudnn::Handle> handle(api->cudnnDestroy);
+    if (const auto status = api->cudnnCreate(handle.receive())) return cudnn_error(*api, "cudnnCreate", status);
+    device_.cudnn_handle = std::move(handle);
+    return api;
+  }
+
+  Result<std::shared_ptr<CudnnGraph>> graph_of(const Conv& conv) {
+    const auto api = open_cudnn();
+    if (!api) return api.error();
+    std::string key = conv.text();
+    for (const Ref& ref : {conv.x.at, conv.w.at, conv.y.at, conv.epilogue.bias})
+      key += cat(" ", static_cast<int>(ref.role), "+", ref.offset);
+    if (const auto known = graphs_.find(key); known != graphs_.end()) return known->second;
+    const auto graph = std::make_shared<CudnnGraph>(*api, device_.cudnn_handle.get(),
+                                                    device_.set.info(Library::cudnn)->version, conv, target_);
+    const auto built = graph->build();
+    return graphs_.emplace(key, built ? Result<std::shared_ptr<CudnnGraph>>(graph) : built.error()).first->second;
+  }
+
+  std::map<std::string, Result<std::shared_ptr<CudnnGraph>>> graphs_;
+};
+
+}}}  // namespace cuload::v1::detail

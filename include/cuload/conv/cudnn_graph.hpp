@@ -1,0 +1,280 @@
+// Describes a convolution to cuDNN's graph API, and lists the engines that meet the caller's precision.
+#pragma once
+
+#include "../tuning/task.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+inline Error cudnn_error(const cudnn::Table& api, const char* call, cudnn::Status status) {
+  return {ErrorCode::vendor_call,
+          cat("cuload: ", call, " failed with ", api.cudnnGetErrorString(status), " (", status.value, ")"),
+          Library::cudnn, status};
+}
+
+/// One of the graph API's descriptors. It keeps its first failure, and skips the calls after it.
+class Descriptor {
+ public:
+  Descriptor(const cudnn::Table& api, cudnn::BackendType type)
+      : api_(&api), handle_(api.cudnnBackendDestroyDescriptor) {
+    keep("cudnnBackendCreateDescriptor", api.cudnnBackendCreateDescriptor(type, handle_.receive()));
+  }
+
+  [[nodiscard]] cudnn::BackendDescriptor get() const { return handle_.get(); }
+
+  template <class T>
+  Descriptor& set(cudnn::Attribute attribute, cudnn::AttributeType type, const T* values, std::size_t count) {
+    if (status_)
+      keep("cudnnBackendSetAttribute",
+           api_->cudnnBackendSetAttribute(get(), attribute, type, static_cast<std::int64_t>(count), values));
+    return *this;
+  }
+  template <class T>
+  Descriptor& set(cudnn::Attribute attribute, cudnn::AttributeType type, const T& value) {
+    return set(attribute, type, &value, 1);
+  }
+  Descriptor& set(cudnn::Attribute attribute, const std::vector<std::int64_t>& values) {
+    return set(attribute, cudnn::type_int64, values.data(), values.size());
+  }
+  Descriptor& link(cudnn::Attribute attribute, cudnn::BackendDescriptor other) {
+    return set(attribute, cudnn::type_backend_descriptor, other);
+  }
+
+  Result<void> finalize() {
+    if (status_) keep("cudnnBackendFinalize", api_->cudnnBackendFinalize(get()));
+    return status_;
+  }
+
+  /// Returns how many values there are. With a capacity of 0 that is all it does.
+  Result<std::size_t> read(cudnn::Attribute attribute, cudnn::AttributeType type, void* values,
+                           std::size_t capacity) const {
+    std::int64_t count = 0;
+    const auto status =
+        api_->cudnnBackendGetAttribute(get(), attribute, type, static_cast<std::int64_t>(capacity), &count, values);
+    if (status != cudnn::status_success) return cudnn_error(*api_, "cudnnBackendGetAttribute", status);
+    return capacity ? std::min(static_cast<std::size_t>(count), capacity) : static_cast<std::size_t>(count);
+  }
+
+ private:
+  void keep(const char* call, cudnn::Status status) {
+    if (status != cudnn::status_success) status_ = cudnn_error(*api_, call, status);
+  }
+
+  const cudnn::Table* api_;
+  Owned<cudnn::BackendDescriptor> handle_;
+  Result<void> status_;
+};
+
+class CudnnGraph {
+ public:
+  /// x, w, y, bias and residual.
+  static constexpr std::size_t max_tensors = 5;
+
+  CudnnGraph(const cudnn::Table& table, cudnn::Handle cudnn, const Version& version, const Conv& conv,
+             const Target& target)
+      : api(table),
+        handle(cudnn),
+        version_(version),
+        conv_(conv),
+        target_(target),
+        channels_last_(conv.is_packed(true)) {}
+
+  /// `conv` is packed, in one order throughout.
+  Result<void> build() {
+    const Epilogue& e = conv_.epilogue;
+    int stages = (e.addend ? 1 : 0) + (e.bias ? 1 : 0) + (e.activation != Activation::none ? 1 : 0);
+    const auto x = tensor(conv_.x), w = tensor(conv_.w);
+    const auto next_result = [&] {
+      return stages-- ? tensor(conv_.y.packed(channels_last_, {})) : tensor(conv_.y);
+    };
+    auto result = next_result();
+    convolve(x, w, result);
+    const auto pointwise = [&](cudnn::PointwiseMode mode, cudnn::BackendDescriptor other) {
+      const auto kind =
+          keep(std::move(make(cudnn::backend_pointwise_descriptor)
+                             .set(cudnn::attr_pointwise_mode, cudnn::type_pointwise_mode, mode)
+                             .set(cudnn::attr_pointwise_math_prec, cudnn::type_data_type, cudnn::data_float)));
+      Descriptor operation = make(cudnn::backend_operation_pointwise_descriptor);
+      operation.link(cudnn::attr_operation_pointwise_pw_descriptor, kind)
+          .link(cudnn::attr_operation_pointwise_xdesc, result);
+      if (other) operation.link(cudnn::attr_operation_pointwise_bdesc, other);
+      result = next_result();
+      operations_.push_back(keep(std::move(operation.link(cudnn::attr_operation_pointwise_ydesc, result))));
+    };
+    // In this order the graph matches cuDNN's precompiled engines.
+    if (e.addend) pointwise(cudnn::pointwise_add, tensor({e.addend, conv_.y.shape}));
+    if (e.bias) pointwise(cudnn::pointwise_add, tensor({e.bias, {1, conv_.out_channels(), 1, 1, 1}}));
+    if (e.activation != Activation::none)
+      pointwise(
+          e.activation == Activation::relu ? cudnn::pointwise_relu_fwd : cudnn::pointwise_gelu_approx_tanh_fwd,
+          nullptr);
+    if (!status_) return status_;
+    graph_ = keep(std::move(make(cudnn::backend_operationgraph_descriptor)
+                                .set(cudnn::attr_operationgraph_ops, cudnn::type_backend_descriptor,
+                                     operations_.data(), operations_.size())
+                                .set(cudnn::attr_operationgraph_handle, cudnn::type_handle, handle)));
+    return status_;
+  }
+
+  /// The `choice`-th engine configuration that is precise enough, in the heuristics' order. Null past the last.
+  Result<cudnn::BackendDescriptor> configuration(std::size_t choice) {
+    // The fallback list came with cuDNN 8.3, and mode A, the new name of the instant mode, with 8.5.
+    const cudnn::HeurMode modes[] = {compare(version_, {8, 5}) >= 0 ? cudnn::heur_mode_a : cudnn::heur_mode_instant,
+                                     cudnn::heur_mode_fallback};
+    while (accepted_.size() <= choice) {
+      if (examined_ < offered_.size()) {
+        const Descriptor& next = offered_[examined_++];
+        const auto fits = acceptable(next);
+        if (!fits) return fits.error();
+        if (*fits) accepted_.push_back(next.get());
+      } else if (modes_asked_ < (compare(version_, {8, 3}) >= 0 ? 2U : 1U)) {
+        if (const auto ok = ask_heuristics(modes[modes_asked_++]); !ok && status_) status_ = ok;
+      } else if (accepted_.empty()) {
+        return status_ ? unsupported("cuDNN has no engine for it at this precision") : status_.error();
+      } else {
+        return cudnn::BackendDescriptor();
+      }
+    }
+    return accepted_[choice];
+  }
+
+  [[nodiscard]] Descriptor make(cudnn::BackendType type) const { return {api, type}; }
+
+  const cudnn::Table& api;
+  const cudnn::Handle handle;
+  /// The tensors that runs must point at. The one at index i has the id i + 1.
+  std::vector<Ref> tensors;
+
+ private:
+  cudnn::BackendDescriptor keep(Descriptor&& descriptor) {
+    if (status_) status_ = descriptor.finalize();
+    parts_.push_back(std::move(descriptor));
+    return parts_.back().get();
+  }
+
+  template <class Values>
+  [[nodiscard]] std::vector<std::int64_t> without_flat_depth(const Values& values) const {
+    std::vector<std::int64_t> list(values.begin(), values.end());
+    if (conv_.flat()) list.erase(list.end() - 3);
+    return list;
+  }
+
+  /// A tensor with no place in memory is an f32 intermediate. Strides are spelt afresh, because cuDNN reads the
+  /// order from them even in dimensions of size 1.
+  cudnn::BackendDescriptor tensor(const Tensor& given) {
+    const bool is_virtual = !given.at;
+    if (!is_virtual) tensors.push_back(given.at);
+    const cudnn::DataType type = is_virtual || conv_.type == Type::f32 ? cudnn::data_float
+                                 : conv_.type == Type::f16             ? cudnn::data_half
+                                                                       : cudnn::data_bfloat16;
+    return keep(
+        std::move(make(cudnn::backend_tensor_descriptor)
+                      .set(cudnn::attr_tensor_data_type, cudnn::type_data_type, type)
+                      .set(cudnn::attr_tensor_dimensions, without_flat_depth(given.shape))
+                      .set(cudnn::attr_tensor_strides, without_flat_depth(given.packed(channels_last_, {}).strides))
+                      .set(cudnn::attr_tensor_unique_id,
+                           {static_cast<std::int64_t>(is_virtual ? 100 + parts_.size() : tensors.size())})
+                      .set(cudnn::attr_tensor_byte_alignment,
+                           {std::min<std::int64_t>(given.at.alignment(target_.alignment, conv_.type), 16)})
+                      .set(cudnn::attr_tensor_is_virtual, cudnn::type_boolean, is_virtual)));
+  }
+
+  void convolve(cudnn::BackendDescriptor x, cudnn::BackendDescriptor w, cudnn::BackendDescriptor y) {
+    const auto geometry = keep(std::move(
+        make(cudnn::backend_convolution_descriptor)
+            .set(cudnn::attr_convolution_comp_type, cudnn::type_data_type, cudnn::data_float)
+            .set(cudnn::attr_convolution_conv_mode, cudnn::type_convolution_mode, cudnn::cross_correlation)
+            .set(cudnn::attr_convolution_spatial_dims, {conv_.flat() ? 2 : 3})
+            .set(cudnn::attr_convolution_pre_paddings, without_flat_depth(conv_.padding))
+            .set(cudnn::attr_convolution_post_paddings, without_flat_depth(conv_.padding_end))
+            .set(cudnn::attr_convolution_dilations, without_flat_depth(conv_.dilation))
+            .set(cudnn::attr_convolution_filter_strides, without_flat_depth(conv_.stride))));
+    struct Names {
+      cudnn::BackendType operation;
+      cudnn::Attribute alpha, beta, geometry, x, w, y;
+    };
+    constexpr Names directions[] = {
+        {cudnn::backend_operation_convolution_forward_descriptor, cudnn::attr_operation_convolution_forward_alpha,
+         cudnn::attr_operation_convolution_forward_beta, cudnn::attr_operation_convolution_forward_conv_desc,
+         cudnn::attr_operation_convolution_forward_x, cudnn::attr_operation_convolution_forward_w,
+         cudnn::attr_operation_convolution_forward_y},
+        {cudnn::backend_operation_convolution_backward_data_descriptor,
+         cudnn::attr_operation_convolution_bwd_data_alpha, cudnn::attr_operation_convolution_bwd_data_beta,
+         cudnn::attr_operation_convolution_bwd_data_conv_desc, cudnn::attr_operation_convolution_bwd_data_dx,
+         cudnn::attr_operation_convolution_bwd_data_w, cudnn::attr_operation_convolution_bwd_data_dy},
+        {cudnn::backend_operation_convolution_backward_filter_descriptor,
+         cudnn::attr_operation_convolution_bwd_filter_alpha, cudnn::attr_operation_convolution_bwd_filter_beta,
+         cudnn::attr_operation_convolution_bwd_filter_conv_desc, cudnn::attr_operation_convolution_bwd_filter_x,
+         cudnn::attr_operation_convolution_bwd_filter_dw, cudnn::attr_operation_convolution_bwd_filter_dy}};
+    const Names& names = directions[static_cast<std::size_t>(conv_.direction)];
+    operations_.push_back(keep(std::move(make(names.operation)
+                                             .link(names.x, x)
+                                             .link(names.w, w)
+                                             .link(names.y, y)
+                                             .link(names.geometry, geometry)
+                                             .set(names.alpha, cudnn::type_float, 1.0F)
+                                             .set(names.beta, cudnn::type_float, 0.0F))));
+  }
+
+  Result<void> ask_heuristics(cudnn::HeurMode mode) {
+    Descriptor heuristics = make(cudnn::backend_engineheur_descriptor);
+    heuristics.link(cudnn::attr_engineheur_operation_graph, graph_)
+        .set(cudnn::attr_engineheur_mode, cudnn::type_heur_mode, mode);
+    if (auto ok = heuristics.finalize(); !ok) return ok;
+    const auto available =
+        heuristics.read(cudnn::attr_engineheur_results, cudnn::type_backend_descriptor, nullptr, 0);
+    if (!available || *available == 0) return available ? Result<void>() : available.error();
+    std::vector<Descriptor> configurations;
+    std::vector<cudnn::BackendDescriptor> handles;
+    for (std::size_t i = 0; i < *available; ++i)
+      handles.push_back(configurations.emplace_back(make(cudnn::backend_enginecfg_descriptor)).get());
+    const auto count = heuristics.read(cudnn::attr_engineheur_results, cudnn::type_backend_descriptor,
+                                       handles.data(), handles.size());
+    if (!count) return count.error();
+    for (std::size_t i = 0; i < *count; ++i) offered_.push_back(std::move(configurations[i]));
+    parts_.push_back(std::move(heuristics));
+    return {};
+  }
+
+  [[nodiscard]] Result<bool> acceptable(const Descriptor& configuration) const {
+    const Descriptor engine = make(cudnn::backend_engine_descriptor);
+    cudnn::BackendDescriptor engine_handle = engine.get();
+    if (const auto ok =
+            configuration.read(cudnn::attr_enginecfg_engine, cudnn::type_backend_descriptor, &engine_handle, 1);
+        !ok)
+      return ok.error();
+    std::int64_t index = 0;
+    if (const auto ok = engine.read(cudnn::attr_engine_global_index, cudnn::type_int64, &index, 1); !ok)
+      return ok.error();
+    // Engine 23 gives wrong 3-D results: always for backward-data, and forward from 9.8 to 9.14.
+    const bool wrong_forward =
+        conv_.direction == Direction::forward && VersionRange{{9, 8}, {9, 14}}.contains(version_);
+    if (index == 23 && !conv_.flat() && (wrong_forward || conv_.direction == Direction::backward_data))
+      return false;
+    cudnn::NumericalNote notes[32];
+    const auto count =
+        engine.read(cudnn::attr_engine_numerical_note, cudnn::type_numerical_note, notes, std::size(notes));
+    if (!count) return count.error();
+    return std::none_of(notes, notes + *count, [&](cudnn::NumericalNote note) {
+      if (note == cudnn::numerical_note_tensor_core)
+        return conv_.type == Type::f32 && conv_.compute != Compute::tf32;
+      if (note == cudnn::numerical_note_nondeterministic) return target_.deterministic;
+      if (note == cudnn::numerical_note_reduced_precision_reduction) return conv_.compute != Compute::f16;
+      // These keep transformed values in the tensors' own type.
+      if (note == cudnn::numerical_note_fft || note == cudnn::numerical_note_winograd)
+        return conv_.type != Type::f32;
+      return note == cudnn::numerical_note_down_convert_inputs;
+    });
+  }
+
+  Version version_;
+  Conv conv_;
+  Target target_;
+  bool channels_last_;
+  Result<void> status_;
+  std::vector<Descriptor> parts_, offered_;
+  std::vector<cudnn::BackendDescriptor> operations_, accepted_;
+  cudnn::BackendDescriptor graph_ = nullptr;
+  std::size_t modes_asked_ = 0, examined_ = 0;
+};
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,42 @@
+// The bodies of what this folder's plan.hpp declares.
+#pragma once
+
+#include "../tuning/one_call.hpp"
+#include "plan.hpp"
+#include "strategies.hpp"
+
+namespace cuload { inline namespace v1 {
+
+CULOAD_DETAIL_BODY Result<ConvPlan> ConvPlan::create(Context& context, const ConvProblem& problem,
+                                                     const PlanOptions& options) {
+  const auto work = detail::validate(problem);
+  if (!work) return work.error();
+  const auto plan = detail::Plan::create(detail::Access::state(context)->device,
+                                         tasks_of(*work, operands_of(problem, *work)), options);
+  if (!plan) return plan.error();
+  (*plan)->direction = problem.direction;
+  return ConvPlan(*plan);
+}
+
+CULOAD_DETAIL_BODY Result<void> ConvPlan::run(const ConvArgs& args) {
+  detail::Pointers pointers = detail::pointers_of(args, state_->direction);
+  return state_->run(pointers);
+}
+
+CULOAD_DETAIL_BODY Result<void> ConvPlan::run(const ConvArgs& args, const RunOn& on) {
+  detail::Pointers pointers = detail::pointers_of(args, state_->direction);
+  return state_->run(pointers, on);
+}
+
+CULOAD_DETAIL_BODY Result<void> conv(Context& context, const ConstDeviceView& x, const ConstDeviceView& w,
+                                     const DeviceView& y, const ConvOptions& options) {
+  const auto call = detail::conv_of_views(x, w, y, options);
+  if (!call) return call.error();
+  const auto work = detail::validate(call->first);
+  if (!work) return work.error();
+  const detail::Operands operands = operands_of(call->first, *work);
+  return run_once(*detail::Access::state(context), work->text(), operands,
+                  detail::pointers_of(call->second, Direction::forward), [&] { return tasks_of(*work, operands); });
+}
+
+}}  // namespace cuload::v1

@@ -1,0 +1,86 @@
+// Context: one device and one stream to compute on. Buffer: memory on that device.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "../loader/libraries.hpp"
+#include "../problem/layout.hpp"
+
+namespace cuload { inline namespace v1 {
+
+namespace detail {
+class Device;
+struct Session;
+}  // namespace detail
+
+/// Later releases add fields at the end only.
+struct ContextOptions {
+  /// Unset means the calling thread's current device.
+  std::optional<int> device = {};
+  /// A stream of that device, which must outlive the Context and its plans. Unset means a new one, which like any
+  /// plain stream waits for the legacy default stream.
+  std::optional<Stream> stream = {};
+  /// Whether one-call `gemm` and `conv` measure candidates the first time that they meet a problem.
+  bool measure_calls = false;
+};
+
+/// Device memory, aligned to 256 bytes. Move-only. It keeps its Context's device state alive.
+class Buffer {
+ public:
+  Buffer() noexcept = default;
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    Buffer(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Buffer();
+
+  [[nodiscard]] void* data() const noexcept { return data_; }
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+  /// Copies that follow the work on the Context's stream, and are done when they return.
+  Result<void> upload(const void* host, std::size_t bytes, std::size_t offset = 0);
+  Result<void> download(void* host, std::size_t bytes, std::size_t offset = 0) const;
+
+ private:
+  friend struct detail::Access;
+  Buffer(std::shared_ptr<detail::Device> device, void* data, std::size_t size) noexcept
+      : state_(std::move(device)), data_(data), size_(size) {}
+  void swap(Buffer& other) noexcept {
+    state_.swap(other.state_);
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+  }
+
+  std::shared_ptr<detail::Device> state_;
+  void* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+/// Move-only. A Context, with the plans and buffers made from it, is used by one thread at a time. No call changes
+/// which device is current for the caller. One that was moved from may only be assigned to or destroyed.
+class Context {
+ public:
+  /// Starts the driver. Fails like `probe` where there is no usable GPU. cuBLAS and cuDNN open when first needed.
+  static Result<Context> create(const Libraries& libraries, const ContextOptions& options = {});
+
+  Context(Context&&) noexcept = default;
+  Context& operator=(Context&&) noexcept = default;
+  ~Context() = default;
+
+  [[nodiscard]] const DeviceInfo& device() const noexcept;
+  [[nodiscard]] Stream stream() const noexcept;
+
+  Result<Buffer> allocate(std::size_t bytes);
+  /// Waits for the stream, and reports a fault of any work on it.
+  Result<void> synchronize();
+
+ private:
+  friend struct detail::Access;
+  explicit Context(std::shared_ptr<detail::Session> state) noexcept : state_(std::move(state)) {}
+
+  std::shared_ptr<detail::Session> state_;
+};
+
+}}  // namespace cuload::v1

@@ -1,0 +1,26 @@
+// The state behind a Context: its device, and what one-call `gemm` and `conv` keep between calls.
+#pragma once
+
+#include "device.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+class Plan;
+
+struct Session {
+  struct Entry {
+    std::shared_ptr<Plan> plan;
+    /// A graph may hold its kernels, so it must stay.
+    bool captured = false;
+  };
+
+  std::shared_ptr<Device> device;
+  std::map<std::string, Entry> plans = {};
+  /// Shared by all one-call plans, which run in order on one stream.
+  Buffer workspace = {};
+  bool workspace_captured = false;
+  /// Outgrown workspaces that a graph may still use.
+  std::vector<Buffer> retired = {};
+};
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,43 @@
+// The bodies of what this folder's plan.hpp declares.
+#pragma once
+
+#include "../tuning/one_call.hpp"
+#include "plan.hpp"
+#include "strategies.hpp"
+
+namespace cuload { inline namespace v1 {
+
+CULOAD_DETAIL_BODY Result<GemmPlan> GemmPlan::create(Context& context, const GemmProblem& problem,
+                                                     const PlanOptions& options) {
+  const auto work = detail::validate(problem);
+  if (!work) return work.error();
+  const auto plan = detail::Plan::create(detail::Access::state(context)->device,
+                                         tasks_of(*work, operands_of(problem, *work)), options);
+  if (!plan) return plan.error();
+  return GemmPlan(*plan);
+}
+
+CULOAD_DETAIL_BODY Result<void> GemmPlan::run(const GemmArgs& args) {
+  detail::Pointers pointers = detail::pointers_of(args);
+  return state_->run(pointers);
+}
+
+CULOAD_DETAIL_BODY Result<void> GemmPlan::run(const GemmArgs& args, const RunOn& on) {
+  detail::Pointers pointers = detail::pointers_of(args);
+  return state_->run(pointers, on);
+}
+
+CULOAD_DETAIL_BODY Result<void> gemm(Context& context, const ConstDeviceView& a, const ConstDeviceView& b,
+                                     const DeviceView& c, const GemmOptions& options) {
+  const auto call = detail::gemm_of_views(a, b, c, options);
+  if (!call) return call.error();
+  const auto work = detail::validate(call->first);
+  if (!work) return work.error();
+  const detail::Operands operands = operands_of(call->first, *work);
+  const std::string key = detail::cat(work->text(), " ", detail::bit_cast<std::uint64_t>(options.alpha), " ",
+                                      detail::bit_cast<std::uint64_t>(options.beta));
+  return run_once(*detail::Access::state(context), key, operands, detail::pointers_of(call->second),
+                  [&] { return tasks_of(*work, operands); });
+}
+
+}}  // namespace cuload::v1

@@ -1,0 +1,37 @@
+// The list of GEMM strategies, and a GEMM problem as tasks for the tuner.
+#pragma once
+
+#include "cublaslt.hpp"
+#include "plain.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+inline Programs offer(const Gemm& gemm, const Target& target) {
+  Programs programs;
+  if (gemm.k > 0) offer_vendor(gemm, target, programs);
+  programs.push_back(direct_program(gemm));
+  return programs;
+}
+
+/// One task; or for a range of m, one for each stretch that ends at a power of two, and at the top.
+inline std::vector<Task> tasks_of(const Gemm& whole, const Operands& operands) {
+  std::vector<Task> tasks;
+  Gemm gemm = whole;
+  for (std::int64_t low = whole.min_m, power = 1; tasks.empty() || gemm.m < whole.m; low = gemm.m + 1) {
+    while (power < low) power *= 2;
+    if (whole.min_m) {
+      gemm.min_m = low;
+      gemm.m = std::min(power, whole.m);
+    }
+    Task task = {
+        gemm.text(), operands, oracle_of(gemm), gemm.m, gemm.min_m, true, gemm.epilogue.addend.role == Role::out};
+    task.offer = [gemm](const Target& target) { return offer(gemm, target); };
+    task.vendor = [](Device& device, const Target& target, std::int64_t limit) {
+      return std::make_unique<LtVendor>(device, target, limit);
+    };
+    tasks.push_back(std::move(task));
+  }
+  return tasks;
+}
+
+}}}  // namespace cuload::v1::detail

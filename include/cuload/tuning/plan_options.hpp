@@ -1,0 +1,30 @@
+// How a plan is made, and where it runs. Later releases add fields at the end only.
+#pragma once
+
+#include <cstddef>
+
+#include "../tables/types.hpp"
+
+namespace cuload { inline namespace v1 {
+
+struct PlanOptions {
+  /// False times nothing, and takes the candidate that the rules favour.
+  bool measure = true;
+  /// No further candidate is begun once this much time has passed. The vendor's default is always tried.
+  double budget_seconds = 0.7;
+  /// The alignment in bytes, a power of two, that the pointers of most runs will have. Less aligned ones stay
+  /// right, on a slower path.
+  std::size_t alignment = 16;
+  /// False admits candidates whose results may differ in the last bits from run to run.
+  bool deterministic = true;
+};
+
+/// A stream of the plan's device and a workspace, for a run that does not use the Context's stream. The workspace
+/// holds at least `workspace_bytes()`, is aligned to 256 bytes, and is the run's alone until it has finished.
+struct RunOn {
+  Stream stream = nullptr;
+  void* workspace = nullptr;
+  std::size_t workspace_bytes = 0;
+};
+
+}}  // namespace cuload::v1

@@ -1,0 +1,199 @@
+// Chooses among a task's candidates, by rule or by checking and timing them. It knows nothing of what they compute.
+#pragma once
+
+#include <chrono>
+
+#include "preparer.hpp"
+#include "rig.hpp"
+#include "timer.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct Choice {
+  Executable executable;
+  /// How it was chosen, and then what became of each other candidate.
+  Strings notes;
+};
+
+/// The first line of an error, as a clause.
+inline std::string reason_of(const Error& error) {
+  std::string line = split(error.what(), "\n")[0];
+  if (starts_with(line, "cuload: ")) line.erase(0, 8);
+  if (ends_with(line, ".")) line.pop_back();
+  return line;
+}
+
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+/// Of candidates timed in the same rounds, the one to keep. The first is the incumbent, and only a gain beyond
+/// 2%, and beyond its own scatter, displaces it.
+inline std::size_t pick_winner(const std::vector<std::vector<double>>& times) {
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < times.size(); ++i)
+    if (median(times[i]) < median(times[best])) best = i;
+  const double incumbent = median(times[0]);
+  std::vector<double> deviations;
+  for (const double time : times[0]) deviations.push_back(std::fabs(time - incumbent));
+  const double noise = std::clamp(2 * median(deviations), 0.02 * incumbent, 0.1 * incumbent);
+  return median(times[best]) < incumbent - noise ? best : 0;
+}
+
+/// Needs a Device::SetupScope for its whole life.
+class Tuner {
+ public:
+  Tuner(const std::shared_ptr<Device>& device, const Task& task, const Target& target, std::int64_t workspace_limit)
+      : device_(device),
+        task_(task),
+        preparer_(*device, task, target, workspace_limit),
+        candidates_(list_candidates(task.offer(target))),
+        timer_(*device) {}
+
+  /// Takes the first candidate that can be enqueued, the favoured ones first. Nothing runs.
+  Result<Choice> by_rule(const std::string& why) {
+    std::stable_partition(candidates_.begin(), candidates_.end(),
+                          [](const Program& program) { return program.favoured; });
+    for (const Program& program : candidates_)
+      if (auto choice = take(program, why)) return std::move(*choice);
+    return nothing_runs();
+  }
+
+  Result<Choice> by_measuring(double budget_seconds) {
+    preparer_.warm_up();
+    deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                                   std::chrono::duration<double>(std::min(budget_seconds, 1e6)));
+    auto rig = Rig::create(device_, task_);
+    if (!rig && rig.error().code() == ErrorCode::out_of_memory)
+      return by_rule("by rule: there is no room to measure");
+    if (!rig) return rig.error();
+    std::size_t untried = 0;
+    for (const Program& program : candidates_) {
+      if (!entrants_.empty() && program.last_resort) continue;
+      if (!entrants_.empty() && Clock::now() > deadline_)
+        ++untried;
+      else if (const auto ok = enter(program, *rig); !ok)
+        rule_out(program, ok.error());
+    }
+    if (entrants_.empty()) return nothing_runs();
+    if (const auto ok = race(); !ok) return ok.error();
+    if (untried) notes_.push_back(cat(untried, " more were not tried within the time budget"));
+    return announce();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Entrant {
+    std::unique_ptr<Executable> executable;
+    Replay replay;
+    std::vector<double> times;
+  };
+
+  void rule_out(const Program& program, const Error& error) {
+    const std::string reason = reason_of(error);
+    if (!first_error_) first_error_ = error;
+    // A missing library fails all its candidates alike.
+    if (std::none_of(notes_.begin(), notes_.end(),
+                     [&](const std::string& note) { return ends_with(note, reason); }))
+      notes_.push_back(cat(program.name, " was ruled out: ", reason));
+  }
+
+  [[nodiscard]] Error nothing_runs() const {
+    const std::string message = cat("cuload: no candidate can run ", task_.key, ".\n  ", join(notes_, "\n  "));
+    if (!first_error_) return {ErrorCode::unsupported, message};
+    return {first_error_->code(), message, first_error_->library(), first_error_->status()};
+  }
+
+  /// A vendor's plan can build and still refuse to run, so it is enqueued once into a graph that is thrown away.
+  std::optional<Choice> take(const Program& program, const std::string& why) {
+    auto prepared = preparer_.prepare(program);
+    if (!prepared) rule_out(program, prepared.error());
+    if (!prepared || !*prepared) return std::nullopt;
+    Executable& executable = **prepared;
+    Pointers dummies;
+    dummies.rows = task_.rows;
+    for (std::size_t role = 0; role < static_cast<std::size_t>(Role::none); ++role)
+      dummies.of[role] = pointer_to((role + 1ULL) << 40);
+    if (const auto graph = capture(*device_, [&] { return executable.enqueue(dummies, device_->side_stream()); });
+        !graph) {
+      rule_out(program, graph.error());
+      return std::nullopt;
+    }
+    notes_.insert(notes_.begin(), cat(program.name, ", ", why));
+    return Choice{std::move(executable), notes_};
+  }
+
+  Result<void> enter(const Program& program, Rig& rig) {
+    auto prepared = preparer_.prepare(program);
+    if (!prepared) return prepared.error();
+    if (!*prepared) return {};
+    auto executable = std::make_unique<Executable>(std::move(**prepared));
+    const auto pointers = rig.pointers_for(*executable);
+    if (!pointers) return pointers.error();
+    if (auto ok = rig.check(*executable, *pointers); !ok) return ok;
+    const auto call = [&rig, run = executable.get(), at = *pointers, stream = device_->side_stream()](
+                          std::int64_t index) { return run->enqueue(rig.rotated(at, index), stream); };
+    const auto once = timer_.time([&] { return call(0); });
+    if (!once) return once.error();
+    // Long enough to dwarf the clock's grain, and a whole number of turns through the operand's copies.
+    const std::int64_t enough =
+        std::clamp<std::int64_t>(static_cast<std::int64_t>(300 / std::max(*once, 1.0)), 1, 32);
+    const bool hopeless = *once > 50 && *once > 3 * fastest_;
+    auto replay = Replay::create(*device_, *once > 500 || hopeless ? 1 : round_up(enough, rig.copies()), call);
+    if (!replay) return replay.error();
+    const auto first = replay->time(timer_);
+    if (!first) return first.error();
+    fastest_ = std::min(fastest_, *first);
+    entrants_.push_back({std::move(executable), std::move(*replay), {*first}});
+    return {};
+  }
+
+  /// Times those that are near the lead in turns, back and forth, so that a card that heats up favours none.
+  Result<void> race() {
+    constexpr int rounds = 8, least_rounds = 2;
+    for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadline_); ++round) {
+      double lead = std::numeric_limits<double>::infinity();
+      for (const Entrant& entrant : entrants_) lead = std::min(lead, median(entrant.times));
+      std::vector<Entrant*> close;
+      for (Entrant& entrant : entrants_)
+        if (median(entrant.times) < (round < least_rounds ? 1.3 : 1.08) * lead) close.push_back(&entrant);
+      if (close.size() < 2) break;
+      if (round % 2) std::reverse(close.begin(), close.end());
+      for (Entrant* entrant : close) {
+        const auto time = entrant->replay.time(timer_);
+        if (!time) return time.error();
+        entrant->times.push_back(*time);
+      }
+    }
+    return {};
+  }
+
+  Choice announce() {
+    std::vector<std::vector<double>> times;
+    for (const Entrant& entrant : entrants_) times.push_back(entrant.times);
+    const std::size_t winner = pick_winner(times);
+    const auto timing = [&](std::size_t i) {
+      return cat(entrants_[i].executable->name, ", ", std::round(10 * median(times[i])) / 10, " us");
+    };
+    Strings notes = {timing(winner)};
+    for (std::size_t i = 0; i < entrants_.size(); ++i)
+      if (i != winner) notes.push_back(timing(i));
+    notes.insert(notes.end(), notes_.begin(), notes_.end());
+    return {std::move(*entrants_[winner].executable), notes};
+  }
+
+  std::shared_ptr<Device> device_;
+  const Task& task_;
+  Preparer preparer_;
+  Programs candidates_;
+  Timer timer_;
+  Clock::time_point deadline_;
+  std::vector<Entrant> entrants_;
+  double fastest_ = std::numeric_limits<double>::infinity();
+  Strings notes_;
+  std::optional<Error> first_error_;
+};
+
+}}}  // namespace cuload::v1::detail
