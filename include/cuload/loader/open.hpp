@@ -31,7 +31,7 @@ inline Result<void*> open_file(const Candidate& file, const Host& host) {
     bool sound = false;
     with_bytes(sibling, os::status(sibling).size,
                [&](ByteSource& source) { sound = read_binary(source, host).verdict == Verdict::usable; });
-    if (sound && os::open_library(sibling)) handle = os::open_library(file.path);
+    if (sound && os::open_library(sibling)) static_cast<void>(handle = os::open_library(file.path));
   }
   if (handle) return handle;
   return Error(ErrorCode::unusable, explain_open_failure(handle.error().what()));

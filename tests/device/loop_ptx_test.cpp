@@ -1,0 +1,36 @@
+// The PTX of every kind of loop assembles, where the toolkit's assembler is at hand.
+#include <cstdlib>
+#include <set>
+
+#include "support/cases.hpp"
+#include "support/files.hpp"
+#include "support/skip.hpp"
+
+using namespace cuload::detail;
+
+TEST_CASE("the PTX of loops assembles") {
+  const test::TempDir folder;
+  // NOLINTNEXTLINE(cert-env33-c)
+  const auto run = [&](const std::string& arguments) {
+    return std::system(cat("ptxas ", arguments, " >\"", folder / "log", "\" 2>&1").c_str());
+  };
+  if (run("--version") != 0) SKIP("ptxas is not on PATH");
+  std::set<std::string> kinds;
+  for (unsigned seed = 0; seed < 120; ++seed) {
+    test::Problems problems(seed, 2000);
+    const test::Case problem = seed % 3 ? test::Case(problems.gemm()) : test::Case(problems.conv());
+    for (const Program& program : problem.task.offer(test::typical_target()))
+      for (const Step& step : program.steps) {
+        const Loop* loop = std::get_if<Loop>(&step.work);
+        if (!loop || !kinds
+                          .insert(cat(name_of(loop->in_type), loop->is_copy(), loop->bounds.empty(), loop->ranged,
+                                      static_cast<int>(loop->epilogue.activation)))
+                          .second)
+          continue;
+        const int status = run(cat("\"", test::write_file(folder / "k.ptx", loop_ptx(*loop).source), "\" -o \"",
+                                   folder / "k.o", "\""));
+        REQUIRE_MESSAGE(status == 0, test::read_file(folder / "log"));
+      }
+  }
+  CHECK(kinds.size() > 20);
+}

@@ -1,0 +1,74 @@
+// A GEMM or convolution with random host operands and its expected output, and seeded generators of such problems.
+#pragma once
+
+#include <cuload/cuload.hpp>
+#include <cuload/tuning/task.hpp>
+#include <random>
+
+namespace test {
+
+using Bytes = std::vector<unsigned char>;
+using cuload::detail::Role;
+
+/// Fills every byte that a run has no business with. As a number it is NaN in each floating type.
+inline constexpr unsigned char poison = 0xFF;
+
+class Case {
+ public:
+  /// With a range of m, this is the plan's `stretch`-th part of it, modulo their number.
+  explicit Case(const cuload::GemmProblem& problem, unsigned seed = 1, std::size_t stretch = 0);
+  explicit Case(const cuload::ConvProblem& problem, unsigned seed = 1);
+
+  [[nodiscard]] Bytes& operand(Role role) { return operands_[static_cast<std::size_t>(role)]; }
+  [[nodiscard]] const Bytes& operand(Role role) const { return operands_[static_cast<std::size_t>(role)]; }
+
+  /// Works the expected output out anew, for `rows` of a range. Needed after changing an operand.
+  void expect(std::int64_t rows = 0);
+
+  /// Empty if every element of `result` is within its tolerance and the gaps between them are untouched.
+  [[nodiscard]] std::string fault(const Bytes& result) const;
+
+  cuload::detail::Task task;
+  std::int64_t rows = 0;
+
+ private:
+  void fill(unsigned seed);
+
+  std::array<Bytes, cuload::detail::caller_roles> operands_;
+  std::vector<cuload::detail::Expected> expected_;
+};
+
+class Problems {
+ public:
+  /// `budget` bounds a problem's multiplications.
+  Problems(unsigned seed, std::int64_t budget) : random_(seed), budget_(budget) {}
+
+  cuload::GemmProblem gemm();
+  cuload::ConvProblem conv();
+
+  template <class T>
+  T one_of(std::initializer_list<T> values) {
+    return values.begin()[random_() % values.size()];
+  }
+  bool one_in(unsigned count) { return random_() % count == 0; }
+
+ private:
+  std::int64_t size();
+  cuload::Layout matrix(cuload::Type type, std::int64_t batch, std::int64_t rows, std::int64_t columns,
+                        bool row_major);
+  cuload::Layout tensor(cuload::Type type, const std::vector<std::int64_t>& shape, bool channels_last, bool gaps);
+
+  std::mt19937 random_;
+  std::int64_t budget_;
+};
+
+/// Carries out a candidate's steps on the host, and returns the output.
+Bytes replay(const cuload::detail::Program& program, const Case& problem);
+
+/// The machine that host tests offer candidates for.
+cuload::detail::Target typical_target(int capability = 90);
+
+/// The value of a variable that scales a sweep up, or `usual`.
+unsigned sweep_size(const char* variable, unsigned usual);
+
+}  // namespace test

@@ -1,0 +1,98 @@
+// Every candidate of seeded random problems against the reference: replayed on the host, and forced on a GPU.
+// TEST_SWEEP_PROBLEMS and TEST_SWEEP_FIRST make either a longer run.
+#include <cuload/device/session.hpp>
+#include <cuload/tuning/preparer.hpp>
+
+#include "support/gpu.hpp"
+
+using namespace cuload;
+using namespace cuload::detail;
+
+namespace {
+
+/// Calls `visit` with each problem, and what its candidates are told about it.
+template <class Visit>
+void sweep(unsigned usual, std::int64_t budget, Target target, Visit visit) {
+  const unsigned first = test::sweep_size("TEST_SWEEP_FIRST", 0),
+                 count = test::sweep_size("TEST_SWEEP_PROBLEMS", usual);
+  for (unsigned seed = first; seed < first + count; ++seed) {
+    test::Problems problems(seed, budget);
+    const test::Case problem =
+        seed % 2 ? test::Case(problems.conv(), seed) : test::Case(problems.gemm(), seed, seed / 2);
+    target.alignment = problems.one_in(8) ? 1 : 16;
+    target.constant_second = problems.one_in(4);
+    INFO("seed ", seed, ", alignment ", target.alignment, ": ", problem.task.key);
+    visit(problem, target);
+  }
+}
+
+std::string strategy_of(const Program& program) { return program.name.substr(0, program.name.find_first_of("#:")); }
+
+std::string counts_text(const std::map<std::string, int>& counts) {
+  std::string text;
+  for (const auto& [name, count] : counts) text += cat(" ", name, "=", count);
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("every restatement computes its problem, replayed on the host") {
+  std::map<std::string, int> replayed;
+  sweep(600, 60000, test::typical_target(), [&](const test::Case& problem, const Target& target) {
+    for (const Program& program : problem.task.offer(target)) {
+      INFO(program.name);
+      CHECK(problem.fault(test::replay(program, problem)) == "");
+      ++replayed[strategy_of(program)];
+    }
+  });
+  INFO(counts_text(replayed));
+  for (const char* strategy :
+       {"cublaslt", "cublaslt+epilogue", "cudnn", "cudnn+epilogue", "repack+cudnn", "direct"})
+    CHECK(replayed[strategy] > 0);
+}
+
+TEST_CASE("gpu: every candidate computes its problem, and stays inside its memory") {
+  NEEDS_GPU();
+  Context context = test::make_context();
+  Device& device = *Access::state(context)->device;
+  const Device::SetupScope scope(device);
+  std::map<std::string, int> ran, refused;
+  Target machine = device.target;
+  machine.has_nvrtc = static_cast<bool>(device.set.nvrtc());
+  sweep(40, 2000000, machine, [&](const test::Case& problem, const Target& target) {
+    test::OnDevice memory(context, problem, target.alignment == 1);
+    Preparer preparer(device, problem.task, target, std::numeric_limits<std::int64_t>::max());
+    for (const Program& program : list_candidates(problem.task.offer(target))) {
+      INFO(program.name);
+      const auto prepared = preparer.prepare(program);
+      // Only a vendor's library may turn a candidate down.
+      if (!prepared && prepared.error().code() != ErrorCode::unsupported &&
+          prepared.error().library() != Library::cudnn && prepared.error().library() != Library::cublaslt)
+        FAIL_CHECK(std::string(prepared.error().what()));
+      if (!prepared) ++refused[strategy_of(program)];
+      if (!prepared || !*prepared) continue;
+      const Executable& executable = **prepared;
+      const test::Guarded workspace(context, static_cast<std::size_t>(executable.workspace_bytes));
+      const test::Guarded packed(context, static_cast<std::size_t>(executable.packed_bytes));
+      Pointers pointers;
+      for (std::size_t role = 0; role < caller_roles; ++role) pointers.of[role] = memory[static_cast<Role>(role)];
+      pointers[Role::workspace] = workspace.data();
+      pointers[Role::packed] = packed.data();
+      pointers.rows = problem.rows;
+      Result<void> enqueued = executable.pack(pointers, context.stream());
+      if (enqueued) enqueued = executable.enqueue(pointers, context.stream());
+      if (!enqueued) {
+        if (enqueued.error().library() == Library::driver) FAIL_CHECK(std::string(enqueued.error().what()));
+        ++refused[strategy_of(program) + "@run"];
+        memory.upload(Role::out);
+        continue;
+      }
+      CHECK(memory.fault() == "");
+      CHECK((workspace.intact() && packed.intact()));
+      ++ran[strategy_of(program)];
+    }
+  });
+  std::printf("candidates run:%s\nturned down by the vendor:%s\n", counts_text(ran).c_str(),
+              counts_text(refused).c_str());
+  CHECK(ran["direct"] > 0);
+}
