@@ -85,7 +85,7 @@ class ConvVendor final : public LtVendor {
 
  private:
   Result<const cudnn::Table&> open_cudnn() {
-    const auto api = device_.set.cudnn();
+    auto api = device_.set.cudnn();
     if (!api || device_.cudnn_handle.get()) return api;
     if (!api->has("cudnnBackendExecute")) return unsupported("the fast path needs cuDNN 8 or later");
     Owned<cudnn::Handle> handle(api->cudnnDestroy);

@@ -169,8 +169,8 @@ class Device {
   std::map<std::string, std::weak_ptr<Owned<driver::Module>>> modules;
 
  private:
-  Device(LoadedSet& libraries, const driver::Table& table, ContextOptions given)
-      : set(libraries), api(table), options(std::move(given)) {}
+  Device(LoadedSet& libraries, const driver::Table& table, const ContextOptions& given)
+      : set(libraries), api(table), options(given) {}
 
   Result<void> attach() {
     int count = 0, index = 0, handle = 0;

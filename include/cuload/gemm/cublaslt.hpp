@@ -251,7 +251,7 @@ class LtVendor : public Vendor {
 
  private:
   Result<const cublaslt::Table&> open_lt() {
-    const auto api = device_.set.cublaslt();
+    auto api = device_.set.cublaslt();
     if (!api || device_.lt_handle.get()) return api;
     Owned<cublaslt::Handle> handle(api->cublasLtDestroy);
     if (const auto status = api->cublasLtCreate(handle.receive())) return lt_error(*api, "cublasLtCreate", status);

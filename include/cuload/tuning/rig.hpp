@@ -10,10 +10,11 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 class Rig {
  public:
-  static Result<Rig> create(const std::shared_ptr<Device>& device, const Task& task) {
+  static Result<Rig> create(const std::shared_ptr<Device>& device, const Task& task, const Target& target) {
     Rig rig(device, task);
     for (std::size_t role = 0; role < caller_roles; ++role)
-      if (auto ok = rig.add_operand(static_cast<Role>(role)); !ok) return ok.error();
+      if (auto ok = rig.add_operand(static_cast<Role>(role), trial_shift(task.operands[role], target)); !ok)
+        return ok.error();
     HostOperands host = {{}, period};
     for (std::size_t role = 0; role < caller_roles; ++role) host.pointers.of[role] = rig.patterns_[role].data();
     const std::int64_t samples =
@@ -51,7 +52,7 @@ class Rig {
   /// Runs a candidate once, over a poisoned output, and compares a sample of the elements.
   Result<void> check(const Executable& executable, const Pointers& pointers) {
     const driver::Table& api = device_->api;
-    const Stream stream = device_->side_stream();
+    Stream stream = device_->side_stream();
     const Operand& out = task_->operand(Role::out);
     Result<void> ok = task_->reads_output
                           ? fill(Role::out, out.bytes)
@@ -83,7 +84,7 @@ class Rig {
     pointers_.rows = task.rows;
   }
 
-  Result<void> add_operand(Role role) {
+  Result<void> add_operand(Role role, std::int64_t shift) {
     const Operand& operand = task_->operand(role);
     if (operand.bytes == 0) return {};
     std::vector<char>& pattern = patterns_[static_cast<std::size_t>(role)];
@@ -100,9 +101,9 @@ class Rig {
       copies_ = std::clamp<std::int64_t>(ceil_div(2 * device_->target.cache_bytes, copy_stride_), 1, max_copies);
       bytes = static_cast<std::size_t>(copies_ * copy_stride_);
     }
-    auto buffer = allocate_buffer(device_, bytes);
+    auto buffer = allocate_buffer(device_, bytes + static_cast<std::size_t>(shift));
     if (!buffer) return buffer.error();
-    pointers_[role] = buffer->data();
+    pointers_[role] = static_cast<char*>(buffer->data()) + shift;
     buffers_.push_back(std::move(*buffer));
     return fill(role, bytes);
   }

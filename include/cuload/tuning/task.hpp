@@ -39,6 +39,11 @@ struct Task {
   [[nodiscard]] const Operand& operand(Role role) const { return operands[static_cast<std::size_t>(role)]; }
 };
 
+/// Where trial runs put an operand: as far past a round address as the caller's promise of alignment allows.
+inline std::int64_t trial_shift(const Operand& operand, const Target& target) {
+  return target.alignment >= 16 ? 0 : std::max(target.alignment, width_of(operand.type));
+}
+
 struct Executable {
   std::string name;
   std::vector<LaunchPtr> launches = {};

@@ -31,7 +31,7 @@ class Timer {
   template <class Enqueue>
   Result<double> time(Enqueue enqueue) {
     const driver::Table& api = device_.api;
-    const Stream stream = device_.side_stream();
+    Stream stream = device_.side_stream();
     for (Owned<cudart::Event>* event : {&start_, &stop_})
       if (!event->get())
         if (auto ok = device_.check("cuEventCreate", api.cuEventCreate(event->receive(), 0)); !ok)
@@ -72,8 +72,7 @@ class Replay {
 
   /// Microseconds a call. An untimed replay goes first, so that the device is busy when the clock starts.
   Result<double> time(Timer& timer) {
-    if (calls_ > 1)
-      if (auto ok = enqueue(); !ok) return ok.error();
+    if (auto ok = enqueue(); !ok) return ok.error();
     const auto total = timer.time([&] { return enqueue(); });
     return total ? Result<double>(*total / static_cast<double>(calls_)) : total;
   }

@@ -47,6 +47,7 @@ class Tuner {
   Tuner(const std::shared_ptr<Device>& device, const Task& task, const Target& target, std::int64_t workspace_limit)
       : device_(device),
         task_(task),
+        target_(target),
         preparer_(*device, task, target, workspace_limit),
         candidates_(list_candidates(task.offer(target))),
         timer_(*device) {}
@@ -64,7 +65,7 @@ class Tuner {
     preparer_.warm_up();
     deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(
                                    std::chrono::duration<double>(std::min(budget_seconds, 1e6)));
-    auto rig = Rig::create(device_, task_);
+    auto rig = Rig::create(device_, task_, target_);
     if (!rig && rig.error().code() == ErrorCode::out_of_memory)
       return by_rule("by rule: there is no room to measure");
     if (!rig) return rig.error();
@@ -116,6 +117,8 @@ class Tuner {
     dummies.rows = task_.rows;
     for (std::size_t role = 0; role < static_cast<std::size_t>(Role::none); ++role)
       dummies.of[role] = pointer_to((role + 1ULL) << 40);
+    for (std::size_t role = 0; role < caller_roles; ++role)
+      dummies.of[role] = dummies.at({static_cast<Role>(role), trial_shift(task_.operands[role], target_)});
     if (const auto graph = capture(*device_, [&] { return executable.enqueue(dummies, device_->side_stream()); });
         !graph) {
       rule_out(program, graph.error());
@@ -135,15 +138,18 @@ class Tuner {
     if (auto ok = rig.check(*executable, *pointers); !ok) return ok;
     const auto call = [&rig, run = executable.get(), at = *pointers, stream = device_->side_stream()](
                           std::int64_t index) { return run->enqueue(rig.rotated(at, index), stream); };
-    const auto once = timer_.time([&] { return call(0); });
+    auto single = Replay::create(*device_, 1, call);
+    if (!single) return single.error();
+    const auto once = single->time(timer_);
     if (!once) return once.error();
     // Long enough to dwarf the clock's grain, and a whole number of turns through the operand's copies.
     const std::int64_t enough =
-        std::clamp<std::int64_t>(static_cast<std::int64_t>(300 / std::max(*once, 1.0)), 1, 32);
-    const bool hopeless = *once > 50 && *once > 3 * fastest_;
-    auto replay = Replay::create(*device_, *once > 500 || hopeless ? 1 : round_up(enough, rig.copies()), call);
+        std::clamp<std::int64_t>(static_cast<std::int64_t>(400 / std::max(*once, 1.0)), 2, 32);
+    const bool hopeless = *once > 100 && *once > 3 * fastest_;
+    auto replay = *once > 500 || hopeless ? std::move(single)
+                                          : Replay::create(*device_, round_up(enough, rig.copies()), call);
     if (!replay) return replay.error();
-    const auto first = replay->time(timer_);
+    const auto first = hopeless ? once : replay->time(timer_);
     if (!first) return first.error();
     fastest_ = std::min(fastest_, *first);
     entrants_.push_back({std::move(executable), std::move(*replay), {*first}});
@@ -186,6 +192,7 @@ class Tuner {
 
   std::shared_ptr<Device> device_;
   const Task& task_;
+  Target target_;
   Preparer preparer_;
   Programs candidates_;
   Timer timer_;
