@@ -7,6 +7,12 @@
 
 namespace test {
 
+#ifdef _WIN32
+inline constexpr bool on_windows = true;
+#else
+inline constexpr bool on_windows = false;
+#endif
+
 /// Marks the running test as skipped. A test that has also failed a check counts as failed.
 void mark_skipped(const std::string& reason);
 
