@@ -2,8 +2,12 @@
 // forward slashes; linux.hpp states their contracts.
 #pragma once
 
-#if defined(__linux__) && !defined(__ANDROID__)
+#if defined(CULOAD_DETAIL_OTHER_SYSTEM)  // lets a test stand in for one
+#include "unsupported.hpp"
+#elif defined(__linux__) && !defined(__ANDROID__)
 #include "linux.hpp"
+#elif defined(_WIN32)
+#include "windows.hpp"
 #else
 #include "unsupported.hpp"
 #endif

@@ -25,6 +25,17 @@ class File {
   std::size_t read(std::uint64_t, char*, std::size_t) const { return 0; }
 };
 
+class FileLock {
+ public:
+  explicit FileLock(const std::string&) {}
+  explicit operator bool() const { return false; }
+};
+
+inline Result<void> replace_file(const std::string&, std::string_view) {
+  return Error(ErrorCode::unsupported, "unsupported system");
+}
+inline bool make_directories(const std::string&) { return false; }
+
 inline bool privileged() { return false; }
 inline Environment environment() { return {}; }
 inline std::string executable_path() { return {}; }
@@ -36,6 +47,7 @@ inline Version libc_version() { return {}; }
 inline Result<void*> open_library(const std::string&) {
   return Error(ErrorCode::unsupported, "unsupported system");
 }
+inline std::string missing_dependency(const std::string&, const Strings&) { return {}; }
 inline void close_library(void*) {}
 using Symbol = void (*)();
 inline Symbol find_symbol(void*, const char*) { return nullptr; }
