@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "doctor/arguments.hpp"
+#include "doctor/cmake.hpp"
 #include "doctor/json.hpp"
 #include "doctor/text.hpp"
 
@@ -20,9 +21,12 @@ ExitCode run(const doctor::Strings& words) {
   std::string output = doctor::usage;
   bool ok = true;
   if (!arguments->help) {
-    const doctor::Findings findings = doctor::examine(arguments->required);
-    output = arguments->json ? doctor::to_json(findings) : doctor::to_text(findings);
-    ok = !findings.error;
+    doctor::Findings findings = doctor::examine(arguments->required);
+    if (arguments->gpu && findings.libraries) findings.gpu = doctor::examine_gpu(*findings.libraries);
+    output = arguments->json    ? doctor::to_json(findings)
+             : arguments->cmake ? doctor::to_cmake(findings)
+                                : doctor::to_text(findings);
+    ok = !findings.failure();
   }
   if (std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
     std::perror("cuload-doctor: cannot write the report");

@@ -10,16 +10,19 @@ using cuload::Library;
 using cuload::detail::cat;
 using cuload::detail::Strings;
 
-inline constexpr const char* usage = R"(Usage: cuload-doctor [--require LIST] [--json]
+inline constexpr const char* usage = R"(Usage: cuload-doctor [--require LIST] [--gpu] [--json]
+       cuload-doctor [--require LIST] --cmake
 
 Says which CUDA libraries a program that uses cuload would load here, and why the others lost.
-It opens each library that it finds, and never starts the GPU.
+It opens each library that it finds, and starts the GPU only with --gpu.
 
   --require LIST  the libraries that must load: any of cudart, cublas, cudnn (default: cudart)
+  --gpu           list the usable GPUs, and run a checked GEMM and convolution on the first
+  --cmake         print CUDAToolkit_ROOT, CUDNN_INCLUDE_DIR and CUDNN_LIBRARY as a script for cmake -C
   --json          print the report as JSON
   --help          print this text
 
-Exit status: 0 if every required library loaded, 1 if not, 2 on bad usage.
+Exit status: 0 if every required library loaded and --gpu passed, 1 if not, 2 on bad usage.
 
 Variables:
   CULOAD_PATH          install roots or library directories to search first
@@ -34,6 +37,8 @@ Variables:
 struct Arguments {
   std::vector<Library> required;
   bool json = false;
+  bool gpu = false;
+  bool cmake = false;
   bool help = false;
 };
 
@@ -67,6 +72,10 @@ inline cuload::Result<Arguments> parse_arguments(const Strings& words) {
     const std::string word(cuload::detail::trim(words[i]));
     if (word == "--json") {
       arguments.json = true;
+    } else if (word == "--gpu") {
+      arguments.gpu = true;
+    } else if (word == "--cmake") {
+      arguments.cmake = true;
     } else if (word == "--help" || word == "-h") {
       arguments.help = true;
     } else if (word == "--require" || starts_with(word, "--require=")) {
@@ -78,6 +87,8 @@ inline cuload::Result<Arguments> parse_arguments(const Strings& words) {
       return bad_argument(cat("unknown argument \"", word, "\""));
     }
   }
+  if (arguments.cmake && (arguments.json || arguments.gpu))
+    return bad_argument(cat("--cmake does not go with ", arguments.json ? "--json" : "--gpu"));
   if (arguments.required.empty()) arguments.required = {Library::cudart};
   return arguments;
 }

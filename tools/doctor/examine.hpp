@@ -4,6 +4,8 @@
 #include <cuload/load.hpp>
 #include <cuload/loader/loaded_set.hpp>
 
+#include "gpu.hpp"
+
 namespace doctor {
 
 using cuload::Library;
@@ -22,6 +24,11 @@ struct Findings {
   /// Why a library is not in `opened`. Nothing where there was no set to look for it in.
   cuload::detail::PerLibrary<std::optional<cuload::Error>> absences;
   cuload::detail::Report report;
+  std::optional<cuload::Libraries> libraries;
+  /// Only with --gpu, and a set to run with.
+  std::optional<GpuFindings> gpu;
+
+  [[nodiscard]] std::optional<cuload::Error> failure() const { return error || !gpu ? error : gpu->first_error(); }
 };
 
 inline cuload::Options requiring(const std::vector<Library>& required) {
@@ -48,6 +55,7 @@ inline std::optional<cuload::Libraries> load_without_cudart(const Findings& find
 }
 
 inline void open_everything(const cuload::Libraries& cuda, Findings& findings) {
+  findings.libraries = cuda;
   findings.cuda = cuda.cuda_version();
   for (const Library library : reported_libraries) {
     if (const auto info = cuda.info(library))

@@ -39,6 +39,27 @@ inline std::string json_strings(Strings texts) {
   return json_block('[', texts, ']');
 }
 
+template <class T>
+std::string json_outcome(const cuload::Result<T>& result) {
+  if (result) return R"("code": null, "error": null)";
+  return cat("\"code\": ", json_string(code_name(result.error().code())),
+             ", \"error\": ", json_string(result.error().what()));
+}
+
+inline std::string json_gpu(const GpuFindings& gpu) {
+  Strings devices;
+  if (gpu.devices)
+    for (const cuload::DeviceInfo& device : *gpu.devices)
+      devices.push_back(cat("{\"index\": ", device.index, ", \"name\": ", json_string(device.name),
+                            ", \"compute_capability\": ", json_version(device.compute_capability),
+                            ", \"memory_bytes\": ", device.memory_bytes, "}"));
+  Strings members = {json_outcome(gpu.devices), cat("\"devices\": [", cuload::detail::join(devices, ", "), "]")};
+  for (const auto& [key, title, outcome] : gpu.computations)
+    members.push_back(cat(json_string(key), ": {\"correct\": ", outcome ? "true" : "false", ", \"plan\": ",
+                          outcome ? json_string(*outcome) : "null", ", ", json_outcome(outcome), "}"));
+  return json_block('{', members, '}');
+}
+
 inline std::string to_json(const Findings& findings) {
   using namespace cuload::detail;
   Strings libraries, absences, candidates;
@@ -56,14 +77,16 @@ inline std::string to_json(const Findings& findings) {
                              ", \"source\": ", json_string(source_name(file.source)),
                              ", \"verdict\": ", json_string(verdict_name(file.verdict)),
                              ", \"detail\": ", json_string(file.detail), "}"));
-  const Strings members = {cat("\"ok\": ", findings.error ? "false" : "true"),
-                           "\"error\": " + (findings.error ? json_string(findings.error->what()) : "null"),
+  const auto failure = findings.failure();
+  const Strings members = {cat("\"ok\": ", failure ? "false" : "true"),
+                           "\"error\": " + (failure ? json_string(failure->what()) : "null"),
                            "\"cuda_major\": " + (findings.cuda.known() ? cat(findings.cuda.major) : "null"),
                            "\"libraries\": " + json_block('{', libraries, '}'),
                            "\"absent\": " + json_block('{', absences, '}'),
                            "\"candidates\": " + json_block('[', candidates, ']'),
                            "\"warnings\": " + json_strings(findings.report.warnings),
-                           "\"notes\": " + json_strings(root_notes(findings))};
+                           "\"notes\": " + json_strings(root_notes(findings)),
+                           "\"gpu\": " + (findings.gpu ? json_gpu(*findings.gpu) : "null")};
   return cat("{\n  ", join(members, ",\n  "), "\n}\n");
 }
 

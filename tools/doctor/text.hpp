@@ -19,15 +19,16 @@ inline Strings lines_of(const cuload::Error& error) {
 }
 
 inline Strings headline(const Findings& findings) {
-  if (findings.error) {
-    Strings lines = lines_of(*findings.error);
+  if (const auto failure = findings.failure()) {
+    Strings lines = lines_of(*failure);
     lines[0] = "FAILED: " + lines[0];
     lines.resize(std::min<std::size_t>(lines.size(), 2));
     return lines;
   }
   Strings titles;
   for (const Library library : findings.required) titles.emplace_back(cuload::detail::names_of(library).title);
-  return {cat("OK: loaded ", cuload::detail::join(titles, ", "), " for CUDA ", findings.cuda, ".")};
+  return {cat("OK: loaded ", cuload::detail::join(titles, ", "), " for CUDA ", findings.cuda,
+              findings.gpu ? ", and the GPU computes correctly." : ".")};
 }
 
 inline Strings library_rows(const Findings& findings) {
@@ -51,6 +52,20 @@ inline Strings library_rows(const Findings& findings) {
       if (lines.size() > 1 && !in_headline) rows.push_back(padded("", name.size() + 11) + lines[1]);
     }
   }
+  return rows;
+}
+
+inline Strings gpu_rows(const GpuFindings& gpu) {
+  const auto problem = [](const cuload::Error& error) {
+    return cat(code_name(error.code()), ": ", lines_of(error)[0]);
+  };
+  if (!gpu.devices) return {problem(gpu.devices.error())};
+  Strings rows;
+  for (const cuload::DeviceInfo& device : *gpu.devices)
+    rows.push_back(cat(padded(cat("device ", device.index), 13), device.name, ", compute capability ",
+                       device.compute_capability, ", ", device.memory_bytes >> 20, " MiB"));
+  for (const auto& [key, title, outcome] : gpu.computations)
+    rows.push_back(padded(title, 13) + (outcome ? cat("correct (", *outcome, ")") : problem(outcome.error())));
   return rows;
 }
 
@@ -81,6 +96,7 @@ inline std::string to_text(const Findings& findings) {
     for (const std::string& row : rows) lines.push_back(indent + row);
   };
   section("Libraries:", library_rows(findings));
+  if (findings.gpu) section("GPU:", gpu_rows(*findings.gpu), "  ");
   section("Warnings:", findings.report.warnings, "  ");
   section("Notes:", root_notes(findings), "  ");
   section("Not taken:", loser_rows(findings));
