@@ -1,5 +1,7 @@
 # Finds or fetches doctest, and defines doctest::doctest.
-find_package(doctest 2.4.9 CONFIG QUIET)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(doctest 2.4.9 CONFIG QUIET)
+endif()
 if(TARGET doctest::doctest)
   return()
 endif()
@@ -44,6 +46,10 @@ function(cuload_fetch_doctest home)
 endfunction()
 
 set(doctest_home "${PROJECT_BINARY_DIR}/_deps/doctest")
+# A cross compiler must not see the rest of the host's headers, so it gets a copy of this one.
+if(EXISTS /usr/include/doctest/doctest.h AND CMAKE_CROSSCOMPILING)
+  file(COPY /usr/include/doctest/doctest.h DESTINATION "${doctest_home}/doctest")
+endif()
 if(NOT EXISTS "${doctest_home}/doctest/doctest.h")
   cuload_fetch_doctest("${doctest_home}")
 endif()

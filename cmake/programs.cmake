@@ -9,9 +9,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 if(MSVC)
-  add_compile_options(/W4 /permissive- /utf-8 $<$<BOOL:${CULOAD_WARNINGS_AS_ERRORS}>:/WX>)
+  add_compile_options(/W4 /permissive- /utf-8 /bigobj $<$<BOOL:${CULOAD_WARNINGS_AS_ERRORS}>:/WX>)
 else()
   add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${CULOAD_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+# Without optimisation, an object can have more sections than the plain format holds.
+if(MINGW)
+  add_compile_options(-Wa,-mbig-obj)
 endif()
 
 function(cuload_add_program name)

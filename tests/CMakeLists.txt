@@ -1,5 +1,9 @@
 # The test suite: one program, and beside it the helper programs and fake libraries that it runs.
 include("${PROJECT_SOURCE_DIR}/cmake/doctest.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/unity.cmake")
+
+set(CULOAD_TEST_FOLDERS "*" CACHE STRING "The folders of tests/ to build, as in core;loader")
+option(CULOAD_JOIN_TESTS "Compile each folder's tests as one file: faster from scratch, slower after an edit" OFF)
 
 # The library's bodies, compiled once for every test program.
 add_library(cuload-separate STATIC implementation.cpp)
@@ -7,8 +11,20 @@ target_link_libraries(cuload-separate PUBLIC cuload::cuload)
 target_compile_definitions(cuload-separate PUBLIC CULOAD_SEPARATE)
 target_include_directories(cuload-separate PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 
-file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
-add_executable(cuload-tests main.cpp ${sources})
+set(sources "")
+foreach(folder IN LISTS CULOAD_TEST_FOLDERS)
+  file(GLOB found CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(NOT found)
+    message(FATAL_ERROR "CULOAD_TEST_FOLDERS names '${folder}', but tests/${folder} holds no tests.")
+  endif()
+  list(APPEND sources ${found})
+endforeach()
+if(CULOAD_JOIN_TESTS)
+  cuload_join_tests(sources)
+endif()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_executable(cuload-tests main.cpp ${sources} ${support})
 target_link_libraries(cuload-tests PRIVATE cuload-separate doctest::doctest)
 target_compile_definitions(cuload-tests PRIVATE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS "CULOAD_TEST_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
@@ -25,9 +41,12 @@ target_link_libraries(cuload-fake-linked PRIVATE cuload-fake-leaf)
 foreach(fake cuload-fake-leaf cuload-fake-linked)
   target_link_libraries(${fake} PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(${fake} PROPERTIES OUTPUT_NAME ${fake}-with-room-for-a-much-longer-name
-    CXX_VISIBILITY_PRESET hidden SKIP_BUILD_RPATH ON)
+    PREFIX lib CXX_VISIBILITY_PRESET hidden SKIP_BUILD_RPATH ON)
+  # A symbol table at a DLL's end could be cut off unnoticed, and NVIDIA's have none.
+  target_link_options(${fake} PRIVATE $<$<BOOL:${MINGW}>:-s>)
 endforeach()
 cuload_add_program(cuload-test-child support/programs/child.cpp)
+target_link_options(cuload-test-child PRIVATE $<$<BOOL:${MINGW}>:-municode>)
 add_dependencies(cuload-tests cuload-fake-linked cuload-test-child cuload-doctor)
 
 # Full optimisation makes these slow to compile, and their time to run is spent in the library.
@@ -36,8 +55,14 @@ foreach(program cuload-tests cuload-test-child)
 endforeach()
 
 add_test(NAME cuload-tests COMMAND cuload-tests)
+# A Windows program starts its children by itself, even under Wine.
+if(CMAKE_CROSSCOMPILING_EMULATOR AND NOT WIN32)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  set_tests_properties(cuload-tests PROPERTIES ENVIRONMENT "TEST_EMULATOR=${emulator}")
+endif()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+list(TRANSFORM CULOAD_TEST_FOLDERS APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
+file(GLOB folders CONFIGURE_DEPENDS ${patterns})
 foreach(list_file IN LISTS folders)
   get_filename_component(folder "${list_file}" DIRECTORY)
   add_subdirectory("${folder}")

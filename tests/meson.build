@@ -33,11 +33,12 @@ endif
 
 # The names are long because the tests write other libraries' names over them.
 fake_leaf = shared_library('cuload-fake-leaf-with-room-for-a-much-longer-name', 'support/programs/fake_library.cpp',
-  dependencies: dl_dep, gnu_symbol_visibility: 'hidden')
+  name_prefix: 'lib', dependencies: dl_dep, gnu_symbol_visibility: 'hidden')
 helpers = [
   shared_library('cuload-fake-linked-with-room-for-a-much-longer-name', 'support/programs/fake_library.cpp',
-    cpp_args: '-DFAKE_LINKED', link_with: fake_leaf, dependencies: dl_dep, gnu_symbol_visibility: 'hidden'),
-  executable('cuload-test-child', 'support/programs/child.cpp', dependencies: cuload_dep),
+    cpp_args: '-DFAKE_LINKED', link_with: fake_leaf, name_prefix: 'lib', dependencies: dl_dep, gnu_symbol_visibility: 'hidden'),
+  executable('cuload-test-child', 'support/programs/child.cpp', dependencies: cuload_dep,
+    link_args: host_machine.system() == 'windows' ? cpp.get_supported_arguments('-municode') : []),
   executable('cuload-doctor', '../tools/doctor.cpp', dependencies: cuload_dep),
 ]
 

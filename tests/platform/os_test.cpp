@@ -22,6 +22,7 @@ TEST_CASE("paths are joined, split and tidied as text") {
 }
 
 TEST_CASE("the file system decides where .. leads") {
+  LINUX_ONLY("a .. that follows links");
   const test::TempDir root;
   test::make_link(root / "link", test::make_directory(root / "deep/inner"));
   CHECK(tidy_path(root / "link/..") == root / "deep");
@@ -32,11 +33,20 @@ TEST_CASE("status tells the kinds of file apart") {
   const FileStatus file = os::status(test::write_file(root / "file", "12345"));
   CHECK(file.kind == FileKind::file);
   CHECK(file.size == 5);
-  CHECK(os::status(test::make_link(root / "link", "file")).id == file.id);
+  CHECK(os::status(root / "./file").id == file.id);
   CHECK(os::status(test::write_file(root / "copy", "12345")).id != file.id);
   CHECK(os::status(root.path()).kind == FileKind::directory);
   CHECK(os::status(root / "nothing").kind == FileKind::missing);
   CHECK(os::status(root / "file/below").kind == FileKind::missing);
+  CHECK(os::status("").kind == FileKind::missing);
+  CHECK(os::status(test::on_windows ? "NUL" : "/dev/null").kind == FileKind::special);
+}
+
+TEST_CASE("status follows links, and tells why one leads nowhere") {
+  NEEDS_LINKS();
+  const test::TempDir root;
+  const FileStatus file = os::status(test::write_file(root / "file", "12345"));
+  CHECK(os::status(test::make_link(root / "link", "file")).id == file.id);
   CHECK(os::status(test::make_link(root / "dangling", "nothing")).kind == FileKind::dangling_link);
   CHECK(os::status(test::make_link(root / "loop", "loop")).kind == FileKind::link_loop);
 }
@@ -66,4 +76,25 @@ TEST_CASE("an open library is resident, and its symbols lead back to its file") 
   CHECK((os::find_symbol(library, "no_such_function") == nullptr));
   os::close_library(library);
   CHECK(os::open_library(root / "libabsent.so").error().what() == test::Holds{"libabsent.so"});
+}
+
+TEST_CASE("a library opens from a long path with spaces and letters beyond ASCII") {
+  const test::TempDir root;
+  std::string directory = root / "J\xC3\xBCrgen \xE6\x97\xA5\xF0\x9F\x98\x80";
+  while (directory.size() < 400) directory += "/" + std::string(60, 'd');
+  REQUIRE(os::make_directories(directory));
+  // Windows would add ".dll" to a name with no extension.
+  const std::string path = directory + "/\xC3\xA9";
+  os::replace_file(path, test::Fake{"libfar.so.1"}.bytes()).value();
+  CHECK(os::list(directory, [](std::string_view) { return true; }) == Strings{"\xC3\xA9"});
+  CHECK(os::real_path(path) == path);
+  void* library = os::open_library(path).value();
+  CHECK((os::find_symbol(library, "fake_leaf") != nullptr));
+  os::close_library(library);
+}
+
+TEST_CASE("the executable is no module") {
+  CHECK(is_file(os::executable_path()));
+  CHECK(os::module_path("an address in the executable").empty());
+  CHECK_FALSE(has_item(os::resident_modules(), os::executable_path()));
 }

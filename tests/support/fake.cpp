@@ -7,6 +7,7 @@
 
 #include "files.hpp"
 #include "process.hpp"
+#include "skip.hpp"
 
 namespace test {
 namespace {
@@ -15,8 +16,10 @@ using cuload::Version;
 using cuload::detail::cat;
 
 // A library's file name is its SONAME too, and these leave room for any name to be written over them.
-constexpr const char* leaf_name = "libcuload-fake-leaf-with-room-for-a-much-longer-name.so";
-constexpr const char* linked_name = "libcuload-fake-linked-with-room-for-a-much-longer-name.so";
+constexpr const char* leaf_name = on_windows ? "libcuload-fake-leaf-with-room-for-a-much-longer-name.dll"
+                                             : "libcuload-fake-leaf-with-room-for-a-much-longer-name.so";
+constexpr const char* linked_name = on_windows ? "libcuload-fake-linked-with-room-for-a-much-longer-name.dll"
+                                               : "libcuload-fake-linked-with-room-for-a-much-longer-name.so";
 
 void overwrite(std::string& bytes, const std::string& from, std::string to) {
   if (to.size() > from.size() || bytes.find(from) == std::string::npos)
@@ -39,8 +42,8 @@ std::string cublas_suffix(const Version& cuda) {
 
 std::string Fake::bytes(const std::string& label) const {
   std::string image = read_file(beside_tests(needs.empty() ? leaf_name : linked_name));
-  if (!needs.empty()) overwrite(image, linked_name, soname);
-  overwrite(image, leaf_name, needs.empty() ? soname : needs);
+  if (!needs.empty()) overwrite(image, linked_name, here(soname));
+  overwrite(image, leaf_name, here(needs.empty() ? soname : needs));
   for (const std::string& name : without) overwrite(image, name + '\0', name.substr(0, name.size() - 1) + '~');
 
   FakeConfig settings = config;
@@ -49,8 +52,8 @@ std::string Fake::bytes(const std::string& label) const {
   settings.version[2] = std::max(version.patch, 0);
   settings.built_for = built_for.known() ? built_for.major * 1000 + std::max(built_for.minor, 0) * 10 : 0;
   store(settings.label, label);
-  store(settings.opens, cuload::detail::join(opens, std::string(1, '\0')));
-  store(settings.text, text);
+  store(settings.opens, here(cuload::detail::join(opens, std::string(1, '\0'))));
+  store(settings.text, here(text));
   const auto part = [&](int index) { return static_cast<char>(settings.version[index]); };
   overwrite(image, FAKE_PART_VERSION, {part(2), part(1), part(0)});
   std::memcpy(&image.at(image.find(settings.marker)), &settings, sizeof settings);
@@ -58,7 +61,7 @@ std::string Fake::bytes(const std::string& label) const {
 }
 
 std::string Fake::write(const std::string& directory, const std::string& name) const {
-  const std::string path = cat(directory, "/", name.empty() ? soname : name);
+  const std::string path = cat(directory, "/", here(name.empty() ? soname : name));
   return write_file(path, bytes(path));
 }
 

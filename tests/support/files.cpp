@@ -59,6 +59,13 @@ std::string make_directory(const std::string& path) {
   return path;
 }
 
+bool can_make_links() {
+  const TempDir root;
+  std::error_code error;
+  fs::create_symlink("target", to_path(root / "link"), error);
+  return !error && fs::is_symlink(to_path(root / "link"));
+}
+
 void remove_file(const std::string& path) {
   if (!fs::remove(to_path(path))) throw std::runtime_error("there is no " + path + " to remove");
 }

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "spelling.hpp"
+
 namespace test {
 
 std::string read_file(const std::string& path);
@@ -12,6 +14,9 @@ std::string read_file(const std::string& path);
 std::string write_file(const std::string& path, const std::string& bytes);
 std::string make_link(const std::string& path, const std::string& target);
 std::string make_directory(const std::string& path);
+
+/// Windows lets only some users make links, and Wine nobody.
+bool can_make_links();
 
 void remove_file(const std::string& path);
 
@@ -27,7 +32,7 @@ class TempDir {
   ~TempDir();
 
   [[nodiscard]] const std::string& path() const { return path_; }
-  std::string operator/(const std::string& relative) const { return path_ + "/" + relative; }
+  std::string operator/(const std::string& relative) const { return path_ + "/" + here(relative); }
 
  private:
   std::string path_;

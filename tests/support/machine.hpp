@@ -3,11 +3,13 @@
 
 #include <doctest/doctest.h>
 
+#include <cuload/core/text.hpp>
 #include <ostream>
 
 #include "fake.hpp"
 #include "files.hpp"
 #include "process.hpp"
+#include "skip.hpp"
 
 namespace test {
 
@@ -17,11 +19,15 @@ class Machine : public TempDir {
  public:
   Variables env;
 
+  std::string operator/(const std::string& relative) const { return path() + "/" + place_here(relative); }
+
   /// Takes steps, which programs/child.cpp lists, in a fresh process. The fakes add the lines opened=FILE,
   /// runtime_queried=FILE and driver_started=FILE to its output.
   [[nodiscard]] Run run(Strings steps) const {
     steps.insert(steps.begin(), "root=" + path());
-    Variables traced = env;
+    Variables traced;
+    for (const auto& [name, value] : env)
+      traced[on_windows && name == "LD_LIBRARY_PATH" ? "PATH" : name] = list_here(value);
     traced["FAKE_CUDA_TRACE"] = "1";
     Run result = run_program("cuload-test-child", steps, traced);
     REQUIRE_MESSAGE(result.exit_code == 0, (result.out + result.err));
@@ -36,12 +42,16 @@ class Machine : public TempDir {
   }
 };
 
-/// `CHECK(text == Holds{"part"})` prints both sides when it fails.
+/// `CHECK(text == Holds{"part"})` prints both sides when it fails. On Windows a path may have either slash.
 struct Holds {
   std::string part;
 
   friend bool operator==(const std::string& text, const Holds& holds) {
-    return text.find(holds.part) != std::string::npos;
+    using cuload::detail::replace_all;
+    const auto plain = [](const std::string& words) {
+      return on_windows ? replace_all(replace_all(here(words), "\\\\", "/"), "\\", "/") : words;
+    };
+    return plain(text).find(plain(holds.part)) != std::string::npos;
   }
   friend bool operator!=(const std::string& text, const Holds& holds) { return !(text == holds); }
   friend std::ostream& operator<<(std::ostream& out, const Holds& holds) {

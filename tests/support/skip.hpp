@@ -18,6 +18,14 @@ void mark_skipped(const std::string& reason);
 
 }  // namespace test
 
+/// Ends a test whose subject exists only on Linux, such as ELF or the linker cache.
+#define LINUX_ONLY(subject) \
+  if (::test::on_windows) SKIP("only Linux has " subject)
+
+/// Ends a test that makes symbolic links where none can be made. Needs files.hpp.
+#define NEEDS_LINKS() \
+  if (!::test::can_make_links()) SKIP("symbolic links cannot be made here")
+
 #define SKIP(reason)              \
   do {                            \
     ::test::mark_skipped(reason); \

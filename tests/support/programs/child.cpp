@@ -3,7 +3,7 @@
 //
 //   Before `load`:  root=DIR  path=DIR  source=NAME  static=12.4  capability=6.1  unknown-major  no-environment
 //                   and, for cudart, cublas and cudnn: LIB.need=required  LIB.pin=PATH  LIB.min=8.6  LIB.max=9
-//   At any time:    preload=FILE  rename=FILE (to FILE.gone)  restore=FILE  mapped  directory=DIR
+//   At any time:    preload=FILE  rename=FILE (to FILE.gone)  restore=FILE  mapped  directory=DIR  die-locking=FILE
 //   After `load`:   open=LIB  call=FUNCTION  report  describe  probe  race  destroy-at-exit
 #include <cuload/load.hpp>
 #include <cuload/loader/loaded_set.hpp>
@@ -17,7 +17,8 @@ using namespace cuload::detail;
 
 template <class... Parts>
 void say(const std::string& key, const Parts&... parts) {
-  std::printf("%s=%s\n", key.c_str(), replace_all(cat(parts...), "\n", "\\n").c_str());
+  const std::string text = os::system == System::windows ? replace_all(cat(parts...), "\\", "/") : cat(parts...);
+  std::printf("%s=%s\n", key.c_str(), replace_all(text, "\n", "\\n").c_str());
   std::fflush(stdout);
 }
 
@@ -97,6 +98,12 @@ class Child {
   Result<Libraries> load_set(Report* report) const {
     Host host = current_host(options_.use_environment);
     host.system_root = root_;
+    // The process itself needs the true values of these, so only the search sees the made-up ones.
+    if (os::system == System::windows && !root_.empty())
+      host.environment.insert(host.environment.begin(), {{"SystemRoot", root_ + "/Windows"},
+                                                         {"ProgramW6432", root_ + "/Program Files"},
+                                                         {"ProgramFiles", root_ + "/Program Files"},
+                                                         {"ProgramFiles(x86)", root_ + "/Program Files (x86)"}});
     return LoadedSet::load(options_, host, report);
   }
 
@@ -117,6 +124,10 @@ class Child {
         if (parse_name(file_name(path))) say("mapped", path);
     } else if (key == "directory") {
       std::filesystem::current_path(value);
+    } else if (key == "die-locking") {
+      const os::FileLock lock(value);
+      say("locked", lock ? "yes" : "no");
+      std::_Exit(0);
     } else if (key == "report") {
       if (cuda_) report_ = Access::set(*cuda_).report();
       for (const Candidate& file : report_.candidates) say("verdict:" + file.path, verdict_name(file.verdict));
@@ -215,10 +226,16 @@ class Child {
 
 }  // namespace
 
+#ifdef _WIN32
+int wmain(int argc, wchar_t** argv) {
+  const auto text = win32::narrow;
+#else
 int main(int argc, char** argv) {
+  const auto text = [](const char* word) { return word; };
+#endif
   try {
     Child child;
-    for (int i = 1; i < argc; ++i) child.take(argv[i]);
+    for (int i = 1; i < argc; ++i) child.take(text(argv[i]));
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -1,6 +1,10 @@
 // One shared library that can pass for cudart, cuBLAS, cuBLASLt, cuDNN, NVRTC or the driver. It is built twice: as
 // a leaf, and with FAKE_LINKED as a library that needs the leaf. tests/support/fake.hpp rewrites copies of the two.
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <dlfcn.h>
+#endif
 
 #include <cstddef>
 #include <cstdio>
@@ -9,7 +13,13 @@
 
 #include "fake_config.hpp"
 
+#ifdef _WIN32
+#define FAKE_EXPORT extern "C" __declspec(dllexport)
+#define FAKE_OPEN(name) ::LoadLibraryA(name)
+#else
 #define FAKE_EXPORT extern "C" __attribute__((visibility("default")))
+#define FAKE_OPEN(name) ::dlopen(name, RTLD_LAZY)
+#endif
 
 #ifdef FAKE_LINKED
 extern "C" int fake_leaf();
@@ -47,6 +57,10 @@ int give(T* out, T value) {
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
+#ifdef _WIN32
+extern "C" BOOL WINAPI DllMain(HINSTANCE, DWORD, void*) { return config().starts; }
+#endif
+
 FAKE_EXPORT int cudaRuntimeGetVersion(int* out) {
   // Before CUDA 12 the real one starts the driver here.
   trace("runtime_queried");
@@ -75,7 +89,7 @@ FAKE_EXPORT std::size_t cudnnGetCudartVersion() { return static_cast<std::size_t
 // Like the real one, it opens its parts by bare name and ends the process if one is missing.
 FAKE_EXPORT int cudnnCreate(void**) {
   for (const char* name = config().opens; *name; name += std::strlen(name) + 1)
-    if (!::dlopen(name, RTLD_LAZY)) std::abort();
+    if (!FAKE_OPEN(name)) std::abort();
   return 0;
 }
 
