@@ -9,6 +9,18 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// The root of the install that a library, program or header directory belongs to. Any other is its own root.
+inline std::string install_root(const std::string& directory) {
+  const auto named = [](const std::string& path, std::initializer_list<std::string_view> names) {
+    return std::find(names.begin(), names.end(), lower(file_name(path))) != names.end();
+  };
+  const std::string inner =
+      named(directory, {"x64", "x86_64", "arm64", "stubs"}) ? parent_path(directory) : directory;
+  if (!named(inner, {"lib", "lib64", "bin", "include"})) return directory;
+  const std::string root = parent_path(inner);
+  return named(parent_path(root), {"targets"}) ? parent_path(parent_path(root)) : root;
+}
+
 class Directories {
  public:
   explicit Directories(const Host& host) : host_(host) {}

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "metadata.hpp"
+#include "select.hpp"
 #include "sources.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -22,34 +23,48 @@ inline Candidate make_candidate(const std::string& path, const FileStatus& statu
   return file;
 }
 
+/// Selects among the files found so far, so that the search can pass over those that cannot change the cudart.
+using Steer = std::function<Rivals(const Candidates&)>;
+
 class Inventory {
  public:
-  Inventory(const Request& request, const Host& host, Directories& directories)
-      : request_(request), host_(host), directories_(directories) {}
+  Inventory(const Request& request, const Host& host, Directories& directories, Steer steer)
+      : request_(request), host_(host), directories_(directories), steer_(std::move(steer)) {}
 
   Candidates take(const Search& search, Strings& warnings) {
     residents();
     for (const Library library : families) pinned_file(library);
     std::set<FileId> scanned;
     for (const Place& place : search.places) {
+      if (finish_new_files() && steer_) rivals_ = steer_(files_);
+      if (rivals_ && rivals_->empty()) break;
       // Several sources usually lead to one toolkit, and the first has the credit.
       if (place.pinned == Library::none && directories_.has(place.directory) &&
           !scanned.insert(directories_.status(place.directory).id).second)
         continue;
       const auto sought = [&](const LibraryName& name) {
+        if (steer_ && name.library == Library::nvrtc) return false;  // it never steers the choice
         return place.pinned == Library::none || place.pinned == family_of(name.library);
       };
       if (!scan(place, sought))
         warnings.push_back(cat(native_path(place.directory), " cannot be listed by this user"));
     }
-    for (Candidate& file : files_) {
-      file.resident = file.resident || resident_ids_.count(file.id) != 0;
-      if (wants_metadata(file)) consult_metadata(file, directories_);
-    }
+    finish_new_files();
     return std::move(files_);
   }
 
  private:
+  /// Adds what can only be told once a file's whole directory is known. Returns false if no file is new.
+  bool finish_new_files() {
+    const std::size_t first = std::exchange(finished_, files_.size());
+    for (std::size_t i = first; i < files_.size(); ++i) {
+      Candidate& file = files_[i];
+      file.resident = file.resident || resident_ids_.count(file.id) != 0;
+      if (wants_metadata(file)) consult_metadata(file, directories_);
+    }
+    return first < files_.size();
+  }
+
   /// Adds one file, or returns the entry that stands for it: several names in a directory often lead to one file.
   std::size_t add(const std::string& path, const FileId& directory_id, const Place& place) {
     const auto [entry, unseen] = by_name_.try_emplace({directory_id, file_name(path)}, files_.size());
@@ -58,10 +73,7 @@ class Inventory {
     const bool regular = status.kind == FileKind::file;
     if (regular) entry->second = by_id_.try_emplace({directory_id, status.id}, files_.size()).first->second;
     if (entry->second == files_.size()) {
-      const auto known = regular ? inspected_.find(status.id) : inspected_.end();
-      FileFacts facts = known == inspected_.end() ? inspect_file(path, status, host_) : known->second;
-      if (regular) inspected_.emplace(status.id, facts);
-      files_.push_back(make_candidate(path, status, std::move(facts), place));
+      files_.push_back(make_candidate(path, status, inspect(path, status), place));
     } else if (file_name(path) == files_[entry->second].soname && !files_[entry->second].resident) {
       files_[entry->second].path = path;
     }
@@ -75,16 +87,41 @@ class Inventory {
       refine(file.version, parsed->version);
   }
 
+  /// The cuDNN majors in a directory that complete no rival. One part tells, which saves reading a dozen files.
+  std::vector<int> irrelevant_cudnns(const std::string& directory, const Directories::Listing& listing) {
+    std::vector<int> majors;
+    if (!rivals_) return majors;
+    for (const CudnnRelease& release : cudnn_releases) {
+      const std::string name = spell_name(host_.system, Library::cudnn, release.names_cublas, {release.major});
+      if (!has_item(listing.libraries, name)) continue;
+      const std::string path = join_path(directory, name);
+      const Version abi = inspect(path, os::status(path)).built_for;
+      const auto completed = [&](const Version& rival) { return same_abi(rival, abi); };
+      if (!abi.known() || std::any_of(rivals_->begin(), rivals_->end(), completed)) continue;
+      majors.insert(majors.end(), {release.major, Version{}.major});  // a bare name is a link to one of them
+    }
+    return majors;
+  }
+
+  FileFacts inspect(const std::string& path, const FileStatus& status) {
+    if (status.kind != FileKind::file) return inspect_file(path, status, host_);
+    const auto [entry, unseen] = inspected_.try_emplace(status.id);
+    if (unseen) entry->second = inspect_file(path, status, host_);
+    return entry->second;
+  }
+
   /// Returns false if the directory is there and cannot be read.
   template <class Keep>
   bool scan(const Place& place, Keep keep, bool follow_links = true) {
     const FileStatus& status = directories_.status(place.directory);
     if (status.kind != FileKind::directory) return status.kind != FileKind::denied;
     const Directories::Listing& listing = directories_.list(place.directory);
+    const std::vector<int> irrelevant = irrelevant_cudnns(place.directory, listing);
     Strings link_targets;
     for (const std::string& name : listing.libraries) {
       const auto parsed = parse_name(name);
       if (!parsed || parsed->library == Library::driver || !keep(*parsed)) continue;
+      if (parsed->library == Library::cudnn && has_item(irrelevant, parsed->version.major)) continue;
       const std::size_t count = files_.size();
       Candidate& file = files_[add(join_path(place.directory, name), status.id, place)];
       file.pinned = file.pinned || place.pinned != Library::none;
@@ -177,7 +214,10 @@ class Inventory {
   const Request& request_;
   const Host& host_;
   Directories& directories_;
+  Steer steer_;
+  Rivals rivals_;
   Candidates files_;
+  std::size_t finished_ = 0;
   std::map<std::pair<FileId, std::string>, std::size_t> by_name_;
   std::map<std::pair<FileId, FileId>, std::size_t> by_id_;
   std::map<FileId, FileFacts> inspected_;
@@ -185,9 +225,10 @@ class Inventory {
 };
 
 /// Every library file in reach, inspected: resident files, then pins, then the places in order.
+/// With `steer`, only as many as it takes to choose a cudart.
 inline Candidates take_inventory(const Request& request, const Host& host, const Search& search,
-                                 Directories& directories, Strings& warnings) {
-  return Inventory(request, host, directories).take(search, warnings);
+                                 Directories& directories, Strings& warnings, Steer steer = {}) {
+  return Inventory(request, host, directories, std::move(steer)).take(search, warnings);
 }
 
 }}}  // namespace cuload::v1::detail

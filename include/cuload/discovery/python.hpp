@@ -45,7 +45,15 @@ inline std::string enclosing_packages(const std::string& path) {
 inline Strings hosting_prefixes(const Host& host) {
   Strings prefixes;
   const std::string name = lower(file_name(host.executable));
-  if (!starts_with(name, "python") && !starts_with(name, "pypy")) return prefixes;
+  if (!starts_with(name, "python") && !starts_with(name, "pypy")) {
+    // A program that embeds Python has its library loaded: lib/libpython3.12.so, or python312.dll in the prefix.
+    for (const std::string& module : host.resident) {
+      const std::string file = lower(file_name(module));
+      if (starts_with(file, "libpython3")) prefixes.push_back(install_root(parent_path(module)));
+      if (starts_with(file, "python3") && ends_with(file, ".dll")) prefixes.push_back(parent_path(module));
+    }
+    return prefixes;
+  }
   if (!host.launched_as.empty())
     prefixes.push_back(prefix_of_programs(os::real_path(parent_path(host.launched_as))));
   // A virtual environment does not see its base's packages, unless its pyvenv.cfg says so.

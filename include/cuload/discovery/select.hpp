@@ -5,6 +5,10 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// Once some set has all that was asked for: the cuBLAS ABIs of the earlier cudarts, which further files could
+/// still complete. If there are none, the choice of cudart is final.
+using Rivals = std::optional<std::vector<Version>>;
+
 struct Selection {
   /// Every file, with its verdict.
   Candidates candidates;
@@ -13,6 +17,7 @@ struct Selection {
   PerLibrary<std::optional<Bundle>> chosen;
   /// The required library that could not be had, or `Library::none` on success.
   Library missing = Library::none;
+  Rivals rivals;
 };
 
 class Selector {
@@ -116,13 +121,33 @@ class Selector {
 
   /// The first bundle of a release. One that does not say what it was built for is a last resort.
   const Bundle* first_of(Library library, const Release& release, bool have_cublas = true) {
-    const Bundle* silent = nullptr;
+    const Bundle *silent = nullptr, *unasked = nullptr;
     for (const Bundle& bundle : bundles_[library]) {
       if (!have_cublas && needs_cublas(library, bundle)) continue;
-      if (same_abi(bundle.abi, release.cublas)) return &bundle;
+      const bool fits = same_abi(bundle.abi, release.cublas);
+      if (fits && !of_unasked_minor(files()[bundle.main()], release)) return &bundle;
+      if (fits && !unasked) unasked = &bundle;
       if (!bundle.abi.known() && !silent) silent = &bundle;
     }
-    return silent;
+    return unasked ? unasked : silent;
+  }
+
+  /// Whether a file lies with a cudart that the version range rules out. Asking for 12.9 means its cuBLAS too.
+  bool of_unasked_minor(const Candidate& file, const Release& release) {
+    // Each wheel has a directory of its own.
+    const auto install = [](const std::string& directory) {
+      const std::string above = parent_path(parent_path(directory));
+      return file_name(above) == "nvidia" ? above : directory;
+    };
+    bool ruled_out = false;
+    for (const Candidate& cudart : files()) {
+      if (file.resident || cudart.library() != Library::cudart || !same_abi(abi_of(cudart), release.cublas) ||
+          install(cudart.directory) != install(file.directory))
+        continue;
+      if (request_.components[Library::cudart].range.value.contains(cudart.version)) return false;
+      ruled_out = true;
+    }
+    return ruled_out;
   }
 
   static bool needs_cublas(Library library, const Bundle& bundle) {
@@ -157,8 +182,22 @@ class Selector {
     out_.missing = best ? best->missing : Library::cudart;
     if (!best) return;
     out_.release = best->release;
+    out_.rivals = rivals_of(*best);
     for (const Library library : families)
       if (best->members[library]) out_.chosen[library] = *best->members[library];
+  }
+
+  Rivals rivals_of(const Set& best) {
+    if (best.missing != Library::none) return std::nullopt;
+    std::vector<Version> abis;
+    if (request_.fixed_cuda.known()) return abis;
+    for (const Library library : {Library::cublas, Library::cudnn})
+      if (request_.components[library].wanted && !best.members[library]) return std::nullopt;
+    for (const Bundle& cudart : bundles_[Library::cudart]) {
+      if (&cudart == best.members[Library::cudart]) break;
+      abis.push_back(cudart.abi);
+    }
+    return abis;
   }
 
   void settle_verdicts() {

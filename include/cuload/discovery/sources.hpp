@@ -105,9 +105,10 @@ class SourceWalk {
     if (!directories_.has(root)) return {};
     Strings found = directories_.expand(root, layouts::below_root);
     const std::string name = lower(file_name(root));
-    const bool import_libraries = host_.system == System::windows && name == "lib";
-    if (name == "bin" || name == "include" || import_libraries)
-      extend(found, directories_.expand(root = parent_path(root), layouts::below_root));
+    const bool import_libraries =
+        host_.system == System::windows && (name == "lib" || lower(file_name(parent_path(root))) == "lib");
+    if (name == "bin" || name == "include" || name == "stubs" || import_libraries)
+      extend(found, directories_.expand(root = install_root(root), layouts::below_root));
     if (lower(file_name(parent_path(root))) == "cuda" || name == "cuda")
       extend(found, directories_.expand(root, layouts::beside_root));
     if (!with_wheels) return found;
@@ -133,7 +134,8 @@ class SourceWalk {
   Strings variable_paths(const std::string& variable) {
     Strings paths;
     for (const std::string& path : typed_paths(host_.variable(variable).value_or(""), host_))
-      if (!tidy_path(path).empty()) paths.push_back(is_absolute(path) ? path : os::real_path(path));
+      if (!tidy_path(path).empty())
+        paths.push_back(through_flattened_links(is_absolute(path) ? path : os::real_path(path)));
     return paths;
   }
 
@@ -174,8 +176,11 @@ class SourceWalk {
       if (!is_absolute(home)) continue;
       // A program in /usr/bin ships nothing of its own in /usr/lib, and the system must not jump the queue.
       const std::string prefix = parent_path(home);
-      if (prefix != host_.system_root + "/usr" && prefix != host_.system_root + "/")
+      if (prefix != host_.system_root + "/usr" && prefix != host_.system_root + "/") {
         add(directories_.expand(home, layouts::beside_app));
+        add(wheels_in(directories_.expand(home, layouts::frozen_packages)));
+        add(wheels_in(directories_.expand(path + ".runfiles", layouts::runfiles_packages)));
+      }
       with_bytes(path, os::status(path).size, [&](ByteSource& source) {
         if (source.read(0, 4) != "\177ELF") return;
         for (const std::string& entry : elf::read(source).run_paths) {
@@ -186,10 +191,25 @@ class SourceWalk {
     }
   }
 
+  /// Notebook kernels and containers run a conda environment's Python without activating it.
+  void interpreter(const std::string& prefix, const std::string& origin) {
+    if (!is_absolute(prefix)) return;
+    add(wheels_of(prefix), origin);
+    const auto active = [&](const std::string& other) {
+      return directories_.status(other).id == directories_.status(prefix).id;
+    };
+    if (!directories_.has(prefix + "/conda-meta")) return;
+    const Strings activated = variable_paths("CONDA_PREFIX");
+    if (std::none_of(activated.begin(), activated.end(), active)) add(library_directories(prefix, false), origin);
+  }
+
   void python() {
     for (const std::string& prefix : variable_paths("VIRTUAL_ENV")) add(wheels_of(prefix), "VIRTUAL_ENV");
     add(wheels_in(absolute_entries(host_, "PYTHONPATH")), "PYTHONPATH");
-    for (const std::string& prefix : hosting_prefixes(host_)) add(wheels_of(prefix));
+    for (const std::string& runfiles : absolute_entries(host_, "RUNFILES_DIR"))
+      add(wheels_in(directories_.expand(runfiles, layouts::runfiles_packages)), "RUNFILES_DIR");
+    for (const std::string& prefix : variable_paths("PYTHONHOME")) add(wheels_of(prefix), "PYTHONHOME");
+    for (const std::string& prefix : hosting_prefixes(host_)) interpreter(prefix, "");
     Strings in_use;
     for (const std::string& module : host_.resident)
       if (std::string packages = enclosing_packages(module); is_absolute(packages) && !has_item(in_use, packages))
@@ -213,6 +233,10 @@ class SourceWalk {
       std::sort(names.rbegin(), names.rend(), natural_less);
       for (const std::string& name : names) variable_roots(name);
     }
+    for (const char* variable : layouts::other_root_variables) variable_roots(variable);
+    // Spack announces a loaded cuDNN nowhere else. The list holds every other package too.
+    for (const std::string& prefix : absolute_entries(host_, "CMAKE_PREFIX_PATH"))
+      if (contains(lower(file_name(prefix)), "cud")) add(library_directories(prefix, false), "CMAKE_PREFIX_PATH");
     const std::string nvcc = on_path({"nvcc"});
     if (nvcc.empty()) return;
     // The HPC SDK's nvcc is a wrapper in <release>/compilers/bin.
@@ -244,17 +268,52 @@ class SourceWalk {
   void pip() {
     if (const std::string python = on_path({"python3", "python"}); !python.empty())
       for (const std::string& prefix : interpreter_prefixes(python, host_))
-        add(wheels_of(prefix), "the Python on PATH");
+        interpreter(prefix, "the Python on PATH");
     if (const std::string user = user_prefix(host_); is_absolute(user)) add(wheels_of(user), "the user's packages");
   }
 
-  /// Last of all, the rest of the installs that pinned and resident files belong to.
+  /// Whether a place is known to hold a cudart, at no more cost than listing what a setting names.
+  bool holds_cudart(const Place& place) {
+    const auto is_cudart = [](const std::string& path) {
+      const auto name = parse_name(file_name(path));
+      return name && name->library == Library::cudart;
+    };
+    if (place.origin.empty() || place.pinned != Library::none || !directories_.has(place.directory)) return false;
+    if (place.source == Source::system) {
+      const Strings& cached = directories_.linker_cache();
+      return std::any_of(cached.begin(), cached.end(), [&](const std::string& path) {
+        return is_cudart(path) && parent_path(path) == place.directory;
+      });
+    }
+    if (place.source != Source::explicit_paths && place.source != Source::loader && place.source != Source::env)
+      return false;
+    const Strings& names = directories_.list(place.directory).libraries;
+    return std::any_of(names.begin(), names.end(), is_cudart);
+  }
+
+  void rest_of_install(const std::string& directory, const std::string& origin) {
+    Strings found;
+    if (const std::size_t at = directory.rfind("/nvidia/"); at != std::string::npos)
+      found = wheels_in({directory.substr(0, at)});
+    if (found.empty()) found = library_directories(install_root(directory), false);
+    for (const std::string& sibling : found) {
+      const auto known = [&](const Place& place) {
+        return place.directory == sibling && place.pinned == Library::none;
+      };
+      if (std::none_of(search_.places.begin(), search_.places.end(), known)) add({sibling}, origin);
+    }
+  }
+
+  /// Last of all, the rest of the installs that a cudart in reach, a pinned file or a resident one belongs to.
   void surroundings() {
     const auto around = [&](const std::string& path, const std::string& origin) {
       add(library_directories(path), origin);
-      if (const std::size_t at = path.rfind("/nvidia/"); at != std::string::npos)
-        add(wheels_in({path.substr(0, at)}), origin);
+      rest_of_install(directories_.has(path) ? path : parent_path(path), origin);
     };
+    for (const Place& place : std::vector<Place>(search_.places)) {
+      source_ = place.source;
+      if (holds_cudart(place)) rest_of_install(place.directory, place.origin);
+    }
     source_ = Source::explicit_paths;
     for (const Library library : families)
       if (const auto& pin = request_.components[library].pin; pin.given()) around(pin.value, pin.origin);

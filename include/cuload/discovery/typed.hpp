@@ -58,6 +58,19 @@ inline std::string typed_path(std::string_view typed, const Host& host) {
   return tidy(likeliest);
 }
 
+/// Where `path` leads if it is a link that copying turned into a text file. Otherwise `path`.
+inline std::string through_flattened_links(std::string path) {
+  for (int hops = 0; hops < 8; ++hops) {
+    const FileStatus status = os::status(path, false);
+    if (status.kind != FileKind::file || status.size > 1024) break;
+    const std::string text(trim(read_start(path, 1024)));
+    const std::string target = is_absolute(text) ? text : join_path(parent_path(path), text);
+    if (text.empty() || text.find('\0') != std::string::npos || !exists(target)) break;
+    path = tidy_path(target);
+  }
+  return path;
+}
+
 /// The entries of a list, without the empty ones. Whatever exists as typed is not split further.
 inline Strings typed_paths(std::string_view typed, const Host& host) {
   Strings paths;

@@ -4,20 +4,13 @@
 #include <atomic>
 #include <mutex>
 
-#include "../discovery/explain.hpp"
 #include "../tables/bind.hpp"
 #include "host_driver.hpp"
-#include "libraries.hpp"
+#include "open_lock.hpp"
+#include "report.hpp"
 #include "settings.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
-
-/// What the search found, for the doctor and the log.
-struct Report {
-  Candidates candidates;
-  Strings warnings;
-  std::vector<NamedRoot> roots;
-};
 
 class LoadedSet {
  public:
@@ -26,13 +19,12 @@ class LoadedSet {
     if (host.system == System::other)
       return Error(ErrorCode::unsupported,
                    "cuload: unsupported system: CUDA runs on Linux and Windows only.\nFix: use a CPU path here.");
-    const std::lock_guard<std::mutex> lock(process().mutex);
+    const OpenLock turn;
     std::unique_ptr<LoadedSet> set(new LoadedSet(std::move(host)));
     const Result<void> started = set->start(options);
-    if (report) *report = set->make_report();
+    if (report) *report = set->whole_report();
     if (!started) return started.error();
-    process().sets.push_back(set.release());
-    LoadedSet& kept = *process().sets.back();
+    LoadedSet& kept = keep(std::move(set));
     return Access::make<Libraries>(kept, kept.cudart_);
   }
 
@@ -40,7 +32,8 @@ class LoadedSet {
   Result<void> ensure(Library library) {
     const Member& member = members_[library];
     if (!member.settled.load(std::memory_order_acquire)) {
-      const std::lock_guard<std::mutex> lock(process().mutex);
+      const OpenLock turn;
+      const std::lock_guard<std::recursive_mutex> lock(mutex_);
       settle(library);
     }
     if (member.error) return *member.error;
@@ -68,37 +61,17 @@ class LoadedSet {
   [[nodiscard]] const Release& release() const { return release_; }
   [[nodiscard]] const Host& host() const { return host_; }
 
-  [[nodiscard]] Report report() const {
-    const std::lock_guard<std::mutex> lock(process().mutex);
-    return make_report();
+  [[nodiscard]] Report report() {
+    const std::lock_guard<std::recursive_mutex> lock(mutex_);
+    return whole_report();
   }
 
-  [[nodiscard]] std::string describe() const {
-    const std::lock_guard<std::mutex> lock(process().mutex);
-    const Report found = make_report();
-    Strings lines = {cat("CUDA ", cuda_version_)};
-    for (const Library library :
-         {Library::cudart, Library::cublas, Library::cublaslt, Library::cudnn, Library::nvrtc, Library::driver}) {
-      std::string line = cat("  ", names_of(library).key);
-      line.resize(12, ' ');
-      const Member& member = members_[library];
-      const auto file =
-          std::find_if(found.candidates.begin(), found.candidates.end(), [&](const Candidate& candidate) {
-            return candidate.library() == library && candidate.name.part.empty() &&
-                   candidate.verdict == Verdict::selected;
-          });
-      if (file != found.candidates.end()) {
-        line += (member.settled ? member.info.version : file->version).text();
-        line.resize(std::max<std::size_t>(line.size() + 1, 22), ' ');
-        line +=
-            cat(native_path(file->path), " (", origin_text(*file), member.settled ? ")" : "; opens at first use)");
-      } else {
-        line += library == Library::cudart ? "built into the program" : "none";
-      }
-      lines.push_back(line);
-    }
-    for (const std::string& warning : found.warnings) lines.push_back(cat("Warning: ", warning, "."));
-    return printable_lines(lines);
+  [[nodiscard]] std::string describe() {
+    const std::lock_guard<std::recursive_mutex> lock(mutex_);
+    PerLibrary<std::optional<Version>> opened;
+    for (const LibraryNames& names : library_names)
+      if (members_[names.library].settled) opened[names.library] = members_[names.library].info.version;
+    return describe_set(cuda_version_, whole_report(), opened);
   }
 
  private:
@@ -108,55 +81,63 @@ class LoadedSet {
     LibraryInfo info;
   };
 
-  /// One lock covers choosing and opening, because the first file opened takes its SONAME for the whole process.
-  /// Never destroyed, like the sets that it keeps reachable for leak checkers.
-  struct Process {
-    std::mutex mutex;
-    std::vector<LoadedSet*> sets;
-  };
-  static Process& process() {
-    static auto* const state = new Process;
-    return *state;
-  }
-
   explicit LoadedSet(Host host) : host_(std::move(host)) {}
 
-  void log(const std::string& line) const {
-    if (request_.log) std::fprintf(stderr, "cuload: %s\n", printable(line).c_str());
+  /// Sets are never destroyed. They form a list, so that leak checkers can reach them.
+  static LoadedSet& keep(std::unique_ptr<LoadedSet> set) {
+    static std::atomic<LoadedSet*> newest{nullptr};
+    set->previous_ = newest.exchange(set.get());
+    return *set.release();
   }
 
-  void warn(const Strings& warnings) {
-    for (const std::string& warning : warnings) {
-      if (has_item(warnings_, warning)) continue;
-      warnings_.push_back(warning);
-      log("warning: " + warning);
+  /// Finishes a search that `load` cut short: only people need to hear of the rest.
+  Report whole_report() {
+    if (const auto resident = std::exchange(unfinished_, std::nullopt)) {
+      Host host = host_;
+      host.resident = *resident;
+      Request request = request_;
+      if (!members_[Library::cudart].error) request.fixed_cuda = {};
+      Directories directories(host);
+      Selection whole = choose(request, host, directories, false);
+      // If files have come or gone since, the other libraries must still be those of this set.
+      if (!whole.release || !same_abi(whole.release->cuda, release_.cuda))
+        whole = choose(request_, host, directories, false);
+      journal_.complete(std::move(whole));
     }
+    return journal_.report(search_, driver_.verdicts());
   }
 
-  [[nodiscard]] Report make_report() const {
-    Report report = {candidates_, warnings_, search_.roots};
-    for (Candidate& file : driver_.verdicts()) {
-      if (file.verdict > Verdict::passed_over)
-        report.warnings.push_back(cat("the driver ", native_path(file.path), " is ", file.detail));
-      report.candidates.push_back(std::move(file));
-    }
-    return report;
+  /// A brief search ends as soon as the choice of cudart cannot change.
+  Selection choose(const Request& request, const Host& host, Directories& directories, bool brief) {
+    const auto select_from = [&](Candidates files) {
+      for (Candidate& file : files)
+        for (const Candidate& failed : failures_)
+          if (failed.id == file.id && file.is_main()) file.lose(failed.verdict, failed.detail);
+      return select(request, std::move(files), driver_.cuda(), host.system);
+    };
+    const Steer steer = [&](const Candidates& files) { return select_from(files).rivals; };
+    Strings warnings;
+    Candidates files = take_inventory(request, host, search_, directories, warnings, brief ? steer : Steer());
+    journal_.warn(warnings);
+    return select_from(std::move(files));
   }
 
   Result<void> start(const Options& options) {
     Strings warnings;
     auto request = read_settings(options, host_, warnings);
     if (request) request_ = std::move(*request);
-    warn(warnings);
+    if (request_.log) journal_.start_tracing();
+    journal_.warn(warnings);
     if (!request) return request.error();
     Directories directories(host_);
     search_ = plan_search(request_, host_, directories);
     if (search_.too_many_places)
       return bad_setting(cat("the search has more than ", max_places, " directories"),
                          "shorten CULOAD_PATH and the loader's path");
-    warn(search_.warnings);
+    journal_.warn(search_.warnings);
     for (const Place& place : search_.places)
-      if (request_.log) log(cat("searching ", native_path(place.directory), " (", source_name(place.source), ")"));
+      if (request_.log)
+        journal_.log(cat("searching ", native_path(place.directory), " (", source_name(place.source), ")"));
     driver_ = HostDriver(find_drivers(host_, directories));
 
     if (const auto opened = select_and_open(request_, Library::cudart, directories); !opened) return opened.error();
@@ -171,18 +152,15 @@ class LoadedSet {
 
   /// Selects until `library` opens or no candidate is left. Each round looks afresh at what is resident.
   Result<void> select_and_open(const Request& request, Library library, Directories& directories) {
-    for (;;) {
-      Strings warnings;
-      Candidates files = take_inventory(request, host_, search_, directories, warnings);
-      warn(warnings);
-      for (Candidate& file : files)
-        for (const Candidate& failed : failures_)
-          if (failed.id == file.id && file.is_main()) file.lose(failed.verdict, failed.detail);
-      Selection selection = select(request, std::move(files), driver_.cuda(), host_.system);
-      remember(selection, library);
-      if (selection.missing != Library::none || !selection.release) {
-        Error error =
-            explain(selection.missing, request, search_, selection, driver_.cuda(), make_report().warnings);
+    for (bool brief = library == Library::cudart && !request.log;;) {
+      const Selection selection = choose(request, host_, directories, brief);
+      const bool failed = selection.missing != Library::none || !selection.release;
+      if (failed && std::exchange(brief, false)) continue;  // an error lists every file
+      if (library == Library::cudart) unfinished_ = brief ? std::optional(host_.resident) : std::nullopt;
+      journal_.remember(selection, library);
+      if (failed) {
+        Error error = explain(selection.missing, request, search_, selection, driver_.cuda(),
+                              journal_.report(search_, driver_.verdicts()).warnings);
         if (library == Library::cudart && waits_for_newer_driver(selection) &&
             driver_.prefer_compatibility_package())
           continue;
@@ -203,7 +181,7 @@ class LoadedSet {
       if (library == Library::cudnn || (library == Library::cublas && release_.lt_opens_nvrtc))
         settle(Library::nvrtc);
       Candidate main = selection.candidates[bundle->main()];
-      log("opening " + native_path(main.path));
+      journal_.log("opening " + native_path(main.path));
       Opened opened;
       if (library == Library::cudnn && cudnn_release(bundle->version.major).needs_cublas &&
           members_[Library::cublas].error)
@@ -214,7 +192,7 @@ class LoadedSet {
         adopt(selection, *bundle, opened);
         return {};
       }
-      log(cat(native_path(main.path), ": ", opened.detail));
+      journal_.log(cat(native_path(main.path), ": ", opened.detail));
       main.lose(opened.verdict, opened.detail);
       failures_.push_back(std::move(main));
       host_.resident = os::resident_modules();
@@ -226,26 +204,12 @@ class LoadedSet {
                        [](const Candidate& file) { return file.verdict == Verdict::driver_too_old; });
   }
 
-  /// Keeps a round's verdicts for the report. A later round speaks for its own library only.
-  void remember(const Selection& selection, Library library) {
-    const auto concerned = [&](const Candidate& file) {
-      return library == Library::cudart || family_of(file.library()) == library;
-    };
-    candidates_.erase(std::remove_if(candidates_.begin(), candidates_.end(), concerned), candidates_.end());
-    for (const Candidate& file : selection.candidates) {
-      if (!concerned(file)) continue;
-      candidates_.push_back(file);
-      log(cat(native_path(file.path), ": ", verdict_name(file.verdict), file.detail.empty() ? "" : ": ",
-              file.detail));
-    }
-    warn(stray_part_warnings(selection));
-  }
-
   void adopt(const Selection& selection, const Bundle& bundle, const Opened& opened) {
     const Library family = selection.candidates[bundle.main()].library();
     for (std::size_t i = 0; i < bundle.files.size(); ++i) {
       const Candidate& file = selection.candidates[bundle.files[i]];
       if (!file.name.part.empty() || file.library() == Library::none) continue;
+      if (members_[file.library()].settled) continue;  // by a constructor that ran while it was being opened
       Binder binder(opened.handles[i], opened.version);
       switch (file.library()) {
         case Library::cudart: cudart_ = binder.cudart(); break;
@@ -268,7 +232,7 @@ class LoadedSet {
     finish(library);
   }
 
-  /// Needs the process's lock.
+  /// Needs `mutex_`, unless no other thread can know the set yet.
   void settle(Library library) {
     if (members_[library].settled) return;
     if (library == Library::driver) return settle_driver();
@@ -302,16 +266,20 @@ class LoadedSet {
     finish(Library::driver);
   }
 
+  /// Recursive, because opening a library runs its constructors, which may come back here.
+  std::recursive_mutex mutex_;
+  LoadedSet* previous_ = nullptr;
   Host host_;
   Request request_;
   Search search_;
   HostDriver driver_;
   Release release_ = newest_release;
   Version cuda_version_;
-  Candidates candidates_;
+  Journal journal_;
+  /// What was resident when `load` cut its search short, until the report is completed.
+  std::optional<Strings> unfinished_;
   /// Main files that were selected and then failed to open or to confirm.
   Candidates failures_;
-  Strings warnings_;
   PerLibrary<Member> members_;
   cudart::Table cudart_ = Binder(nullptr, {}).cudart();
   cublas::Table cublas_ = Binder(nullptr, {}).cublas();

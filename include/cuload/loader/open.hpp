@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../discovery/select.hpp"
+#include "../platform/alias.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -104,10 +105,29 @@ inline void confirm(Opened& opened, const Candidate& main, const Request& reques
     refuse(Verdict::wrong_major, cat("it is for CUDA ", built_for->cuda, ", but the set is CUDA ", release.cuda));
 }
 
+/// The name by which vendor code will open `file` again, if that could lead to another set's copy. cuBLASLt 11 asks
+/// for a bare libnvrtc.so, and cuDNN 9 for its parts by their full version before their SONAME.
+inline std::string contested_name(const Selection& selection, const Bundle& bundle, const Candidate& file,
+                                  const Release& release, const Host& host) {
+  if (host.system != System::gnu_linux) return {};
+  if (file.library() == Library::nvrtc) return file.is_main() && release.lt_opens_nvrtc ? "libnvrtc.so" : "";
+  if (file.library() != Library::cudnn || file.is_main() || bundle.version.major < 9) return {};
+  const std::string name = cat(file.soname, ".", bundle.version.minor, ".", bundle.version.patch);
+  Strings directories = split(host.variable("LD_LIBRARY_PATH").value_or(""), ":;");
+  for (const Candidate& other : selection.candidates)
+    if (other.soname == file.soname) directories.push_back(other.directory);
+  const bool contested = std::any_of(directories.begin(), directories.end(), [&](const std::string& directory) {
+    const FileStatus status = os::status(join_path(directory, name));
+    return status.kind == FileKind::file && status.id != file.id;
+  });
+  return contested ? name : "";
+}
+
 inline Opened open_bundle(const Selection& selection, const Bundle& bundle, const Request& request,
                           const Release& release, const Host& host, bool driver_present) {
   Opened opened;
   opened.version = bundle.version;
+  std::vector<void*> aliases;
   for (const std::size_t index : bundle.files) {
     const Candidate& file = selection.candidates[index];
     const auto handle = open_file(file, host);
@@ -118,10 +138,13 @@ inline Opened open_bundle(const Selection& selection, const Bundle& bundle, cons
       break;
     }
     opened.handles.push_back(*handle);
+    if (const std::string name = contested_name(selection, bundle, file, release, host); !name.empty())
+      if (void* alias = open_alias(name, file.path, file.soname)) aliases.push_back(alias);
   }
   if (opened.verdict == Verdict::selected)
     confirm(opened, selection.candidates[bundle.main()], request, release, driver_present);
   // Give the SONAMEs back, so that the next candidate does not bind to a file that lost.
+  if (opened.verdict != Verdict::selected) std::for_each(aliases.begin(), aliases.end(), os::close_library);
   for (; opened.verdict != Verdict::selected && !opened.handles.empty(); opened.handles.pop_back())
     os::close_library(opened.handles.back());
   return opened;

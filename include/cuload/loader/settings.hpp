@@ -72,7 +72,9 @@ class SettingsReader {
     return plain_value(host_.variable(variable).value_or(""));
   }
 
-  static std::string absolute(const std::string& path) { return is_absolute(path) ? path : os::real_path(path); }
+  static std::string absolute(const std::string& path) {
+    return through_flattened_links(is_absolute(path) ? path : os::real_path(path));
+  }
 
   void add_path(const std::string& path, const char* origin) {
     if (!tidy_path(path).empty())
@@ -134,7 +136,7 @@ class SettingsReader {
     if (const std::string pin = typed_path(given.pin, host_); !pin.empty())
       out.pin = {absolute(pin), field + ".pin"};
     const std::string pin = typed_path(host_.variable(variable).value_or(""), host_);
-    if (!pin.empty() && out.pin.given() && os::real_path(pin) != os::real_path(out.pin.value))
+    if (!pin.empty() && out.pin.given() && os::real_path(absolute(pin)) != os::real_path(out.pin.value))
       return bad_setting(
           cat(variable, " names ", native_path(pin), ", but the program pins ", native_path(out.pin.value)),
           cat("unset ", variable), ErrorCode::conflict);

@@ -1,0 +1,110 @@
+// Keeps what a load found and warned of, traces it on request, and describes the set to people.
+#pragma once
+
+#include "../discovery/explain.hpp"
+#include "libraries.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// What the search found, for the doctor and the log.
+struct Report {
+  Candidates candidates;
+  Strings warnings;
+  std::vector<NamedRoot> roots;
+};
+
+class Journal {
+ public:
+  void start_tracing() { tracing_ = true; }
+
+  void log(const std::string& line) const {
+    if (tracing_) std::fprintf(stderr, "cuload: %s\n", printable(line).c_str());
+  }
+
+  void warn(const Strings& warnings) {
+    for (const std::string& warning : warnings) {
+      if (has_item(warnings_, warning)) continue;
+      warnings_.push_back(warning);
+      log("warning: " + warning);
+    }
+  }
+
+  /// Keeps a round's verdicts. The first round speaks for every library, and a later one for its own only.
+  void remember(const Selection& selection, Library library) {
+    if (library != Library::cudart) had_own_round_[library] = true;
+    replace(selection, [&](const Candidate& file) {
+      return library == Library::cudart || family_of(file.library()) == library;
+    });
+  }
+
+  /// Fills in, from a whole search, what a first round that stopped early did not see.
+  void complete(Selection selection) {
+    const auto is_cudart = [](const Candidate& file) { return file.library() == Library::cudart; };
+    for (Candidate& file : selection.candidates) {
+      const auto same = [&](const Candidate& known) { return known.path == file.path; };
+      if (!is_cudart(file) || std::any_of(candidates_.begin(), candidates_.end(), same)) continue;
+      if (file.verdict == Verdict::selected) file.lose(Verdict::passed_over, "it appeared after the load");
+      candidates_.push_back(file);
+    }
+    replace(selection,
+            [&](const Candidate& file) { return !is_cudart(file) && !had_own_round_[family_of(file.library())]; });
+  }
+
+  [[nodiscard]] Report report(const Search& search, const Candidates& drivers) const {
+    Report all = {candidates_, warnings_, search.roots};
+    for (const Candidate& file : drivers) {
+      if (file.verdict > Verdict::passed_over)
+        all.warnings.push_back(cat("the driver ", native_path(file.path), " is ", file.detail));
+      all.candidates.push_back(file);
+    }
+    return all;
+  }
+
+ private:
+  template <class Concerned>
+  void replace(const Selection& selection, Concerned concerned) {
+    candidates_.erase(std::remove_if(candidates_.begin(), candidates_.end(), concerned), candidates_.end());
+    for (const Candidate& file : selection.candidates) {
+      if (!concerned(file)) continue;
+      candidates_.push_back(file);
+      if (tracing_)
+        log(cat(native_path(file.path), ": ", verdict_name(file.verdict), file.detail.empty() ? "" : ": ",
+                file.detail));
+    }
+    warn(stray_part_warnings(selection));
+  }
+
+  bool tracing_ = false;
+  Candidates candidates_;
+  Strings warnings_;
+  PerLibrary<bool> had_own_round_;
+};
+
+/// `opened` has the version of each library that is open.
+inline std::string describe_set(const Version& cuda, const Report& found,
+                                const PerLibrary<std::optional<Version>>& opened) {
+  Strings lines = {cat("CUDA ", cuda)};
+  for (const Library library :
+       {Library::cudart, Library::cublas, Library::cublaslt, Library::cudnn, Library::nvrtc, Library::driver}) {
+    std::string line = cat("  ", names_of(library).key);
+    line.resize(12, ' ');
+    const auto file =
+        std::find_if(found.candidates.begin(), found.candidates.end(), [&](const Candidate& candidate) {
+          return candidate.library() == library && candidate.name.part.empty() &&
+                 candidate.verdict == Verdict::selected;
+        });
+    if (file != found.candidates.end()) {
+      line += opened[library].value_or(file->version).text();
+      line.resize(std::max<std::size_t>(line.size() + 1, 22), ' ');
+      line +=
+          cat(native_path(file->path), " (", origin_text(*file), opened[library] ? ")" : "; opens at first use)");
+    } else {
+      line += library == Library::cudart ? "built into the program" : "none";
+    }
+    lines.push_back(line);
+  }
+  for (const std::string& warning : found.warnings) lines.push_back(cat("Warning: ", warning, "."));
+  return printable_lines(lines);
+}
+
+}}}  // namespace cuload::v1::detail
