@@ -45,6 +45,7 @@ TEST_CASE("file names give a library, a part and a version") {
 }
 
 TEST_CASE("the SONAME decides what a file is, not its name") {
+  LINUX_ONLY("SONAMEs");
   const FileFacts facts = inspect(test::fake_cudart({13, 0}).bytes(), "libcudart.so.12");
   CHECK(verdict(facts) == "usable");
   CHECK(facts.soname == "libcudart.so.13");
@@ -59,8 +60,8 @@ TEST_CASE("a SONAME's minor counts only before CUDA 11") {
 }
 
 TEST_CASE("a file's needs are read") {
-  CHECK(
-      has_item(inspect(test::Fake{"libcublas.so.12", {}, "libcublasLt.so.12"}.bytes()).needs, "libcublasLt.so.12"));
+  CHECK(has_item(inspect(test::Fake{"libcublas.so.12", {}, "libcublasLt.so.12"}.bytes()).needs,
+                 test::here("libcublasLt.so.12")));
 }
 
 TEST_CASE("a part of cuDNN gives its exact version and the CUDA that it was built for") {
@@ -87,7 +88,8 @@ TEST_CASE("what is not a library is told for what it is") {
   CHECK(verdict(inspect("libcudart.so.12.4.127")) == "flattened_link");
   CHECK(verdict(inspect("<html>Not Found</html>")) == "not_a_library");
   const test::TempDir root;
-  CHECK(verdict(inspect_path(test::make_link(root / "libcudart.so.12", "nothing"))) == "dangling_link");
+  if (test::can_make_links())
+    CHECK(verdict(inspect_path(test::make_link(root / "libcudart.so.12", "nothing"))) == "dangling_link");
   CHECK(verdict(inspect_path(test::make_directory(root / "libcudart.so.13"))) == "not_a_library");
 }
 
@@ -109,6 +111,7 @@ TEST_CASE("a file that is cut short anywhere is truncated") {
 }
 
 TEST_CASE("another architecture is named, with this one") {
+  LINUX_ONLY("ELF");
   std::string bytes = test::fake_cudart({12, 4}).bytes();
   bytes[18] = 21;
   Host host;
@@ -121,6 +124,7 @@ TEST_CASE("another architecture is named, with this one") {
 }
 
 TEST_CASE("a need for a newer glibc is named") {
+  LINUX_ONLY("glibc");
   Host host;
   host.libc = {2, 1};
   const FileFacts facts = inspect(test::fake_cudart({12, 4}).bytes(), "libcudart.so.12", host);

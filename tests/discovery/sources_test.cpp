@@ -22,6 +22,7 @@ TEST_CASE_FIXTURE(Machine, "the sources are searched in their order") {
   test::write_file(*this / "etc/ld.so.cache", test::linker_cache_of({installs[4].file}));
   const Strings steps = {"path=" + *this / "option", "load", "open=cudart"};
   for (const Install& install : installs) {
+    if (test::on_windows && install.file == installs[4].file) continue;  // it has no linker cache
     const Run result = run(steps);
     CHECK(result["cudart.path"] == install.file);
     CHECK(result["cudart.source"] == install.source);
@@ -42,6 +43,7 @@ TEST_CASE_FIXTURE(Machine, "each variable that names a root is searched") {
 }
 
 TEST_CASE_FIXTURE(Machine, "the nvcc on PATH leads to its toolkit, through a link") {
+  NEEDS_LINKS();
   const std::string cudart = add_cudart(*this / "toolkit/lib64", {12, 4});
   test::make_link(*this / "tools/nvcc", test::write_file(*this / "toolkit/bin/nvcc", ""));
   env["PATH"] = *this / "nothing:" + *this / "tools";
@@ -58,13 +60,14 @@ TEST_CASE_FIXTURE(Machine, "of versioned sibling installs the newest comes first
 }
 
 TEST_CASE_FIXTURE(Machine, "every name in one directory comes before the next directory") {
-  test::fake_cudart({11, 8}).write(*this / "first", "libcudart.so");
+  test::fake_cudart({11, 8}).write(*this / "first", test::on_windows ? "" : "libcudart.so");
   add_cudart(*this / "second", {13, 0});
   env["LD_LIBRARY_PATH"] = *this / "first:" + *this / "second";
   CHECK(run({"load"})["cuda"] == "11.8");
 }
 
 TEST_CASE_FIXTURE(Machine, "a library is found under any of its usual names") {
+  LINUX_ONLY("several names for a library");
   for (const char* name :
        {"libcudart.so", "libcudart.so.12", "libcudart.so.12.4.127", "libcudart-0123abcd.so.12"}) {
     const std::string file = test::fake_cudart({12, 4}).write(*this / "usr/lib", name);
@@ -74,6 +77,7 @@ TEST_CASE_FIXTURE(Machine, "a library is found under any of its usual names") {
 }
 
 TEST_CASE_FIXTURE(Machine, "several links to one file are one candidate, known by its SONAME") {
+  LINUX_ONLY("SONAMEs");
   const std::string real = test::fake_cudart({12, 4}).write(*this / "usr/lib", "libcudart.so.12.4.127");
   const std::string soname = test::make_link(*this / "usr/lib/libcudart.so.12", "libcudart.so.12.4.127");
   test::make_link(*this / "usr/lib/libcudart.so", "libcudart.so.12");

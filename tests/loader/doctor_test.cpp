@@ -1,4 +1,7 @@
 // cuload-doctor's reports and exit codes.
+#include <cstdlib>
+
+#include "support/gpu.hpp"
 #include "support/machine.hpp"
 
 using test::add_cudart;
@@ -18,6 +21,39 @@ struct Patient : test::Machine {
 };
 
 std::string first_line(const Run& run) { return run.out.substr(0, run.out.find('\n')); }
+
+/// A toolkit's or cuDNN's headers, as far as the doctor reads them.
+void add_cuda_headers(const std::string& directory, int number) {
+  test::write_file(directory + "/cuda_runtime_api.h", "#define CUDART_VERSION  " + std::to_string(number) + "\r\n");
+}
+void add_cudnn_headers(const std::string& directory, int major, int minor) {
+  test::write_file(directory + "/cudnn.h", "");
+  test::write_file(directory + "/cudnn_version.h",
+                   cuload::detail::cat("#define CUDNN_MAJOR ", major, "\n#define CUDNN_MINOR ", minor, "\n"));
+}
+
+int shell(const std::string& command) { return std::system(command.c_str()); }  // NOLINT(cert-env33-c)
+
+/// The three settings as a project sees them after `cmake -C`.
+Strings configured_with(const std::string& script) {
+  const test::TempDir project;
+  test::write_file(project / "settings.cmake", script);
+  test::write_file(project / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.18)
+project(reader NONE)
+foreach(name CUDAToolkit_ROOT CUDNN_INCLUDE_DIR CUDNN_LIBRARY)
+  file(WRITE ${name} "${${name}}")
+endforeach()
+)");
+  const std::string quoted = "'" + cuload::detail::replace_all(project.path(), "'", "'\\''") + "'";
+  const int status = shell("cd " + quoted + " && cmake -C settings.cmake -S . -B build >log 2>&1");
+  REQUIRE_MESSAGE(status == 0, test::read_file(project / "log"));
+  return {test::read_file(project / "CUDAToolkit_ROOT"), test::read_file(project / "CUDNN_INCLUDE_DIR"),
+          test::read_file(project / "CUDNN_LIBRARY")};
+}
+
+#define NEEDS_CMAKE()                  \
+  LINUX_ONLY("these install layouts"); \
+  if (shell("cmake --version >/dev/null 2>&1") != 0) SKIP("no cmake")
 
 }  // namespace
 
@@ -66,7 +102,8 @@ TEST_CASE_FIXTURE(Patient, "the doctor reads --require as people type it") {
 
 TEST_CASE_FIXTURE(Patient, "the doctor exits 2 on bad usage, and names the word") {
   for (const Strings& arguments :
-       {Strings{"--jsno"}, Strings{"cudart"}, Strings{"--require"}, Strings{"--json", "--require", "cufft"}}) {
+       {Strings{"--jsno"}, Strings{"cudart"}, Strings{"--require"}, Strings{"--json", "--require", "cufft"},
+        Strings{"--cmake", "--json"}, Strings{"--cmake", "--gpu"}}) {
     const Run result = doctor(arguments);
     CHECK(result.exit_code == 2);
     CHECK(result.err == Holds{arguments.back()});
@@ -80,7 +117,8 @@ TEST_CASE_FIXTURE(Patient, "the doctor exits 2 on bad usage, and names the word"
 
 TEST_CASE_FIXTURE(Patient, "the doctor's JSON has the set and every candidate") {
   const std::string cudart = add_cudart(lib, {10, 2});
-  const std::string cut = test::write_file(lib + "/libcudart.so.12", "\177ELF");
+  const std::string cut =
+      test::write_file(lib + test::here("/libcudart.so.12"), test::on_windows ? "MZ" : "\177ELF");
   const Run result = doctor({"--json"});
   CHECK(result.exit_code == 0);
   CHECK(result.out == Holds{"{\n  \"ok\": true,\n  \"error\": null,\n  \"cuda_major\": 10,\n"});
@@ -106,10 +144,120 @@ TEST_CASE_FIXTURE(Patient, "the doctor's JSON has the whole message on failure")
 }
 
 TEST_CASE_FIXTURE(Patient, "the doctor's reports are safe for any bytes in a path") {
+  LINUX_ONLY("such file names");
   env["CULOAD_PATH"] = *this / "a\"b\\c\x1b\xff\xC3\xA9";
   add_cudart(env["CULOAD_PATH"], {11, 8});
   const Run json = doctor({"--json"}), text = doctor();
   CHECK(json.out == Holds{"a\\\"b\\\\c\\u001b\\ufffd\xC3\xA9/libcudart.so.11.0\""});
   CHECK(text.out == Holds{"a\"b\\c\\x1b\\xff\xC3\xA9/libcudart.so.11.0"});
   CHECK((json.out + text.out).find_first_of("\x1b\xff") == std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Patient, "the doctor starts the driver only for --gpu, and then gives devices or a code") {
+  LINUX_ONLY("a driver that a test can replace");
+  test::add_toolkit(lib, {11, 8});
+  test::Fake driver = test::fake_driver({12, 4});
+  const std::string path = driver.write(*this / "driver");
+  env["LD_LIBRARY_PATH"] = *this / "driver";
+  const Run plain = doctor({"--json"});
+  if (test::gpu_libraries() && plain.out != Holds{path + R"(", "version": "12.4", "source": "loader"})"})
+    SKIP("the real driver takes the fake one's place");
+  CHECK(plain.out == Holds{R"("gpu": null)"});
+
+  env["FAKE_CUDA_TRACE"] = "1";
+  for (const Strings& arguments : {Strings{}, Strings{"--json"}, Strings{"--cmake"}})
+    CHECK(doctor(arguments).all("driver_started").empty());
+  // A fake lists a device and computes nothing, which the doctor must notice.
+  const Run listed = doctor({"--gpu"}), json = doctor({"--gpu", "--json"});
+  CHECK_FALSE(listed.all("driver_started").empty());
+  CHECK(listed.exit_code == 1);
+  CHECK(listed.out == Holds{"device 0     Fake GPU, compute capability 9.0"});
+  CHECK(json.exit_code == 1);
+  CHECK(json.out == Holds{R"("ok": false)"});
+  CHECK(json.out == Holds{R"("devices": [{"index": 0, "name": "Fake GPU", "compute_capability": "9.0", )"});
+  CHECK(json.out == Holds{R"("gemm": {"correct": false)"});
+  CHECK(json.out == Holds{R"("conv": {"correct": false)"});
+
+  env.erase("FAKE_CUDA_TRACE");
+  driver.config.devices = 0;
+  driver.write(*this / "driver");
+  const Run none = doctor({"--gpu"});
+  CHECK(none.exit_code == 1);
+  CHECK(first_line(none) == "FAILED: the driver found no GPU.");
+  CHECK(doctor({"--gpu", "--json"}).out == Holds{R"("code": "no_device")"});
+  CHECK(doctor().exit_code == 0);
+}
+
+TEST_CASE("the doctor computes on a GPU") {
+  NEEDS_GPU();
+  if (!test::gpu_libraries()->cudnn()) SKIP("no cuDNN");
+  const Run result = test::run_program("cuload-doctor", {"--gpu", "--json"}, test::own_environment());
+  CHECK(result.exit_code == 0);
+  CHECK(result.out == Holds{R"("gemm": {"correct": true)"});
+  CHECK(result.out == Holds{R"("conv": {"correct": true)"});
+}
+
+TEST_CASE_FIXTURE(Patient, "the doctor's CMake settings fit each layout") {
+  NEEDS_CMAKE();
+  struct Layout {
+    std::string root, cuda_lib, cuda_include, cudnn_lib, cudnn_include;
+  };
+  const std::string target = "/targets/x86_64-linux", wheels = "venv/lib/python3.11/site-packages/nvidia";
+  for (const Layout& layout :
+       {Layout{"cuda", "cuda/lib64", "cuda/include", "cudnn/lib", "cudnn/include"},
+        Layout{"conda", "conda" + target + "/lib", "conda" + target + "/include", "conda/lib", "conda/include"},
+        Layout{"usr", "usr/lib/x86_64-linux-gnu", "usr/include", "usr/lib/x86_64-linux-gnu",
+               "usr/include/x86_64-linux-gnu"},
+        Layout{wheels + "/cuda_runtime", wheels + "/cuda_runtime/lib", wheels + "/cuda_runtime/include",
+               wheels + "/cudnn/lib", wheels + "/cudnn/include"}}) {
+    test::add_toolkit(*this / layout.cuda_lib, {11, 8});
+    const std::string cudnn = test::add_cudnn(*this / layout.cudnn_lib, {8, 9, 7}, {11, 8});
+    env["CULOAD_PATH"] = *this / layout.cuda_lib + ":" + *this / layout.cudnn_lib;
+    const std::string bare = doctor({"--cmake"}).out;
+    CHECK(bare == Holds{"# Missing: no CUDA headers"});
+    CHECK(bare == Holds{"# Missing: no cuDNN headers"});
+    CHECK(bare == Holds{"# Missing: no bin/nvcc"});
+    CHECK(bare == Holds{"# Missing: no libcudart.so"});
+
+    add_cuda_headers(*this / layout.cuda_include, 11080);
+    add_cudnn_headers(*this / layout.cudnn_include, 9, 1);
+    const std::string mixed = doctor({"--cmake"}).out;
+    CHECK(mixed == Holds{"are of version 9.1"});
+    CHECK(mixed != Holds{"CUDNN_INCLUDE_DIR"});
+
+    add_cudnn_headers(*this / layout.cudnn_include, 8, 9);
+    test::write_file(*this / layout.root + "/bin/nvcc", "");
+    test::make_link(*this / layout.cuda_lib + "/libcudart.so", "libcudart.so.11.0");
+    const Run whole = doctor({"--cmake"});
+    CHECK(whole.exit_code == 0);
+    CHECK(whole.out != Holds{"Missing"});
+    CHECK(configured_with(whole.out) == Strings{*this / layout.root, *this / layout.cudnn_include, cudnn});
+  }
+}
+
+TEST_CASE_FIXTURE(Patient, "any path stays a path through CMake") {
+  NEEDS_CMAKE();
+  for (const char* name :
+       {"a b 'c' \"d\" #e (f)", "$x ${CMAKE_COMMAND} $ENV{HOME} $<1:y> @CMAKE_COMMAND@ z", "a;b\\;c\\\\d\\n",
+        "[[a]=] ]] [", "a\nmessage(FATAL_ERROR b)\r\n\tc", "\xC3\xA9\xff\x1b"}) {
+    const std::string root = path() + "/" + name;
+    env["CULOAD_PATH"] = root;
+    test::add_toolkit(root + "/lib", {11, 8});
+    add_cudnn_headers(root + "/include", 8, 9);
+    const std::string cudnn = test::add_cudnn(root + "/lib", {8, 9, 7}, {11, 8});
+    CHECK(configured_with(doctor({"--cmake"}).out) == Strings{root, root + "/include", cudnn});
+  }
+}
+
+TEST_CASE_FIXTURE(Patient, "the doctor's CMake script says what was not found, and sets nothing for it") {
+  NEEDS_CMAKE();
+  const Run nothing = doctor({"--cmake"});
+  CHECK(nothing.exit_code == 1);
+  CHECK(first_line(nothing) == "# FAILED: cudart was not found.");
+  CHECK(configured_with(nothing.out) == Strings{"", "", ""});
+  add_cudart(lib, {11, 8});
+  const Run partial = doctor({"--cmake"});
+  CHECK(partial.exit_code == 0);
+  CHECK(partial.out == Holds{"# Missing: cuDNN was not found"});
+  CHECK(configured_with(partial.out) == Strings{path(), "", ""});
 }

@@ -36,6 +36,7 @@ TEST_CASE_FIXTURE(Machine, "a release that the driver cannot run is passed over,
 }
 
 TEST_CASE_FIXTURE(Machine, "a stub driver gives way to the real one") {
+  LINUX_ONLY("a driver on the loader's path");
   add_cudart(*this / "usr/lib", {12, 4});
   env["LD_LIBRARY_PATH"] = *this / "first";
   const std::string stub = fake_driver({}).write(*this / "first");

@@ -42,11 +42,12 @@ TEST_CASE_FIXTURE(Machine, "every supported release loads as a matched set") {
 
 TEST_CASE_FIXTURE(Installed, "load maps cudart alone, and cuBLAS does not bring cuDNN") {
   const Run loaded = run({"load", "describe", "mapped"});
-  CHECK(loaded.all("mapped") == Strings{lib + "/libcudart.so.12"});
+  CHECK(loaded.all("mapped") == Strings{lib + test::here("/libcudart.so.12")});
   CHECK(loaded.all("opened") == loaded.all("mapped"));
   CHECK(loaded["describe"] == Holds{cudnn + " (system; opens at first use)"});
-  CHECK(run({"load", "open=cublas", "mapped"}).all("mapped") ==
-        Strings{lib + "/libcudart.so.12", lib + "/libcublasLt.so.12", lib + "/libcublas.so.12"});
+  CHECK(run({"load", "open=cublas", "mapped"}).all("mapped") == Strings{lib + test::here("/libcudart.so.12"),
+                                                                        lib + test::here("/libcublasLt.so.12"),
+                                                                        lib + test::here("/libcublas.so.12")});
 }
 
 TEST_CASE_FIXTURE(Installed, "a required library opens inside load, which fails without it") {
@@ -70,7 +71,7 @@ TEST_CASE_FIXTURE(Installed, "cuDNN's parts are opened by absolute path, ahead o
 }
 
 TEST_CASE_FIXTURE(Installed, "a cuDNN that lacks a part is never opened") {
-  test::remove_file(lib + "/libcudnn_ops.so.9");
+  test::remove_file(lib + test::here("/libcudnn_ops.so.9"));
   const Run alone = load_all();
   CHECK(alone["cudnn"] == "unusable");
   CHECK(cause_and_fix(alone["cudnn.error"]) == Holds{"libcudnn_ops.so.9 is missing"});
@@ -80,7 +81,7 @@ TEST_CASE_FIXTURE(Installed, "a cuDNN that lacks a part is never opened") {
 }
 
 TEST_CASE_FIXTURE(Installed, "a failure to open is remembered, and a new load tries afresh") {
-  const std::string cublas = lib + "/libcublas.so.12";
+  const std::string cublas = lib + test::here("/libcublas.so.12");
   const Run result = run({"load", "rename=" + cublas, "open=cublas", "restore=" + cublas, "open=cublas",
                           "open=cublaslt", "load", "open=cublas"});
   CHECK(result.all("cublas") == Strings{"not_found", "not_found", "ok"});
@@ -113,7 +114,7 @@ TEST_CASE_FIXTURE(Installed, "a library that fails once opened gives way to the 
   const Run result = run({"load", "report", "mapped"});
   CHECK(result["cuda"] == "12.4");
   CHECK(result["verdict:" + loser] == verdict);
-  CHECK(result.all("mapped") == Strings{lib + "/libcudart.so.12"});
+  CHECK(result.all("mapped") == Strings{lib + test::here("/libcudart.so.12")});
 }
 
 TEST_CASE_FIXTURE(Machine, "a missing dependency is named, and one beside the library is found") {
@@ -186,7 +187,8 @@ TEST_CASE_FIXTURE(Installed, "with a static cudart none is opened, and the rest 
   const Run result = run({"static=12.2", "load", "call=cudaRuntimeGetVersion", "open=cublas", "mapped"});
   CHECK(result["cuda"] == "12.2");
   CHECK(result["has:cudaRuntimeGetVersion"] == "no");
-  CHECK(result.all("mapped") == Strings{lib + "/libcublasLt.so.12", lib + "/libcublas.so.12"});
+  CHECK(result.all("mapped") ==
+        Strings{lib + test::here("/libcublasLt.so.12"), lib + test::here("/libcublas.so.12")});
 }
 
 TEST_CASE_FIXTURE(Installed, "threads that load and open at once get one set") {
@@ -196,5 +198,5 @@ TEST_CASE_FIXTURE(Installed, "threads that load and open at once get one set") {
 }
 
 TEST_CASE_FIXTURE(Installed, "a table can be called from a static destructor") {
-  CHECK(run({"load", "destroy-at-exit"})["destroyed"] == lib + "/libcublas.so.12");
+  CHECK(run({"load", "destroy-at-exit"})["destroyed"] == lib + test::here("/libcublas.so.12"));
 }

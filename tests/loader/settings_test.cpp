@@ -25,22 +25,24 @@ struct Three : test::Machine {
 
 TEST_CASE_FIXTURE(Three, "CULOAD_PATH is read as people type it") {
   CHECK(load_all()["cuda"] == "13.0");
-  env["HOME"] = path();
+  env["HOME"] = env["USERPROFILE"] = path();
   const std::string root = *this / "my cuda";
-  for (const std::string& typed : test::Strings{
-           root, hidden + "/", hidden + "/libcudart.so.12", "\"" + root + "\"", " '" + root + "'\r\n",
-           "\xEF\xBB\xBF" + root, root + " # mine", "~/my cuda", "$HOME/my cuda", "${HOME}/my\\ cuda",
-           "/absent:" + root + ":", "/absent;" + root, "/absent, " + root, "\"/absent:" + root + "\"", "my cuda"}) {
+  for (const std::string& typed :
+       test::Strings{root, hidden + "/", hidden + test::here("/libcudart.so.12"), "\"" + root + "\"",
+                     " '" + root + "'\r\n", "\xEF\xBB\xBF" + root, root + " # mine", "~/my cuda", "$HOME/my cuda",
+                     test::on_windows ? "%USERPROFILE%\\my cuda" : "${HOME}/my\\ cuda", "/absent:" + root + ":",
+                     "/absent;" + root, "/absent, " + root, "\"/absent:" + root + "\"", "my cuda"}) {
     CAPTURE(typed);
-    CHECK(with("CULOAD_PATH", typed, {"directory=" + path()})["cudart.path"] == hidden + "/libcudart.so.12");
+    CHECK(with("CULOAD_PATH", typed, {"directory=" + path()})["cudart.path"] ==
+          hidden + test::here("/libcudart.so.12"));
   }
 }
 
 TEST_CASE_FIXTURE(Three, "CULOAD_CUDART pins a file or a directory, and brings its install") {
-  for (const std::string& pin : {hidden + "/libcudart.so.12", hidden, *this / "my cuda"}) {
+  for (const std::string& pin : {hidden + test::here("/libcudart.so.12"), hidden, *this / "my cuda"}) {
     const Run result = with("CULOAD_CUDART", pin);
     CHECK(result["cuda"] == "12.1");
-    CHECK(result["cublas.path"] == hidden + "/libcublas.so.12");
+    CHECK(result["cublas.path"] == hidden + test::here("/libcublas.so.12"));
   }
 }
 
@@ -48,10 +50,10 @@ TEST_CASE_FIXTURE(Three, "CULOAD_CUBLAS and CULOAD_CUDNN pin their library, and 
   const std::string cudnn = add_cudnn(*this / "cudnn", {9, 1, 0}, {12, 4});
   add_cudnn(older, {9, 5, 0}, {12, 4});
   add_cudnn(newest, {9, 12, 0}, {13, 0});
-  const Run blas = with("CULOAD_CUBLAS", hidden + "/libcublas.so.12");
+  const Run blas = with("CULOAD_CUBLAS", hidden + test::here("/libcublas.so.12"));
   CHECK(blas["cuda"] == "12.4");
-  CHECK(blas["cublas.path"] == hidden + "/libcublas.so.12");
-  CHECK(blas["cublaslt.path"] == hidden + "/libcublasLt.so.12");
+  CHECK(blas["cublas.path"] == hidden + test::here("/libcublas.so.12"));
+  CHECK(blas["cublaslt.path"] == hidden + test::here("/libcublasLt.so.12"));
   env.clear();
   for (const std::string& pin : {cudnn, *this / "cudnn"}) {
     const Run dnn = with("CULOAD_CUDNN", pin);
@@ -62,8 +64,9 @@ TEST_CASE_FIXTURE(Three, "CULOAD_CUBLAS and CULOAD_CUDNN pin their library, and 
 
 TEST_CASE_FIXTURE(Three, "a pin that cannot be obeyed is an error that names it, never a fallback") {
   for (const char* variable : {"CULOAD_CUDART", "CULOAD_CUBLAS", "CULOAD_CUDNN"}) {
-    for (const std::string& pin : {*this / "absent", test::make_directory(*this / "empty"),
-                                   test::write_file(*this / "notes.txt", "text"), hidden + "/libnvrtc.so.12"}) {
+    for (const std::string& pin :
+         {*this / "absent", test::make_directory(*this / "empty"), test::write_file(*this / "notes.txt", "text"),
+          hidden + test::here("/libnvrtc.so.12")}) {
       CAPTURE(pin);
       env.clear();
       const Run result = with(variable, pin);
@@ -83,12 +86,13 @@ TEST_CASE_FIXTURE(Three, "a pinned file may have any name") {
 
 TEST_CASE_FIXTURE(Three, "a pin against a resident copy or the program's own pin is a conflict") {
   env["CULOAD_CUDART"] = hidden;
-  for (const std::string& resident : {older + "/libcudart.so.12", newest + "/libcudart.so.13"}) {
+  for (const std::string& resident :
+       {older + test::here("/libcudart.so.12"), newest + test::here("/libcudart.so.13")}) {
     const Run result = load_all({"preload=" + resident});
     CHECK(result["load"] == "conflict");
     CHECK(cause_and_fix(result["load.error"]) == Holds{resident});
   }
-  CHECK(load_all({"preload=" + hidden + "/libcudart.so.12"})["load"] == "ok");
+  CHECK(load_all({"preload=" + hidden + test::here("/libcudart.so.12")})["load"] == "ok");
   CHECK(load_all({"cudart.pin=" + older})["load"] == "conflict");
   CHECK(load_all({"cudart.pin=" + hidden})["load"] == "ok");
 }

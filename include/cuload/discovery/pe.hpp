@@ -74,6 +74,8 @@ inline Binary read(ByteSource& source) {
   const auto offset = [&](std::uint64_t at) { return binary.offset_of(at).value_or(source.size()); };
   // The signature comes last in the file, and its "address" is a file offset.
   if (!source.holds(address(4), size(4))) return binary.cut_short(source);
+  // A download that reserved its space ends in zeros, which the relocations near the end never begin with.
+  if (size(5) && little(source.read(offset(address(5)), 8), 0, 8) == 0) return binary.cut_short(source);
 
   const std::string exports = source.read(offset(address(0)), 40);
   binary.own_name = source.text(offset(little(exports, 12, 4)));
