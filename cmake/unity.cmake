@@ -1,7 +1,7 @@
 # Joins the test files of each folder into one source file, so that the library is parsed and compiled once for all.
 
 # Replaces the test files in the list `variable`. Each keeps a namespace of its own, after the includes of them all.
-# A file with any other directive stays alone, since it may care about the order of its includes.
+# The tables' tests, and a file with any other directive, stay alone: they may care about the order of includes.
 function(cuload_join_tests variable)
   set(result "")
   set(folders "")
@@ -9,14 +9,17 @@ function(cuload_join_tests variable)
     file(STRINGS "${source}" directives REGEX "^#")
     set(others ${directives})
     list(FILTER others EXCLUDE REGEX "^#include (<(cuload/.*|doctest/.*|[a-z_]+)>|\"support/)")
-    if(others)
+    # Headers beside a test are fine, and need their folder's name from here.
+    get_filename_component(home "${source}" DIRECTORY)
+    list(FILTER others EXCLUDE REGEX "^#include \"[a-z_]+\\.hpp\"")
+    list(TRANSFORM directives REPLACE "^#include \"([a-z_]+\\.hpp)\"" "#include \"${home}/\\1\"")
+    if(others OR home MATCHES "/tables$")
       list(APPEND result "${source}")
       continue()
     endif()
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
     get_filename_component(name "${source}" NAME_WE)
-    get_filename_component(folder "${source}" DIRECTORY)
-    get_filename_component(folder "${folder}" NAME)
+    get_filename_component(folder "${home}" NAME)
     list(APPEND folders ${folder})
     list(APPEND includes_${folder} ${directives})
     string(APPEND bodies_${folder} "namespace ${name} {\n#include \"${source}\"  // NOLINT\n}\n")
@@ -26,8 +29,7 @@ function(cuload_join_tests variable)
   foreach(folder IN LISTS folders)
     list(REMOVE_DUPLICATES includes_${folder})
     list(JOIN includes_${folder} "\n" includes)
-    # Clang's analyser looks into included source files only below a file of this name.
-    set(joined "${CMAKE_CURRENT_BINARY_DIR}/UnifiedSource-${folder}.cpp")
+    set(joined "${CMAKE_CURRENT_BINARY_DIR}/joined_${folder}.cpp")
     file(CONFIGURE OUTPUT "${joined}" CONTENT "${includes}\n${bodies_${folder}}" @ONLY)
     list(APPEND result "${joined}")
   endforeach()

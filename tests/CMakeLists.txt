@@ -6,7 +6,7 @@ set(CULOAD_TEST_FOLDERS "*" CACHE STRING "The folders of tests/ to build, as in 
 option(CULOAD_JOIN_TESTS "Compile each folder's tests as one file: faster from scratch, slower after an edit" OFF)
 
 # The library's bodies, compiled once for every test program.
-add_library(cuload-separate STATIC implementation.cpp)
+add_library(cuload-separate OBJECT implementation.cpp)
 target_link_libraries(cuload-separate PUBLIC cuload::cuload)
 target_compile_definitions(cuload-separate PUBLIC CULOAD_SEPARATE)
 target_include_directories(cuload-separate PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -24,6 +24,12 @@ if(CULOAD_JOIN_TESTS)
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+# These three are slow to compile, and the loader's folders do without them.
+set(computing ${CULOAD_TEST_FOLDERS})
+list(FILTER computing EXCLUDE REGEX "^(core|platform|discovery|loader)$")
+if(NOT computing)
+  list(FILTER support EXCLUDE REGEX "/(cases|gpu|replay)\\.cpp$")
+endif()
 add_executable(cuload-tests main.cpp ${sources} ${support})
 target_link_libraries(cuload-tests PRIVATE cuload-separate doctest::doctest)
 target_compile_definitions(cuload-tests PRIVATE

@@ -83,12 +83,18 @@ TEST_CASE("a library opens from a long path with spaces and letters beyond ASCII
   std::string directory = root / "J\xC3\xBCrgen \xE6\x97\xA5\xF0\x9F\x98\x80";
   while (directory.size() < 400) directory += "/" + std::string(60, 'd');
   REQUIRE(os::make_directories(directory));
-  // Windows would add ".dll" to a name with no extension.
-  const std::string path = directory + "/\xC3\xA9";
+  const std::string path = directory + "/\xC3\xA9.bin";
   os::replace_file(path, test::Fake{"libfar.so.1"}.bytes()).value();
-  CHECK(os::list(directory, [](std::string_view) { return true; }) == Strings{"\xC3\xA9"});
+  CHECK(os::list(directory, [](std::string_view) { return true; }) == Strings{"\xC3\xA9.bin"});
   CHECK(os::real_path(path) == path);
   void* library = os::open_library(path).value();
+  CHECK((os::find_symbol(library, "fake_leaf") != nullptr));
+  os::close_library(library);
+}
+
+TEST_CASE("a library opens under a name with no extension") {
+  const test::TempDir root;
+  void* library = os::open_library(test::Fake{"libbare.so.1"}.write(root.path(), "bare")).value();
   CHECK((os::find_symbol(library, "fake_leaf") != nullptr));
   os::close_library(library);
 }

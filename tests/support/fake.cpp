@@ -108,6 +108,7 @@ std::string add_cudnn(const std::string& directory, const Version& cudnn, const 
     part.write(directory);
     main.opens.push_back(part.soname);
   }
+  if (on_windows && cuload::VersionRange{{8, 3}, {8, 9, 3}}.contains(cudnn)) Fake{"zlibwapi.dll"}.write(directory);
   return main.write(directory);
 }
 
