@@ -1,0 +1,147 @@
+// Where Linux distributions, package managers and bundlers put the libraries, and how soon the search may stop.
+#include <cuload/discovery/drivers.hpp>
+
+#include "support/skip.hpp"
+#include "survey.hpp"
+
+using cuload::Library;
+using cuload::detail::cat;
+using test::add_cublas;
+using test::add_cudart;
+using test::add_cudnn;
+using test::add_toolkit;
+using test::Strings;
+using test::Survey;
+
+namespace {
+
+struct Linux : test::TempDir {
+  cuload::detail::Host host;
+
+  Linux() { host.system_root = path(); }
+
+  /// In a row of a table, @ is this machine's root and % its architecture.
+  [[nodiscard]] std::string at(const std::string& text) const {
+    return cuload::detail::replace_all(cuload::detail::replace_all(text, "%", host.architecture), "@", path());
+  }
+};
+
+}  // namespace
+
+TEST_CASE("each known layout gives its cudart and cuBLAS, credited to its source") {
+  LINUX_ONLY("these layouts");
+  struct Row {
+    const char *source, *variable, *value, *cudart, *cublas = nullptr;
+  };
+  const Row rows[] = {
+      {"app", "", "", "app/bin"},
+      {"app", "", "", "app/lib"},
+      {"app", "", "", "app/lib/%-linux-gnu"},
+      {"app", "", "", "app/bin/_internal"},
+      {"app", "", "", "app/bin/_internal/nvidia/cuda_runtime/lib", "app/bin/_internal/nvidia/cublas/lib"},
+      {"app", "", "", "app/bin/torch/lib"},
+      {"app", "", "", "app/bin/main.runfiles/pypi_cuda_runtime/site-packages/nvidia/cuda_runtime/lib",
+       "app/bin/main.runfiles/pypi_cublas/site-packages/nvidia/cublas/lib"},
+      {"python", "RUNFILES_DIR", "@/r", "r/pypi_nvidia_cu13/site-packages/nvidia/cu13/lib"},
+      {"python", "VIRTUAL_ENV", "@/v/", "v/lib/python3.12/site-packages/nvidia/cuda_runtime/lib",
+       "v/lib/python3.12/site-packages/nvidia/cublas/lib"},
+      {"python", "VIRTUAL_ENV", "\"@/v\"\r", "v/lib64/python3.13t/site-packages/nvidia/cu13/lib"},
+      {"python", "PYTHONPATH", ":@/x:@/target", "target/nvidia/cu13/lib"},
+      {"python", "PYTHONHOME", "@/p", "p/lib/python3.9/site-packages/torch/lib"},
+      {"python", "CONDA_PREFIX", "@/c", "c/lib/python3.11/site-packages/nvidia/cu13/lib"},
+      {"conda", "CONDA_PREFIX", "\xEF\xBB\xBF@/c//", "c/lib"},
+      {"loader", "LD_LIBRARY_PATH", "@/absent;@/t/lib64/", "t/lib64", "t/lib"},
+      {"loader", "LD_LIBRARY_PATH", "@/s/nvidia/cuda_runtime/lib", "s/nvidia/cuda_runtime/lib",
+       "s/nvidia/cublas/lib"},
+      {"loader", "LD_LIBRARY_PATH", "@/sdk/cuda/12.4/lib64", "sdk/cuda/12.4/lib64", "sdk/math_libs/12.4/lib64"},
+      {"env", "CUDA_HOME", "@/nix/store/0c7x-cuda-merged-12.4", "nix/store/0c7x-cuda-merged-12.4/lib"},
+      {"env", "CUDA_HOME", "@/sdk/cuda/12.4", "sdk/cuda/12.4/lib64", "sdk/math_libs/12.4/lib64"},
+      {"env", "NVHPC_ROOT", "@/sdk", "sdk/cuda/12.4/lib64", "sdk/math_libs/12.4/lib64"},
+      {"env", "EBROOTCUDA", "@/software/CUDA/12.4.0", "software/CUDA/12.4.0/lib64"},
+      {"env", "CUDA_TOOLKIT_ROOT_DIR", "@/t", "t/lib64"},
+      {"env", "CMAKE_PREFIX_PATH", "@/spack/zlib-1.3:@/spack/cuda-12.4.0-kjbh/.", "spack/cuda-12.4.0-kjbh/lib64"},
+      {"system", "", "", "usr/lib/%-linux-gnu"},
+      {"system", "", "", "usr/lib64"},
+      {"system", "", "", "opt/cuda/lib64"},
+      {"system", "", "", "usr/local/cuda-12.4/lib"},
+      {"system", "", "", "opt/nvidia/hpc_sdk/Linux_%/24.5/cuda/12.4/lib64",
+       "opt/nvidia/hpc_sdk/Linux_%/24.5/math_libs/12.4/lib64"},
+      {"pip", "PATH", "@/py/bin", "py/local/lib/python3.11/dist-packages/nvidia/cu13/lib"},
+      {"pip", "PATH", "@/py/bin", "py/local/lib/python3.12/site-packages/nvidia/cu13/lib"},
+      {"pip", "PATH", "@/py/bin", "py/lib"},
+      {"pip", "HOME", "@/home", "home/.local/lib/python3.10/site-packages/nvidia/cu13/lib"},
+  };
+  for (const Row& row : rows) {
+    INFO(std::string(row.cudart));
+    Linux machine;
+    machine.host.executable = test::write_file(machine / "app/bin/main", "");
+    test::write_file(machine / "py/bin/python3", "");
+    test::make_directory(machine / "py/conda-meta");
+    if (*row.variable) machine.host.environment = {{row.variable, machine.at(row.value)}};
+    const std::string cudart = add_cudart(machine / machine.at(row.cudart), {12, 4});
+    const std::string cublas = add_cublas(machine / machine.at(row.cublas ? row.cublas : row.cudart), {12, 4});
+    const Survey survey(machine.host);
+    CHECK(survey.path(Library::cudart) == cudart);
+    CHECK(survey.path(Library::cublas) == cublas);
+    for (const auto& file : survey.selection.candidates) CHECK(std::string(source_name(file.source)) == row.source);
+  }
+}
+
+TEST_CASE_FIXTURE(Linux, "a toolkit that has lost its links is found in targets, on a PC, a server or a Jetson") {
+  LINUX_ONLY("these layouts");
+  for (const std::string& target :
+       host.architecture == "aarch64" ? Strings{"sbsa", "aarch64"} : Strings{host.architecture}) {
+    const std::string cudart =
+        add_cudart(*this / cat("usr/local/cuda-12.6/targets/", target, "-linux/lib"), {12, 6});
+    CHECK(Survey(host).path(Library::cudart) == cudart);
+    test::remove_file(cudart);
+  }
+}
+
+TEST_CASE_FIXTURE(Linux, "the Python that hosts the process gives its wheels, whether run or embedded") {
+  LINUX_ONLY("these layouts");
+  const std::string base = add_cudart(*this / "base/lib/python3.12/site-packages/nvidia/cu13/lib", {13, 0});
+  host.resident = {*this / "base/lib/libpython3.12.so.1.0"};
+  CHECK(Survey(host).path(Library::cudart) == base);
+
+  host.resident = {};
+  host.executable = test::write_file(*this / "base/bin/python3.12", "");
+  host.launched_as = test::make_link(*this / ".venv/bin/python", host.executable);
+  test::make_directory(*this / ".venv/lib/python3.12/site-packages");
+  const std::string settings = "home = " + *this / "base/bin\r\ninclude-system-site-packages = ";
+  test::write_file(*this / ".venv/pyvenv.cfg", settings + "false\r\n");
+  CHECK(Survey(host).path(Library::cudart) == "none");
+  test::write_file(*this / ".venv/pyvenv.cfg", "\xEF\xBB\xBF" + settings + "true\r\n");
+  CHECK(Survey(host).path(Library::cudart) == base);
+  const std::string own = add_cudart(*this / ".venv/lib/python3.12/site-packages/nvidia/cu13/lib", {13, 0});
+  CHECK(Survey(host).path(Library::cudart) == own);
+}
+
+TEST_CASE("the driver is found where hosts and container runtimes put it") {
+  LINUX_ONLY("these layouts");
+  for (const char* directory :
+       {"usr/lib/wsl/lib", "run/opengl-driver/lib", "usr/local/nvidia/lib64", "usr/lib64-nvidia",
+        "usr/lib/%-linux-gnu/tegra", "usr/lib/%-linux-gnu/nvidia", ".singularity.d/libs"}) {
+    const Linux machine;
+    const std::string driver = test::fake_driver({12, 4}).write(machine / machine.at(directory));
+    cuload::detail::Directories directories(machine.host);
+    CHECK(find_drivers(machine.host, directories).at(0).path == driver);
+  }
+}
+
+TEST_CASE_FIXTURE(Linux, "the search stops once the first cudart has all that is wanted, and not before") {
+  LINUX_ONLY("these layouts");
+  host.environment = {{"CULOAD_PATH", at("@/a:@/b:@/c:@/d")}};
+  add_toolkit(*this / "a", {12, 4});
+  add_cudnn(add_toolkit(*this / "b", {13, 0}), {9, 12, 0}, {13, 0});
+  const std::string last = add_cudart(*this / "d", {11, 8}), no_rival = add_cudnn(*this / "d", {8, 9, 7}, {11, 8});
+  CHECK(Survey(host, {}, true).verdict(no_rival) == "unseen");
+  CHECK(Survey(host, {}, true).path(Library::cudart) == *this / "b/libcudart.so.13");
+  CHECK(Survey(host, {}, true).verdict(last) == "wrong_major");
+
+  add_cudnn(*this / "c", {9, 10, 2}, {12, 4});
+  const Survey brief(host, {}, true);
+  CHECK(brief.path(Library::cudart) == *this / "a/libcudart.so.12");
+  CHECK(brief.path(Library::cudart) == Survey(host).path(Library::cudart));
+  CHECK(brief.verdict(last) == "unseen");
+}

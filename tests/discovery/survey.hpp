@@ -1,0 +1,58 @@
+// Runs the search and the selection for a made-up process, and opens nothing.
+#pragma once
+
+#include <cuload/discovery/explain.hpp>
+#include <cuload/discovery/inventory.hpp>
+#include <cuload/loader/settings.hpp>
+
+#include "support/machine.hpp"
+
+namespace test {
+
+struct Survey {
+  cuload::detail::Request request;
+  cuload::detail::Search search;
+  cuload::detail::Selection selection;
+
+  /// `brief` stops once the cudart is decided, as `load` does.
+  Survey(const cuload::detail::Host& host, const cuload::Options& options = {}, bool brief = false) {
+    using namespace cuload::detail;
+    Strings warnings;
+    request = read_settings(options, host, warnings).value();
+    Directories directories(host);
+    search = plan_search(request, host, directories);
+    const Steer steer = [&](const Candidates& files) { return select(request, files, {}, host.system).rivals; };
+    selection =
+        select(request, take_inventory(request, host, search, directories, warnings, brief ? steer : Steer()), {},
+               host.system);
+  }
+
+  /// The files of a chosen library, in the order to open them in.
+  [[nodiscard]] Strings files(cuload::Library library) const {
+    Strings paths;
+    if (const auto& bundle = selection.chosen[library])
+      for (const std::size_t index : bundle->files) paths.push_back(selection.candidates[index].path);
+    return paths;
+  }
+
+  [[nodiscard]] std::string path(cuload::Library library) const {
+    const Strings all = files(library);
+    return all.empty() ? "none" : all.back();
+  }
+
+  [[nodiscard]] std::string verdict(const std::string& path) const {
+    for (const auto& file : selection.candidates)
+      if (file.path == path) return verdict_name(file.verdict);
+    return "unseen";
+  }
+
+  /// The first three lines of the error for a library.
+  [[nodiscard]] std::string complaint(cuload::Library library) const {
+    Strings lines =
+        cuload::detail::split(explain(library, request, search, selection, {}, search.warnings).what(), "\n");
+    lines.resize(3);
+    return cuload::detail::join(lines, "\n");
+  }
+};
+
+}  // namespace test
