@@ -87,6 +87,11 @@ class Inventory {
       refine(file.version, parsed->version);
   }
 
+  [[nodiscard]] bool could_complete_rival(const Version& abi) const {
+    const auto same = [&](const Version& rival) { return same_abi(rival, abi); };
+    return !rivals_ || !abi.known() || std::any_of(rivals_->begin(), rivals_->end(), same);
+  }
+
   /// The cuDNN majors in a directory that complete no rival. One part tells, which saves reading a dozen files.
   std::vector<int> irrelevant_cudnns(const std::string& directory, const Directories::Listing& listing) {
     std::vector<int> majors;
@@ -95,9 +100,7 @@ class Inventory {
       const std::string name = spell_name(host_.system, Library::cudnn, release.names_cublas, {release.major});
       if (!has_item(listing.libraries, name)) continue;
       const std::string path = join_path(directory, name);
-      const Version abi = inspect(path, os::status(path)).built_for;
-      const auto completed = [&](const Version& rival) { return same_abi(rival, abi); };
-      if (!abi.known() || std::any_of(rivals_->begin(), rivals_->end(), completed)) continue;
+      if (could_complete_rival(inspect(path, os::status(path)).built_for)) continue;
       majors.insert(majors.end(), {release.major, Version{}.major});  // a bare name is a link to one of them
     }
     return majors;
@@ -126,6 +129,7 @@ class Inventory {
       Candidate& file = files_[add(join_path(place.directory, name), status.id, place)];
       file.pinned = file.pinned || place.pinned != Library::none;
       if (count == files_.size() || !file.is_main() || !file.in_the_running()) continue;
+      if (!could_complete_rival(abi_of(file))) continue;
       // A link to one file of an install brings the rest of that install's directory along.
       const std::string real = os::real_path(file.path);
       learn_from_name(file, file_name(real));
