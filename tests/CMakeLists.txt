@@ -24,12 +24,6 @@ if(CULOAD_JOIN_TESTS)
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-# These three are slow to compile, and the loader's folders do without them.
-set(computing ${CULOAD_TEST_FOLDERS})
-list(FILTER computing EXCLUDE REGEX "^(core|platform|discovery|loader)$")
-if(NOT computing)
-  list(FILTER support EXCLUDE REGEX "/(cases|gpu|replay)\\.cpp$")
-endif()
 add_executable(cuload-tests main.cpp ${sources} ${support})
 target_link_libraries(cuload-tests PRIVATE cuload-separate doctest::doctest)
 target_compile_definitions(cuload-tests PRIVATE

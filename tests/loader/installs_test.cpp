@@ -194,7 +194,7 @@ TEST_CASE_FIXTURE(Machine, "one resident part of cuDNN 8 brings the whole set fr
   add_cudnn(*this / "second", {8, 6, 0}, {11, 8});
   const Run result =
       run({"preload=" + *this / "second/libcudnn_ops_infer.so.8", "load", "call=cudnnCreate", "mapped"});
-  check_mapped(result, "libcudnn", *this / "second", 7);
+  check_mapped(result, "cudnn", *this / "second", 7);
 }
 
 TEST_CASE_FIXTURE(Machine, "an engine that only a newer system cuDNN has is warned of as a stray") {
@@ -249,7 +249,7 @@ TEST_CASE_FIXTURE(Machine, "an old bare libnvrtc.so on the loader's path does no
 TEST_CASE_FIXTURE(Machine, "cuBLAS takes its sibling Lt, or follows a resident one, or names both") {
   env = {{"CULOAD_PATH", add_toolkit(*this / "wheel", {12, 4})}, {"LD_LIBRARY_PATH", *this / "other"}};
   const std::string other = add_cublas(*this / "other", {12, 1}), lt = *this / "other/libcublasLt.so.12";
-  check_mapped(run({"load", "open=cublas", "mapped"}), "libcublas", *this / "wheel", 2);
+  check_mapped(run({"load", "open=cublas", "mapped"}), "cublas", *this / "wheel", 2);
   CHECK(load_all({"preload=" + lt})["cublas.path"] == other);
   test::remove_file(other);
   const std::string error = cause_and_fix(load_all({"preload=" + lt})["cublas.error"]);

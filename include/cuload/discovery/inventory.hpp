@@ -149,6 +149,7 @@ class Inventory {
     const std::size_t index = add(path, directories_.status(parent_path(path)).id, place);
     const LibraryName own = files_[index].name;
     const auto belongs = [&](const LibraryName& name) {
+      if (name.library == Library::none && own.library == Library::cudnn) return true;  // zlibwapi.dll
       return family_of(name.library) == family_of(own.library) && name.version.major == own.version.major;
     };
     scan({parent_path(path), place.source, place.origin}, belongs);

@@ -35,6 +35,8 @@ inline Result<void*> open_file(const Candidate& file, const Host& host) {
     if (sound && os::open_library(sibling)) static_cast<void>(handle = os::open_library(file.path));
   }
   if (handle) return handle;
+  if (const std::string need = os::missing_dependency(file.directory, file.needs); !need.empty())
+    return Error(ErrorCode::unusable, cat("it needs ", need, ", which is not installed"));
   return Error(ErrorCode::unusable, explain_open_failure(handle.error().what()));
 }
 
