@@ -81,6 +81,9 @@ class CudnnGraph {
   /// `conv` is packed, in one order throughout.
   Result<void> build() {
     const Epilogue& e = conv_.epilogue;
+    if (conv_.type == Type::bf16 && compare(version_, {8, 1}) < 0) return unsupported("bf16 needs cuDNN 8.1");
+    if (e.activation == Activation::gelu && compare(version_, {8, 5}) < 0)
+      return unsupported("cuDNN has the tanh form of GELU from 8.5 on");
     int stages = (e.addend ? 1 : 0) + (e.bias ? 1 : 0) + (e.activation != Activation::none ? 1 : 0);
     const auto x = tensor(conv_.x), w = tensor(conv_.w);
     const auto next_result = [&] {
@@ -126,8 +129,10 @@ class CudnnGraph {
         const auto fits = acceptable(next);
         if (!fits) return fits.error();
         if (*fits) accepted_.push_back(next.get());
-      } else if (modes_asked_ < (compare(version_, {8, 3}) >= 0 ? 2U : 1U)) {
-        if (const auto ok = ask_heuristics(modes[modes_asked_++]); !ok && status_) status_ = ok;
+      } else if (modes_asked_ < std::size(modes)) {
+        const cudnn::HeurMode mode = modes[modes_asked_++];
+        const bool lacks_mode = mode == cudnn::heur_mode_fallback && compare(version_, {8, 3}) < 0;
+        if (const auto ok = lacks_mode ? offer_every_engine() : ask_heuristics(mode); !ok && status_) status_ = ok;
       } else if (accepted_.empty()) {
         return status_ ? unsupported("cuDNN has no engine for it at this precision") : status_.error();
       } else {
@@ -232,6 +237,25 @@ class CudnnGraph {
     if (!count) return count.error();
     for (std::size_t i = 0; i < *count; ++i) offered_.push_back(std::move(configurations[i]));
     parts_.push_back(std::move(heuristics));
+    return {};
+  }
+
+  /// Stands in for the fallback list: each engine that takes the graph, with its default settings.
+  Result<void> offer_every_engine() {
+    std::int64_t engines = 0, values = 0;
+    if (const auto status = api.cudnnBackendGetAttribute(graph_, cudnn::attr_operationgraph_engine_global_count,
+                                                         cudnn::type_int64, 1, &values, &engines))
+      return cudnn_error(api, "cudnnBackendGetAttribute", status);
+    for (std::int64_t index = 0; index < engines; ++index) {
+      Descriptor engine = make(cudnn::backend_engine_descriptor);
+      engine.link(cudnn::attr_engine_operation_graph, graph_)
+          .set(cudnn::attr_engine_global_index, cudnn::type_int64, index);
+      if (!engine.finalize()) continue;
+      Descriptor configuration = make(cudnn::backend_enginecfg_descriptor);
+      if (!configuration.link(cudnn::attr_enginecfg_engine, engine.get()).finalize()) continue;
+      parts_.push_back(std::move(engine));
+      offered_.push_back(std::move(configuration));
+    }
     return {};
   }
 

@@ -26,6 +26,10 @@ class LtMatmul {
     const Epilogue& e = gemm.epilogue;
     if (e.bias && gemm.bias_per_row)
       return unsupported("cuBLASLt adds a bias along the output's contiguous dimension only");
+    // Early fused GELUs had numerical faults. 11.11 is the cuBLASLt of CUDA 11.8, which also brought fp8.
+    if ((e.activation == Activation::gelu || is_fp8(gemm.a.type) || is_fp8(gemm.b.type)) &&
+        api.cublasLtGetVersion() < 111100)
+      return unsupported("cuBLASLt's GELU and fp8 need CUDA 11.8");
     keep("cublasLtMatmulDescCreate",
          api.cublasLtMatmulDescCreate(desc_.receive(), compute_type(), data_type(scale_type())));
     set(cublaslt::matmul_desc_transa, describe_matrix(b_, gemm.b, gemm.k, gemm.n));
