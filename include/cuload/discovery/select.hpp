@@ -144,7 +144,9 @@ class Selector {
       if (file.resident || cudart.library() != Library::cudart || !same_abi(abi_of(cudart), release.cublas) ||
           install(cudart.directory) != install(file.directory))
         continue;
-      if (request_.components[Library::cudart].range.value.contains(cudart.version)) return false;
+      // The verdict covers a file that told its minor only once it was open.
+      const VersionRange& range = request_.components[Library::cudart].range.value;
+      if (cudart.verdict != Verdict::out_of_range && range.contains(cudart.version)) return false;
       ruled_out = true;
     }
     return ruled_out;
