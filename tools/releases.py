@@ -179,7 +179,11 @@ def split_roots(program: Program, toolkit: Release, right: Release, wrong: Relea
 
     def case(title: str, cudnn: Release | None, *others: Release) -> Case:
         path = program.spell(bare.root, *(other.files("cudnn")[0].parent for other in others))
-        variables = {"CULOAD_SOURCES": "explicit", "CULOAD_PATH": path, "CULOAD_CUDA_VERSION": str(toolkit.major)}
+        variables = {
+            "CULOAD_SOURCES": "explicit",
+            "CULOAD_PATH": path,
+            "CULOAD_CUDA_VERSION": toolkit.versions["cudart"],
+        }
         return Case(f"the toolkit of {toolkit.name} {title}", variables, bare, cudnn)
 
     with tempfile.TemporaryDirectory(dir=toolkit.root.parent, prefix=".toolkit-") as directory:
