@@ -113,6 +113,14 @@ ABI_TWIN(dnn::BehaviorNote, cudnnBackendBehaviorNote_t);
 
 ABI_TWIN(driver::Status, CUresult);
 ABI_TWIN(driver::FunctionAttr, CUfunction_attribute);
+ABI_TWIN(driver::LaunchAttribute, CUlaunchAttribute);
+ABI_FIELD(driver::LaunchAttribute, value, value);
+ABI_TWIN(driver::LaunchConfig, CUlaunchConfig);
+ABI_FIELD(driver::LaunchConfig, block, blockDimX);
+ABI_FIELD(driver::LaunchConfig, shared_bytes, sharedMemBytes);
+ABI_FIELD(driver::LaunchConfig, stream, hStream);
+ABI_FIELD(driver::LaunchConfig, attributes, attrs);
+ABI_FIELD(driver::LaunchConfig, attribute_count, numAttrs);
 ABI_TWIN(rtc::Status, nvrtcResult);
 
 // One struct of ours serves three of cuDNN's, so its twin depends on the function.
@@ -223,6 +231,9 @@ static_assert(rt::stream_capture_status_none == CU_STREAM_CAPTURE_STATUS_NONE);
 
 namespace nvrtc_proof {
 using namespace rtc;
+#if CUDART_VERSION < 12080
+nvrtcResult nvrtcSetFlowCallback(nvrtcProgram, int (*)(void*, void*), void*);  // new in 12.8
+#endif
 #include <cuload/tables/nvrtc_symbols.inc>
 }  // namespace nvrtc_proof
 

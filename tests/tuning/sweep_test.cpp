@@ -15,12 +15,15 @@ template <class Visit>
 void sweep(unsigned usual, std::int64_t budget, Target target, Visit visit) {
   const unsigned first = test::sweep_size("TEST_SWEEP_FIRST", 0),
                  count = test::sweep_size("TEST_SWEEP_PROBLEMS", usual);
+  const bool has_nvrtc = target.has_nvrtc;
   for (unsigned seed = first; seed < first + count; ++seed) {
     test::Problems problems(seed, budget);
     const test::Case problem =
         seed % 2 ? test::Case(problems.conv(), seed) : test::Case(problems.gemm(), seed, seed / 2);
     target.alignment = problems.one_in(8) ? 1 : 16;
     target.constant_second = problems.one_in(4);
+    target.has_cudnn = !problems.one_in(3);
+    target.has_nvrtc = has_nvrtc && !problems.one_in(8);
     INFO("seed ", seed, ", alignment ", target.alignment, ": ", problem.task.key);
     visit(problem, target);
   }
@@ -46,8 +49,28 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
     }
   });
   INFO(counts_text(replayed));
-  for (const char* strategy :
-       {"cublaslt", "cublaslt+epilogue", "cudnn", "cudnn+epilogue", "repack+cudnn", "direct"})
+  for (const char* strategy : {"cublaslt",
+                               "cublaslt+epilogue",
+                               "cudnn",
+                               "cudnn+epilogue",
+                               "repack+cudnn",
+                               "direct",
+                               "pad",
+                               "pad+split-n",
+                               "restride",
+                               "swap",
+                               "split-k",
+                               "split-f32",
+                               "dot",
+                               "axpy",
+                               "gemm",
+                               "im2col+gemm",
+                               "pad-channels+cudnn",
+                               "channels-last+cudnn",
+                               "space-to-depth+cudnn",
+                               "depthwise",
+                               "window",
+                               "implicit"})
     CHECK(replayed[strategy] > 0);
 }
 
@@ -61,8 +84,11 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
   machine.has_nvrtc = static_cast<bool>(device.set.nvrtc());
   sweep(40, 2000000, machine, [&](const test::Case& problem, const Target& target) {
     test::OnDevice memory(context, problem, target.alignment == 1);
-    Preparer preparer(device, problem.task, target, std::numeric_limits<std::int64_t>::max());
-    for (const Program& program : list_candidates(problem.task.offer(target))) {
+    Compiler compiler = compiler_of(device);
+    Preparer preparer(device, compiler, problem.task, target, std::numeric_limits<std::int64_t>::max());
+    const Programs candidates = list_candidates(problem.task.offer(target));
+    for (const Program& program : candidates) preparer.compile(program);
+    for (const Program& program : candidates) {
       INFO(program.name);
       const auto prepared = preparer.prepare(program);
       // Only a vendor's library may turn a candidate down.
@@ -83,7 +109,8 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
       if (enqueued) enqueued = executable.enqueue(pointers, context.stream());
       if (!enqueued) {
         if (enqueued.error().library() == Library::driver) FAIL_CHECK(std::string(enqueued.error().what()));
-        ++refused[strategy_of(program) + "@run"];
+        ++refused[cat(strategy_of(program), "@run:", name_of(problem.task.operands[0].type), ":",
+                      enqueued.error().status())];
         memory.upload(Role::out);
         continue;
       }

@@ -78,9 +78,11 @@ class CudnnGraph {
         target_(target),
         channels_last_(conv.is_packed(true)) {}
 
-  /// `conv` is packed, in one order throughout.
+  /// `conv` is packed, in one order throughout, and aligned to 16 bytes.
   Result<void> build() {
     const Epilogue& e = conv_.epilogue;
+    if (e.activation == Activation::gelu && conv_.type == Type::f32)
+      return unsupported("cuDNN's GELU is not known to keep f32's precision");
     if (conv_.type == Type::bf16 && compare(version_, {8, 1}) < 0) return unsupported("bf16 needs cuDNN 8.1");
     if (e.activation == Activation::gelu && compare(version_, {8, 5}) < 0)
       return unsupported("cuDNN has the tanh form of GELU from 8.5 on");
@@ -178,8 +180,7 @@ class CudnnGraph {
                       .set(cudnn::attr_tensor_strides, without_flat_depth(given.packed(channels_last_, {}).strides))
                       .set(cudnn::attr_tensor_unique_id,
                            {static_cast<std::int64_t>(is_virtual ? 100 + parts_.size() : tensors.size())})
-                      .set(cudnn::attr_tensor_byte_alignment,
-                           {std::min<std::int64_t>(given.at.alignment(target_.alignment, conv_.type), 16)})
+                      .set(cudnn::attr_tensor_byte_alignment, {16})
                       .set(cudnn::attr_tensor_is_virtual, cudnn::type_boolean, is_virtual)));
   }
 

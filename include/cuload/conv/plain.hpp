@@ -6,11 +6,12 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// Gives cuDNN the convolution with every tensor packed in one order, copying those that are not or that lack
-/// `alignment`, and with its channels padded to a multiple of `channel_unit`. Unless `fuse` is set, the epilogue is
-/// a step of its own.
+/// Gives cuDNN the convolution with every tensor packed in one order, copying those that are not, and with its
+/// channels padded to a multiple of `channel_unit`. Unless `fuse` is set, the epilogue is a step of its own.
+///
+/// Tensors that lack 16-byte alignment are copied too. Some engines accept less, and then fault or compute wrongly.
 inline Program cudnn_program(const char* name, const Conv& conv, const Target& target, bool channels_last,
-                             bool fuse, std::int64_t channel_unit = 1, std::int64_t alignment = 1) {
+                             bool fuse, std::int64_t channel_unit = 1) {
   Program program = {name};
   Conv inner = conv;
   const std::int64_t in = round_up(conv.in_channels(), channel_unit),
@@ -21,8 +22,7 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
   std::optional<Loop> last;
   for (const auto& [ours, theirs] :
        {std::pair(&inner.x, &conv.x), std::pair(&inner.w, &conv.w), std::pair(&inner.y, &conv.y)}) {
-    const bool aligned = theirs->at.alignment(target.alignment, conv.type) >= alignment;
-    if (ours->shape == theirs->shape && theirs->is_packed(channels_last) && aligned) continue;
+    if (ours->shape == theirs->shape && theirs->is_packed(channels_last) && target.alignment >= 16) continue;
     const bool constant = target.constant_second && theirs->at.role == Role::second;
     *ours = ours->packed(channels_last, program.reserve(ours->count(), conv.type, constant));
     if (theirs == &conv.output())
@@ -30,7 +30,7 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
     else
       program.add(copy_tensor(*ours, *theirs, conv.type));
   }
-  // A copy of the output is needed anyway then, and applies the epilogue for free.
+  // Where the output is copied anyway, that copy applies the epilogue for free.
   if (!last && !fuse && !conv.epilogue.empty()) last = copy_tensor(conv.y, conv.y, conv.type, conv.epilogue);
   if (last) inner.epilogue = {};
   program.add(inner);
@@ -39,20 +39,15 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
 }
 
 inline void offer_vendor(const Conv& conv, const Target& target, Programs& programs) {
-  const bool as_given = conv.is_packed(true) || conv.is_packed(false);
+  const bool as_given = (conv.is_packed(true) || conv.is_packed(false)) && target.alignment >= 16;
   const bool channels_last =
       as_given ? conv.is_packed(true) : is_16_bit(conv.type) || conv.output().is_packed(true);
   programs.push_back(cudnn_program(as_given ? "cudnn" : "repack+cudnn", conv, target, channels_last, true));
   programs.back().choices = 6;
-  // Few of cuDNN's engines take less than 16 bytes of alignment, and some of those refuse only when they run.
-  if (target.alignment < 16) {
-    programs.push_back(cudnn_program("align+cudnn", conv, target, channels_last, false, 1, 16));
-    programs.back().choices = 2;
-  }
-  if (conv.epilogue.empty() || !conv.y.is_packed(channels_last)) return;
+  if (conv.epilogue.empty() || !conv.y.is_packed(channels_last) || target.alignment < 16) return;
   programs.push_back(
       cudnn_program(as_given ? "cudnn+epilogue" : "repack+cudnn+epilogue", conv, target, channels_last, false));
-  programs.back().choices = 4;
+  programs.back().choices = 3;
 }
 
 }}}  // namespace cuload::v1::detail

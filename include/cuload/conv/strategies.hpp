@@ -1,20 +1,32 @@
 // The list of convolution strategies, and a convolution as a task for the tuner.
 #pragma once
 
+#include "as_gemm.hpp"
 #include "cudnn.hpp"
-#include "plain.hpp"
+#include "depthwise.hpp"
+#include "implicit.hpp"
+#include "restate.hpp"
+#include "window.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline Programs offer(const Conv& conv, const Target& target) {
   Programs programs;
-  if (conv.x.count() && conv.w.count() && conv.y.count()) offer_vendor(conv, target, programs);
+  using Strategy = void (*)(const Conv&, const Target&, Programs&);
+  constexpr Strategy strategies[] = {offer_vendor,  offer_depthwise, offer_window,        offer_implicit,
+                                     offer_as_gemm, offer_relayout,  offer_space_to_depth};
+  if (conv.x.count() && conv.w.count() && conv.y.count())
+    for (const Strategy strategy : strategies) strategy(conv, target, programs);
+  // cuDNN compiles its depthwise engines at run time, in 1 to 3 seconds.
+  for (Program& program : programs)
+    program.slow_to_build = suits_depthwise(conv, target) && contains(program.name, "cudnn");
   programs.push_back(direct_program(conv));
   return programs;
 }
 
 inline std::vector<Task> tasks_of(const Conv& conv, const Operands& operands) {
   Task task = {conv.text(), operands, oracle_of(conv)};
+  task.uses_cudnn = true;
   task.offer = [conv](const Target& target) { return offer(conv, target); };
   task.vendor = [](Device& device, const Target& target, std::int64_t limit) {
     return std::make_unique<ConvVendor>(device, target, limit);

@@ -69,3 +69,5 @@
 #undef cuGraphLaunch
 #pragma push_macro("cuLaunchKernel")
 #undef cuLaunchKernel
+#pragma push_macro("cuLaunchKernelEx")
+#undef cuLaunchKernelEx

@@ -32,3 +32,4 @@
 #pragma pop_macro("cuStreamEndCapture")
 #pragma pop_macro("cuGraphLaunch")
 #pragma pop_macro("cuLaunchKernel")
+#pragma pop_macro("cuLaunchKernelEx")

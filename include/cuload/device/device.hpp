@@ -9,6 +9,7 @@
 
 #include "../loader/devices.hpp"
 #include "../problem/program.hpp"
+#include "compiler.hpp"
 #include "context.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -167,6 +168,9 @@ class Device {
   std::optional<Stream> cudnn_stream;
   /// Loaded kernels, by their source. A module stays for as long as a plan holds it.
   std::map<std::string, std::weak_ptr<Owned<driver::Module>>> modules;
+  KernelImages images;
+  /// Whether a launch may begin while the kernel before it ends. Drivers before 12.3 cannot capture that.
+  bool overlaps_launches = false;
 
  private:
   Device(LoadedSet& libraries, const driver::Table& table, const ContextOptions& given)
@@ -196,6 +200,7 @@ class Device {
         return ok;
       *field = std::max<std::int64_t>(*field, value);
     }
+    overlaps_launches = target.capability >= 90 && compare(set.info(Library::driver)->version, {12, 3}) >= 0;
     // Never released, as cudart does it: the last release would destroy memory that the program still uses.
     if (auto ok = check("cuDevicePrimaryCtxRetain", api.cuDevicePrimaryCtxRetain(&context_, handle)); !ok)
       return ok;

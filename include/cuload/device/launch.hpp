@@ -24,12 +24,14 @@ class KernelLaunch final : public Launch {
  public:
   static constexpr std::size_t max_pointers = 8;
 
-  /// `image` is the kernel's PTX or compiled code. It is read only if the device has not loaded that kernel yet.
+  /// `image` is the kernel's PTX or machine code.
   static Result<LaunchPtr> create(Device& device, const Kernel& kernel, const std::string& image) {
     const driver::Table& api = device.api;
     if (kernel.grid[0] >> 31 || kernel.grid[1] >> 16 || kernel.grid[2] >> 16)
       return unsupported("the kernel's grid is too large");
     auto launch = std::make_unique<KernelLaunch>(api, kernel);
+    // Only machine code for this GPU holds the wait that makes an overlap safe.
+    launch->overlaps_ = device.overlaps_launches && starts_with(image, "\177ELF");
     for (auto entry = device.modules.begin(); entry != device.modules.end();)
       entry = entry->second.expired() ? device.modules.erase(entry) : std::next(entry);
     auto& known = device.modules[kernel.source];
@@ -68,9 +70,17 @@ class KernelLaunch final : public Launch {
     }
     arguments[count] = &rows;
     const auto size = [](std::int64_t value) { return static_cast<unsigned>(value); };
+    driver::LaunchAttribute overlap = {driver::launch_attribute_programmatic_stream_serialization, {1}};
+    const driver::LaunchConfig shape = {{size(kernel_.grid[0]), size(kernel_.grid[1]), size(kernel_.grid[2])},
+                                        {size(kernel_.threads), 1, 1},
+                                        size(kernel_.shared_bytes),
+                                        stream,
+                                        &overlap,
+                                        1};
     const auto status =
-        api_.cuLaunchKernel(function_, size(kernel_.grid[0]), size(kernel_.grid[1]), size(kernel_.grid[2]),
-                            size(kernel_.threads), 1, 1, size(kernel_.shared_bytes), stream, arguments, nullptr);
+        overlaps_ ? api_.cuLaunchKernelEx(&shape, function_, arguments, nullptr)
+                  : api_.cuLaunchKernel(function_, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], 1,
+                                        1, shape.shared_bytes, stream, arguments, nullptr);
     if (status != driver::success) return driver_error(api_, "cuLaunchKernel", status);
     return {};
   }
@@ -80,6 +90,7 @@ class KernelLaunch final : public Launch {
   Kernel kernel_;
   std::shared_ptr<Owned<driver::Module>> module_;
   driver::Function function_ = nullptr;
+  bool overlaps_ = false;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -26,6 +26,8 @@ class LtMatmul {
     const Epilogue& e = gemm.epilogue;
     if (e.bias && gemm.bias_per_row)
       return unsupported("cuBLASLt adds a bias along the output's contiguous dimension only");
+    if (e.activation == Activation::gelu && !is_16_bit(gemm.c.type))
+      return unsupported("cuBLASLt's GELU is only as precise as a 16-bit output needs");
     // Early fused GELUs had numerical faults. 11.11 is the cuBLASLt of CUDA 11.8, which also brought fp8.
     if ((e.activation == Activation::gelu || is_fp8(gemm.a.type) || is_fp8(gemm.b.type)) &&
         api.cublasLtGetVersion() < 111100)

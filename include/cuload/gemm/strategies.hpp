@@ -1,14 +1,19 @@
 // The list of GEMM strategies, and a GEMM problem as tasks for the tuner.
 #pragma once
 
+#include "axpy.hpp"
 #include "cublaslt.hpp"
-#include "plain.hpp"
+#include "split_f32.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline Programs offer(const Gemm& gemm, const Target& target) {
   Programs programs;
-  if (gemm.k > 0) offer_vendor(gemm, target, programs);
+  using Strategy = void (*)(const Gemm&, const Target&, Programs&);
+  constexpr Strategy strategies[] = {offer_vendor,    offer_dot,     offer_axpy,   offer_split_f32,
+                                     offer_realigned, offer_split_k, offer_swapped};
+  if (gemm.k > 0)
+    for (const Strategy strategy : strategies) strategy(gemm, target, programs);
   programs.push_back(direct_program(gemm));
   return programs;
 }

@@ -18,9 +18,25 @@ struct Kernel {
   bool is_ptx = false;
 };
 
+/// Writes each f32 row three times along k as f16, scaled by a power of two: as its low half in part `low_part`,
+/// and as its high half in the other two. `scales` receives what undoes the scaling, for each row of each batch.
+struct Halves {
+  Matrix from, to;
+  Ref scales;
+  std::int64_t rows = 0, k = 0, batch = 1;
+  int low_part = 0;
+};
+
+/// Writes a GEMM's row-major output from the product of two Halves.
+struct Unscale {
+  Gemm gemm;
+  Matrix product;
+  Ref row_scales, column_scales;
+};
+
 struct Step {
   /// What it computes, which a host can replay whatever carries it out.
-  std::variant<Loop, Gemm, Conv> work;
+  std::variant<Loop, Gemm, Conv, Halves, Unscale> work;
   /// A kernel of our own that does the work. Without one, a GEMM goes to cuBLASLt and a convolution to cuDNN.
   std::optional<Kernel> kernel = {};
   /// Whether it only repacks constants, and so runs once, when the plan is made.
@@ -34,11 +50,13 @@ struct Program {
   /// Bytes of workspace for the steps' tensors. What a vendor's library asks for comes on top.
   std::int64_t workspace = 0;
   std::int64_t packed = 0;
-  /// How many of the vendor's choices for its vendor step are worth trying, and which of them this is.
+  /// How many of the vendor's choices for its first vendor step are worth trying, and which of them this is.
   int choices = 1;
   int choice = 0;
   /// Whether the rules expect it to beat the vendor's default. Such a one is tried early, and taken unmeasured.
   bool favoured = false;
+  /// Whether the vendor's library takes seconds to build it, which only a generous budget allows.
+  bool slow_to_build = false;
   /// Whether it is only for when nothing else can run.
   bool last_resort = false;
 
@@ -70,6 +88,7 @@ struct Target {
   std::int64_t alignment = 16;
   bool deterministic = true;
   bool has_nvrtc = false;
+  bool has_cudnn = true;
   /// Whether the second operand never changes, so that its repacked form can be kept.
   bool constant_second = false;
 };

@@ -21,6 +21,20 @@ using cudart::DeviceAttr;
 using Status = detail::Enum<struct StatusTag>;
 using FunctionAttr = detail::Enum<struct FunctionAttrTag>;
 
+/// CUlaunchAttribute, for the attributes whose value is one integer.
+struct LaunchAttribute {
+  int id;
+  alignas(8) int value[16];
+};
+
+/// CUlaunchConfig.
+struct LaunchConfig {
+  unsigned grid[3], block[3], shared_bytes;
+  Stream stream;
+  LaunchAttribute* attributes;
+  unsigned attribute_count;
+};
+
 #define CULOAD_CONSTANT(type, name, value, vendor_name) inline constexpr type name = value;
 #include "driver_constants.inc"
 #undef CULOAD_CONSTANT

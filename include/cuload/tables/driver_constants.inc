@@ -11,4 +11,5 @@ CULOAD_CONSTANT(Status, error_system_driver_mismatch, 803, CUDA_ERROR_SYSTEM_DRI
 CULOAD_CONSTANT(Status, error_compat_not_supported_on_device, 804, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE)
 
 CULOAD_CONSTANT(FunctionAttr, func_attribute_max_dynamic_shared_size_bytes, 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+CULOAD_CONSTANT(int, launch_attribute_programmatic_stream_serialization, 6, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
 // clang-format on

@@ -47,4 +47,5 @@ CULOAD_SYMBOL(0, Status, cuModuleUnload, (Module))
 CULOAD_SYMBOL(0, Status, cuModuleGetFunction, (Function*, Module, const char*))
 CULOAD_SYMBOL(0, Status, cuFuncSetAttribute, (Function, FunctionAttr, int))
 CULOAD_SYMBOL(0, Status, cuLaunchKernel, (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, void**))
+CULOAD_SYMBOL(0, Status, cuLaunchKernelEx, (Ptr<const LaunchConfig>, Function, void**, void**))
 // clang-format on

@@ -31,8 +31,9 @@ class Plan {
     if (chosen && !shared_workspace) {
       chosen = plan->allocate();
       if (!chosen && chosen.error().code() == ErrorCode::out_of_memory) {
-        plan->cases_.back().remark = "with no workspace, because " + reason_of(chosen.error());
+        const std::string remark = "with no workspace, because " + reason_of(chosen.error());
         chosen = plan->choose_all(options, true, 0);
+        plan->remarks_.push_back(remark);
       }
     }
     Exit::watch();
@@ -59,9 +60,10 @@ class Plan {
           cases_.size() > 1 ? cat("m ", entry.task.min_rows, " to ", entry.task.rows, ": ") : "";
       for (const std::string& note : entry.aligned.notes)
         lines.push_back((&note == entry.aligned.notes.data() ? range : "  ") + note);
-      if (!entry.remark.empty()) lines.push_back("  " + entry.remark);
+
       if (entry.misaligned) lines.push_back("  for less aligned pointers: " + entry.misaligned->notes[0]);
     }
+    for (const std::string& remark : remarks_) lines.push_back("  " + remark);
     return join(lines, "\n");
   }
 
@@ -82,7 +84,6 @@ class Plan {
     Choice aligned = {};
     /// Made at the first run that needs it.
     std::optional<Choice> misaligned = {};
-    std::string remark = {};
   };
 
   Plan(std::shared_ptr<Device> device, std::vector<Task> tasks, const PlanOptions& options)
@@ -103,20 +104,48 @@ class Plan {
 
   Result<void> choose_all(const PlanOptions& options, bool must_not_measure, std::int64_t workspace_limit) {
     workspace_bytes_ = 0;
-    for (Case& entry : cases_) {
-      if (entry.task.operand(Role::out).bytes == 0) {
-        entry.aligned = {{}, {"nothing to compute"}};
-        continue;
-      }
-      Tuner tuner(device_, entry.task, target_, workspace_limit);
-      auto choice = options.measure && !must_not_measure
-                        ? tuner.by_measuring(options.budget_seconds / static_cast<double>(cases_.size()))
-                        : tuner.by_rule("by rule");
+    if (cases_[0].task.operand(Role::out).bytes == 0) {
+      for (Case& entry : cases_) entry.aligned = {{}, {"nothing to compute"}};
+      return {};
+    }
+    const bool measure = options.measure && !must_not_measure;
+    survey_libraries();
+    Compiler compiler = compiler_of(*device_);
+    std::vector<std::unique_ptr<Tuner>> tuners;
+    for (const Case& entry : cases_)
+      tuners.push_back(std::make_unique<Tuner>(device_, compiler, entry.task, target_, workspace_limit));
+    if (measure) {
+      for (const auto& tuner : tuners) tuner->start_compiling();
+      tuners[0]->warm_up();
+    }
+    const auto after = [start = Clock::now(), &options](std::size_t part, std::size_t parts) {
+      const std::chrono::duration<double> time(std::min(options.budget_seconds, 1e6) * static_cast<double>(part) /
+                                               static_cast<double>(parts));
+      return start + std::chrono::duration_cast<Clock::duration>(time);
+    };
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      Case& entry = cases_[i];
+      auto choice = measure ? tuners[i]->by_measuring(after(cases_.size() + i + 1, 2 * cases_.size()), after(1, 1))
+                            : tuners[i]->by_rule("by rule");
+      tuners[i].reset();
       if (!choice) return choice.error();
       entry.aligned = std::move(*choice);
       workspace_bytes_ = std::max(workspace_bytes_, entry.aligned.executable.workspace_bytes);
     }
     return {};
+  }
+
+  /// Tells the strategies which libraries they can count on, and the user why a plan may be slower than it could
+  /// be.
+  void survey_libraries() {
+    const auto nvrtc = device_->set.nvrtc();
+    target_.has_nvrtc = static_cast<bool>(nvrtc);
+    remarks_.clear();
+    if (!nvrtc)
+      remarks_.push_back("slower than it could be, without cuload's own kernels: " + reason_of(nvrtc.error()));
+    if (!cases_[0].task.uses_cudnn) return;
+    const auto cudnn = device_->set.cudnn();
+    target_.has_cudnn = cudnn && cudnn->has("cudnnBackendExecute");
   }
 
   Result<void> allocate() {
@@ -162,7 +191,8 @@ class Plan {
     const Device::SetupScope scope(*device_);
     Target target = target_;
     target.alignment = 1;
-    auto choice = Tuner(device_, entry.task, target, workspace_bytes_).by_rule("by rule");
+    Compiler compiler = compiler_of(*device_);
+    auto choice = Tuner(device_, compiler, entry.task, target, workspace_bytes_).by_rule("by rule");
     if (!choice) return choice.error();
     entry.misaligned = std::move(*choice);
     return {};
@@ -171,6 +201,7 @@ class Plan {
   std::shared_ptr<Device> device_;
   Target target_;
   std::vector<Case> cases_;
+  Strings remarks_;
   std::array<std::uintptr_t, caller_roles> masks_ = {};
   unsigned present_ = 0;
   std::int64_t workspace_bytes_ = 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../device/launch.hpp"
-#include "../device/loop_ptx.hpp"
+
 #include "../problem/oracle.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -32,6 +32,7 @@ struct Task {
   /// Whether the second operand is taken to be out of the cache, as a large model's weights are.
   bool cold_second = false;
   bool reads_output = false;
+  bool uses_cudnn = false;
   /// The candidates, the vendor's default first.
   std::function<Programs(const Target&)> offer = {};
   std::function<std::unique_ptr<Vendor>(Device&, const Target&, std::int64_t workspace_limit)> vendor = {};
@@ -68,7 +69,7 @@ struct Executable {
 };
 
 /// Every choice of every program, in the order to try them in: the vendor's default, the favoured, the first
-/// choices of the others, then the later choices, and the last resorts.
+/// choices of the others, then the later choices, and last those that are slow to build or to run.
 inline Programs list_candidates(const Programs& programs) {
   Programs candidates;
   for (const Program& program : programs)
@@ -77,9 +78,11 @@ inline Programs list_candidates(const Programs& programs) {
       candidates.back().choice = choice;
       if (program.choices > 1) candidates.back().name += cat("#", choice);
     }
-  const auto turn = [](const Program& p) { return p.last_resort ? 1000 : 2 * p.choice + (p.favoured ? 0 : 1); };
+  const auto turn = [](const Program& p) {
+    return p.last_resort ? 2000 : p.slow_to_build ? 1000 + p.choice : 2 * p.choice + (p.favoured ? 0 : 1);
+  };
   if (!candidates.empty())
-    std::stable_sort(candidates.begin() + (candidates[0].last_resort ? 0 : 1), candidates.end(),
+    std::stable_sort(candidates.begin() + (candidates[0].slow_to_build ? 0 : 1), candidates.end(),
                      [&](const Program& a, const Program& b) { return turn(a) < turn(b); });
   return candidates;
 }

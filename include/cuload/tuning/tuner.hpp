@@ -9,6 +9,8 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+using Clock = std::chrono::steady_clock;
+
 struct Choice {
   Executable executable;
   /// How it was chosen, and then what became of each other candidate.
@@ -44,11 +46,12 @@ inline std::size_t pick_winner(const std::vector<std::vector<double>>& times) {
 /// Needs a Device::SetupScope for its whole life.
 class Tuner {
  public:
-  Tuner(const std::shared_ptr<Device>& device, const Task& task, const Target& target, std::int64_t workspace_limit)
+  Tuner(const std::shared_ptr<Device>& device, Compiler& compiler, const Task& task, const Target& target,
+        std::int64_t workspace_limit)
       : device_(device),
         task_(task),
         target_(target),
-        preparer_(*device, task, target, workspace_limit),
+        preparer_(*device, compiler, task, target, workspace_limit),
         candidates_(list_candidates(task.offer(target))),
         timer_(*device) {}
 
@@ -61,18 +64,48 @@ class Tuner {
     return nothing_runs();
   }
 
-  Result<Choice> by_measuring(double budget_seconds) {
-    preparer_.warm_up();
-    deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(
-                                   std::chrono::duration<double>(std::min(budget_seconds, 1e6)));
+  /// Takes the candidate of this name, if there is one and it can be enqueued. Nothing runs.
+  std::optional<Choice> by_name(const std::string& name, const std::string& why) {
+    for (const Program& program : candidates_)
+      if (program.name == name) return take(program, why);
+    return std::nullopt;
+  }
+
+  /// Has the kernels compiled in the background, the likeliest winners first.
+  void start_compiling() {
+    for (const Program& program : candidates_)
+      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) preparer_.compile(program);
+  }
+
+  void warm_up() { preparer_.warm_up(); }
+
+  /// Begins no candidate after `deadline`, but waits for kernels until `kernel_deadline`, which may be later.
+  Result<Choice> by_measuring(Clock::time_point deadline, Clock::time_point kernel_deadline) {
+    deadline_ = deadline;
     auto rig = Rig::create(device_, task_, target_);
     if (!rig && rig.error().code() == ErrorCode::out_of_memory)
       return by_rule("by rule: there is no room to measure");
     if (!rig) return rig.error();
     std::size_t untried = 0;
-    for (const Program& program : candidates_) {
+    std::vector<const Program*> waiting;
+    for (const Program& program : candidates_) waiting.push_back(&program);
+    while (!waiting.empty()) {
+      // The first in line whose kernels are ready goes next. If none is, the first in line is waited for.
+      auto next = std::find_if(waiting.begin(), waiting.end(), [&](const Program* program) {
+        return program == candidates_.data() ||
+               (!program->last_resort && !program->slow_to_build && preparer_.compile(*program));
+      });
+      if (next == waiting.end()) next = waiting.begin();
+      const Program& program = **next;
+      waiting.erase(next);
       if (!entrants_.empty() && program.last_resort) continue;
-      if (!entrants_.empty() && Clock::now() > deadline_)
+      const bool own = std::any_of(program.steps.begin(), program.steps.end(),
+                                   [](const Step& step) { return step.kernel.has_value(); });
+      const Clock::time_point limit =
+          own ? kernel_deadline : deadline_ - std::chrono::seconds(program.slow_to_build ? 3 : 0);
+      // What the rules would take is always tried, so that measuring never does worse than not measuring.
+      const bool due = entrants_.empty() || (program.favoured && program.choice == 0);
+      if (!due && (!preparer_.compile(program, limit) || (!own && Clock::now() > limit)))
         ++untried;
       else if (const auto ok = enter(program, *rig); !ok)
         rule_out(program, ok.error());
@@ -84,8 +117,6 @@ class Tuner {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   struct Entrant {
     std::unique_ptr<Executable> executable;
     Replay replay;

@@ -1,0 +1,116 @@
+// Depthwise convolution with its epilogue in one pass over memory. A thread keeps a small tile of outputs in
+// registers, so that each input that it loads serves several taps.
+#pragma once
+
+#include "geometry.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// With channels last, LANES threads lie along the channels, V to each, and the block's filters are staged in
+/// shared memory. Otherwise LANES is 0, threads lie along the width, and a warp mostly shares one filter.
+inline constexpr const char* depthwise_body = R"(
+constexpr int TILES_W = (OUT_W + TW - 1) / TW, TILES_H = (OUT_H + TH - 1) / TH, BYTES = V * sizeof(In);
+constexpr int SPAN_H = (TH - 1) * STRIDE_H + (R - 1) * DILATE_H + 1, SPAN_W = (TW - 1) * STRIDE_W + (S - 1) * DILATE_W + 1;
+
+KERNEL(THREADS, BLOCKS) {
+  begin();
+#if LANES
+  __shared__ __align__(16) float filters[R * S][LANES * V];
+  for (int i = threadIdx.x; i < R * S * LANES * V; i += THREADS) {
+    const int tap = i % (R * S), k = blockIdx.y * LANES * V + i / (R * S);
+    if (k < CHANNELS) filters[tap][i / (R * S)] = read(second + (idx)k * W_K + tap / S * W_R + tap % S * W_S);
+  }
+  __syncthreads();
+  uidx rest = (uidx)blockIdx.x * (THREADS / LANES) + threadIdx.x / LANES;
+#else
+  uidx rest = (uidx)blockIdx.x * THREADS + threadIdx.x;
+#endif
+  const int ox = rest % TILES_W * TW, oy = rest / TILES_W % TILES_H * TH;
+  rest /= TILES_W * TILES_H;
+#if LANES
+  const idx k = (blockIdx.y * LANES + threadIdx.x % LANES) * V, image = rest;
+#else
+  const idx k = rest % CHANNELS, image = rest / CHANNELS;
+#endif
+  if (image >= IMAGES || k >= CHANNELS) return;
+  const int x0 = ox * STRIDE_W - PAD_W, y0 = oy * STRIDE_H - PAD_H;
+  in += image * X_N + k / KG * X_C + (idx)y0 * X_H + (idx)x0 * X_W;
+  float sums[TH][TW][V] = {};
+  _Pragma(ROW_LOOP) for (int row = 0; row < SPAN_H; row += TH == 1 ? DILATE_H : 1) {
+    Raw<BYTES> x[SPAN_W];
+    EACH(i, SPAN_W) x[i] = load_if<BYTES>((u32)(y0 + row) < IN_H && (u32)(x0 + i) < IN_W, in + (idx)row * X_H + (idx)i * X_W);
+    EACH(ty, TH) {
+      const int reach = row - ty * STRIDE_H, r = reach / DILATE_H;
+      if (reach < 0 || reach % DILATE_H || r >= R) continue;
+      EACH(s, S) {
+#if LANES
+        const auto w = load<4 * V>(&filters[r * S + s][threadIdx.x % LANES * V]);
+        EACH(tx, TW) EACH(e, V) sums[ty][tx][e] += get<f32>(w, e) * get<In>(x[tx * STRIDE_W + s * DILATE_W], e);
+#else
+        const float w = read(second + k * W_K + r * W_R + s * W_S);
+        EACH(tx, TW) sums[ty][tx][0] += w * get<In>(x[tx * STRIDE_W + s * DILATE_W], 0);
+#endif
+      }
+    }
+  }
+  const idx corner = image * Y_N + k * Y_C + (idx)oy * Y_H + (idx)ox * Y_W;
+  const auto biases = load_if<BYTES>(BIAS, bias + k);
+  EACH(ty, TH) EACH(tx, TW) {
+    if ((OUT_H % TH && oy + ty >= OUT_H) || (OUT_W % TW && ox + tx >= OUT_W)) continue;
+    const idx at = corner + (idx)ty * Y_H + (idx)tx * Y_W;
+    const auto addends = load_if<BYTES>(ADDEND, addend + at);
+    EACH(e, V) sums[ty][tx][e] = finish(sums[ty][tx][e], get<Out>(addends, e), get<Out>(biases, e));
+    write<Out, V>(out + at, sums[ty][tx]);
+  }
+}
+)";
+
+inline bool suits_depthwise(const Conv& c, const Target& target) {
+  return suits_own_kernels(c, target) && c.w.shape[1] == 1 && c.groups > 1 && c.taps() <= 1024 &&
+         c.w.shape[4] <= 64 && c.stride[1] <= 4 && c.stride[2] <= 4 && c.dilation[2] <= 32;
+}
+
+inline void offer_depthwise(const Conv& c, const Target& target, Programs& programs) {
+  if (!suits_depthwise(c, target)) return;
+  struct Tile {
+    std::int64_t channels, height, width;
+  };
+  const bool last = c.y.strides[1] == 1, large = c.taps() > 9 || c.dilation[1] > 1;
+  const std::int64_t widest =
+      c.groups != c.out_channels() || !last
+          ? 1
+          : common_width(channel_width(c.x, c.type, target, 8),
+                         {channel_width(c.y, c.type, target, 8), address_width(c.epilogue.bias, c.type, target),
+                          address_width(c.epilogue.addend, c.type, target)});
+  using Tiles = std::vector<Tile>;
+  Tiles tiles = !last   ? (large ? Tiles{{1, 1, 4}, {1, c.taps() > 49 ? 1 : 4, 2}} : Tiles{{1, 4, 1}, {1, 7, 2}})
+                : large ? Tiles{{4, 1, 7}, {4, 1, 4}, {2, 1, 8}}
+                        : Tiles{{4, 4, 2}, {8, 2, 2}, {4, 4, 4}, {4, 1, 2}};
+  // Few outputs are better spread over many threads.
+  if (c.y.count() < 16384 * target.multiprocessors && last && !large) std::swap(tiles.front(), tiles.back());
+  const std::size_t first = programs.size();
+  for (const Tile& tile : tiles) {
+    const std::int64_t v = std::min(tile.channels, widest), height = std::min(tile.height, c.y.shape[3]),
+                       width = std::min(tile.width, c.y.shape[4]);
+    const std::int64_t all_lanes = c.out_channels() / v,
+                       most_lanes = std::clamp<std::int64_t>(8192 / (c.taps() * v), 1, large ? 16 : 48);
+    const std::int64_t lanes = last ? ceil_div(all_lanes, ceil_div(all_lanes, most_lanes)) : 0;
+    const std::int64_t threads = last ? 128 / lanes * lanes + (128 % lanes > lanes / 2 ? lanes : 0) : 128;
+    const std::int64_t places = c.batch() * ceil_div(c.y.shape[3], height) * ceil_div(c.y.shape[4], width);
+    KernelSource source = conv_source(c);
+    source.define("ROW_LOOP", height == 1 && c.taps() > 25 ? "\"unroll 1\"" : "\"unroll\"");
+    source.set(
+        {{"V", v}, {"TH", height}, {"TW", width}, {"LANES", lanes}, {"BLOCKS", v * height * width > 32 ? 2 : 3}});
+    const std::array<std::int64_t, 3> grid = {
+        last ? ceil_div(places, threads / lanes) : ceil_div(places * c.out_channels(), threads),
+        last ? ceil_div(all_lanes, lanes) : 1, 1};
+    Program program = {cat("depthwise:", height, "x", width, "x", v)};
+    program.steps.push_back({c, source.finish(depthwise_body, c.y.at, c.x.at, c.w.at, grid, threads)});
+    program.favoured = programs.size() == first;
+    if (std::none_of(programs.begin(), programs.end(),
+                     [&](const Program& other) { return other.name == program.name; }))
+      programs.push_back(std::move(program));
+  }
+}
+
+}}}  // namespace cuload::v1::detail
