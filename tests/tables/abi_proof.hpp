@@ -116,7 +116,7 @@ ABI_TWIN(driver::FunctionAttr, CUfunction_attribute);
 ABI_TWIN(driver::LaunchAttribute, CUlaunchAttribute);
 ABI_FIELD(driver::LaunchAttribute, value, value);
 ABI_TWIN(driver::LaunchConfig, CUlaunchConfig);
-ABI_FIELD(driver::LaunchConfig, block, blockDimX);
+static_assert(offsetof(driver::LaunchConfig, block) == offsetof(CUlaunchConfig, blockDimX));
 ABI_FIELD(driver::LaunchConfig, shared_bytes, sharedMemBytes);
 ABI_FIELD(driver::LaunchConfig, stream, hStream);
 ABI_FIELD(driver::LaunchConfig, attributes, attrs);
