@@ -27,6 +27,7 @@ enum class ErrorCode {
   out_of_memory,
   vendor_call,   ///< A vendor function failed: `library()` and `status()` say which and how.
   wrong_result,  ///< A checked output is outside its tolerance.
+  store,         ///< The tuning store's file is of a newer format, is not a store, or cannot be read.
 };
 
 /// A failure, with a message that leads with the cause. Immutable, and cheap to copy between threads.

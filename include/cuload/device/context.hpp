@@ -1,8 +1,11 @@
 // Context: one device and one stream to compute on. Buffer: memory on that device.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "../loader/libraries.hpp"
 #include "../problem/layout.hpp"
@@ -14,6 +17,15 @@ class Device;
 struct Session;
 }  // namespace detail
 
+/// The caller's source of device memory. Give both functions or neither. They are called with the Context's device
+/// current, must not throw, and must stay callable until the Context and all its plans and buffers are gone.
+struct Allocator {
+  /// Returns memory that is aligned to 256 bytes and that no pending work uses, or null if there is none.
+  std::function<void*(std::size_t bytes)> allocate = {};
+  /// Takes back what `allocate` gave, once the device has finished with it.
+  std::function<void(void* pointer, std::size_t bytes)> release = {};
+};
+
 /// Later releases add fields at the end only.
 struct ContextOptions {
   /// Unset means the calling thread's current device.
@@ -23,6 +35,12 @@ struct ContextOptions {
   std::optional<Stream> stream = {};
   /// Whether one-call `gemm` and `conv` measure candidates the first time that they meet a problem.
   bool measure_calls = false;
+  /// Where buffers, workspaces, packed weights and the tuner's scratch come from. Empty means the driver.
+  Allocator allocator = {};
+  /// The most bytes that all of those may hold at once. Plans choose candidates that fit.
+  std::size_t memory_limit = SIZE_MAX;
+  /// The file that keeps measured choices between runs. Empty means `CULOAD_CACHE`, and without that, none.
+  std::string store = {};
 };
 
 /// Device memory, aligned to 256 bytes. Move-only. It keeps its Context's device state alive.

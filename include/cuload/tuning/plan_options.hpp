@@ -17,6 +17,10 @@ struct PlanOptions {
   std::size_t alignment = 16;
   /// False admits candidates whose results may differ in the last bits from run to run.
   bool deterministic = true;
+  /// Binds `b` of a GEMM, or `w` of a forward or backward-data convolution, so that it is repacked once and not at
+  /// each run. It is device memory that stays valid and unchanged while the plan lives, and is read after the work
+  /// that is on the Context's stream. Runs pass the same pointer or null.
+  const void* weights = nullptr;
 };
 
 /// A stream of the plan's device and a workspace, for a run that does not use the Context's stream. The workspace
