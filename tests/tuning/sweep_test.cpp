@@ -57,7 +57,7 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
                                "direct",
                                "pad",
                                "pad+split-n",
-                               "restride",
+
                                "swap",
                                "split-k",
                                "split-f32",

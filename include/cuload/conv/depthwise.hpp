@@ -10,29 +10,11 @@ namespace cuload { inline namespace v1 { namespace detail {
 /// shared memory. Otherwise LANES is 0, threads lie along the width, and a warp mostly shares one filter.
 inline constexpr const char* depthwise_body = R"(
 constexpr int TILES_W = (OUT_W + TW - 1) / TW, TILES_H = (OUT_H + TH - 1) / TH, BYTES = V * sizeof(In);
+constexpr int PITCH = LANES * V + 4;
 constexpr int SPAN_H = (TH - 1) * STRIDE_H + (R - 1) * DILATE_H + 1, SPAN_W = (TW - 1) * STRIDE_W + (S - 1) * DILATE_W + 1;
 
-KERNEL(THREADS, BLOCKS) {
-  begin();
-#if LANES
-  __shared__ __align__(16) float filters[R * S][LANES * V];
-  for (int i = threadIdx.x; i < R * S * LANES * V; i += THREADS) {
-    const int tap = i % (R * S), k = blockIdx.y * LANES * V + i / (R * S);
-    if (k < CHANNELS) filters[tap][i / (R * S)] = read(second + (idx)k * W_K + tap / S * W_R + tap % S * W_S);
-  }
-  __syncthreads();
-  uidx rest = (uidx)blockIdx.x * (THREADS / LANES) + threadIdx.x / LANES;
-#else
-  uidx rest = (uidx)blockIdx.x * THREADS + threadIdx.x;
-#endif
-  const int ox = rest % TILES_W * TW, oy = rest / TILES_W % TILES_H * TH;
-  rest /= TILES_W * TILES_H;
-#if LANES
-  const idx k = (blockIdx.y * LANES + threadIdx.x % LANES) * V, image = rest;
-#else
-  const idx k = rest % CHANNELS, image = rest / CHANNELS;
-#endif
-  if (image >= IMAGES || k >= CHANNELS) return;
+FN void one_tile(uidx place, idx image, idx k, const float* filters, Out* out, const In* in, const In* second, const Out* addend, const Out* bias) {
+  const int ox = place % TILES_W * TW, oy = place / TILES_W % TILES_H * TH;
   const int x0 = ox * STRIDE_W - PAD_W, y0 = oy * STRIDE_H - PAD_H;
   in += image * X_N + k / KG * X_C + (idx)y0 * X_H + (idx)x0 * X_W;
   float sums[TH][TW][V] = {};
@@ -44,7 +26,7 @@ KERNEL(THREADS, BLOCKS) {
       if (reach < 0 || reach % DILATE_H || r >= R) continue;
       EACH(s, S) {
 #if LANES
-        const auto w = load<4 * V>(&filters[r * S + s][threadIdx.x % LANES * V]);
+        const auto w = load<4 * V>(filters + (r * S + s) * PITCH);
         EACH(tx, TW) EACH(e, V) sums[ty][tx][e] += get<f32>(w, e) * get<In>(x[tx * STRIDE_W + s * DILATE_W], e);
 #else
         const float w = read(second + k * W_K + r * W_R + s * W_S);
@@ -62,6 +44,30 @@ KERNEL(THREADS, BLOCKS) {
     EACH(e, V) sums[ty][tx][e] = finish(sums[ty][tx][e], get<Out>(addends, e), get<Out>(biases, e));
     write<Out, V>(out + at, sums[ty][tx]);
   }
+}
+
+KERNEL(THREADS, BLOCKS) {
+  begin();
+  constexpr uidx TILES = (uidx)TILES_W * TILES_H;
+#if LANES
+  __shared__ __align__(16) float filters[R * S * PITCH];
+  _Pragma("unroll 12") for (u32 turn = 0; turn < (R * S * LANES * V + THREADS - 1) / THREADS; ++turn) {
+    const u32 i = turn * THREADS + threadIdx.x, tap = i % (R * S), own = i / (R * S), k = blockIdx.y * LANES * V + own;
+    const auto w = load_if<sizeof(In)>(own < LANES * V && k < CHANNELS, second + (idx)k * W_K + (idx)(tap / S) * W_R + (idx)(tap % S) * W_S);
+    if (own < LANES * V) filters[tap * PITCH + own] = get<In>(w, 0);
+  }
+  __syncthreads();
+  const idx k = (blockIdx.y * LANES + threadIdx.x % LANES) * V;
+  if (k >= CHANNELS) return;
+  // A block stays for many tiles, so that staging its filters costs little.
+  _Pragma("unroll 1") for (uidx place = blockIdx.x * (THREADS / LANES) + threadIdx.x / LANES; place < IMAGES * TILES; place += gridDim.x * (THREADS / LANES)) {
+    if (R * S > 9) asm volatile("" ::: "memory");  // or a large filter would be held in registers, and spill
+    one_tile(place, place / TILES, k, filters + threadIdx.x % LANES * V, out, in, second, addend, bias);
+  }
+#else
+  const uidx place = (uidx)blockIdx.x * THREADS + threadIdx.x, plane = place / TILES;
+  if (plane < (uidx)IMAGES * CHANNELS) one_tile(place, plane / CHANNELS, plane % CHANNELS, nullptr, out, in, second, addend, bias);
+#endif
 }
 )";
 
@@ -84,8 +90,8 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
                           address_width(c.epilogue.addend, c.type, target)});
   using Tiles = std::vector<Tile>;
   Tiles tiles = !last   ? (large ? Tiles{{1, 1, 4}, {1, c.taps() > 49 ? 1 : 4, 2}} : Tiles{{1, 4, 1}, {1, 7, 2}})
-                : large ? Tiles{{4, 1, 7}, {4, 1, 4}, {2, 1, 8}}
-                        : Tiles{{4, 4, 2}, {8, 2, 2}, {4, 4, 4}, {4, 1, 2}};
+                : large ? Tiles{{4, 1, 7}, {2, 1, 14}, {4, c.taps() > 25 ? 1 : 2, 4}}
+                        : Tiles{{4, 4, 2}, {4, 2, 4}, {2, 4, 4}, {4, 1, 2}};
   // Few outputs are better spread over many threads.
   if (c.y.count() < 16384 * target.multiprocessors && last && !large) std::swap(tiles.front(), tiles.back());
   const std::size_t first = programs.size();
@@ -93,19 +99,19 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
     const std::int64_t v = std::min(tile.channels, widest), height = std::min(tile.height, c.y.shape[3]),
                        width = std::min(tile.width, c.y.shape[4]);
     const std::int64_t all_lanes = c.out_channels() / v,
-                       most_lanes = std::clamp<std::int64_t>(8192 / (c.taps() * v), 1, large ? 16 : 48);
+                       most_lanes = std::clamp<std::int64_t>((8192 / c.taps() - 4) / v, 1, large ? 16 : 48);
     const std::int64_t lanes = last ? ceil_div(all_lanes, ceil_div(all_lanes, most_lanes)) : 0;
-    const std::int64_t threads = last ? 128 / lanes * lanes + (128 % lanes > lanes / 2 ? lanes : 0) : 128;
+    const std::int64_t threads = last ? 256 / lanes * lanes : 128, blocks = last ? 2 : 4;
     const std::int64_t places = c.batch() * ceil_div(c.y.shape[3], height) * ceil_div(c.y.shape[4], width);
     KernelSource source = conv_source(c);
     source.define("ROW_LOOP", height == 1 && c.taps() > 25 ? "\"unroll 1\"" : "\"unroll\"");
-    source.set(
-        {{"V", v}, {"TH", height}, {"TW", width}, {"LANES", lanes}, {"BLOCKS", v * height * width > 32 ? 2 : 3}});
-    const std::array<std::int64_t, 3> grid = {
-        last ? ceil_div(places, threads / lanes) : ceil_div(places * c.out_channels(), threads),
-        last ? ceil_div(all_lanes, lanes) : 1, 1};
+    source.set({{"V", v}, {"TH", height}, {"TW", width}, {"LANES", lanes}, {"BLOCKS", blocks}});
+    const std::int64_t columns = last ? ceil_div(all_lanes, lanes) : 1;
+    const std::int64_t rows = last ? resident_blocks(ceil_div(places, threads / lanes), columns, blocks, target)
+                                   : ceil_div(places * c.out_channels(), threads);
     Program program = {cat("depthwise:", height, "x", width, "x", v)};
-    program.steps.push_back({c, source.finish(depthwise_body, c.y.at, c.x.at, c.w.at, grid, threads)});
+    program.steps.push_back(
+        {c, source.finish(depthwise_body, c.y.at, c.x.at, c.w.at, {rows, columns, 1}, threads)});
     program.favoured = programs.size() == first;
     if (std::none_of(programs.begin(), programs.end(),
                      [&](const Program& other) { return other.name == program.name; }))

@@ -17,6 +17,13 @@ inline std::int64_t channel_width(const Tensor& t, Type type, const Target& targ
   return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
 }
 
+/// How many blocks of each of `columns` share `tiles` evenly, if all are to be on the GPU at once.
+inline std::int64_t resident_blocks(std::int64_t tiles, std::int64_t columns, std::int64_t per_multiprocessor,
+                                    const Target& target) {
+  return ceil_div(
+      tiles, ceil_div(tiles, std::max<std::int64_t>(per_multiprocessor * target.multiprocessors / columns, 1)));
+}
+
 inline KernelSource conv_source(const Conv& c) {
   // Generous, because offsets are also formed for the padding and for tiles that hang over the edge.
   std::int64_t span = c.y.count();

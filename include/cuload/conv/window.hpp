@@ -34,10 +34,10 @@ struct Tile { idx image; int y, x; };
 FN Tile tile_at(uidx index) { return {(idx)(index / (TILES_W * TILES_H)), (int)(index / TILES_W % TILES_H) * TH, (int)(index % TILES_W) * TW}; }
 
 // The thread's place in the window on one turn. Threads lie along whatever is contiguous in the input.
-struct Spot { bool live; int pixel, channel; };
+struct Spot { bool live; u32 pixel, channel; };
 FN Spot spot_at(int turn) {
   const u32 i = turn * THREADS + threadIdx.x, count = WINDOW_H * WINDOW_W;
-  return {(turn + 1) * THREADS <= count * UNITS || i < count * UNITS, (int)(X_C == 1 ? i / UNITS : i % count), (int)(X_C == 1 ? i % UNITS : i / count) * UNIT};
+  return {(turn + 1) * THREADS <= count * UNITS || i < count * UNITS, X_C == 1 ? i / UNITS : i % count, (X_C == 1 ? i % UNITS : i / count) * UNIT};
 }
 
 KERNEL(THREADS, BLOCKS) {
@@ -54,16 +54,20 @@ KERNEL(THREADS, BLOCKS) {
   Piece<X_V> next[TURNS];
   const auto prefetch = [&](uidx index) {
     const Tile tile = tile_at(index);
+    const int top = tile.y * STRIDE_H - PAD_H, left = tile.x * STRIDE_W - PAD_W;
+    const In* const corner = in + (tile.image * X_N + (idx)top * X_H + (idx)left * X_W);
     EACH(turn, TURNS) {
       const Spot spot = spot_at(turn);
-      const int y = tile.y * STRIDE_H - PAD_H + spot.pixel / WINDOW_W, x = tile.x * STRIDE_W - PAD_W + spot.pixel % WINDOW_W;
+      const int y = spot.pixel / WINDOW_W, x = spot.pixel % WINDOW_W;
       const idx channel = CG == CP ? spot.channel : spot.channel / CP * CG + spot.channel % CP;
-      next[turn] = fetch<X_V>(spot.live && (u32)y < IN_H && (u32)x < IN_W, in + tile.image * X_N + (idx)y * X_H + (idx)x * X_W + channel * X_C, X_C, spot.channel % CP);
+      next[turn] = fetch<X_V>(spot.live && (u32)(top + y) < IN_H && (u32)(left + x) < IN_W,
+                              corner + ((idx)y * X_H + (idx)x * X_W + channel * X_C), X_C, spot.channel % CP);
     }
   };
   prefetch(blockIdx.x);
 
-  constexpr int W_UNIT = W_V > 1 ? W_V : 4, W_UNITS = STEPS * 16 / W_UNIT, W_COUNT = GB * KB * W_UNITS, BATCH = W_V > 1 ? 4 : 3;
+  constexpr int W_UNIT = W_V > 1 ? W_V : 4, W_UNITS = STEPS * 16 / W_UNIT, W_COUNT = GB * KB * W_UNITS, W_TURNS = (W_COUNT + THREADS - 1) / THREADS;
+  constexpr int BATCH = W_V == 1 ? 3 : W_TURNS <= 13 ? W_TURNS : W_TURNS <= 26 ? (W_TURNS + 1) / 2 : 8;
   _Pragma("unroll 1") for (int start = threadIdx.x; start < W_COUNT; start += BATCH * THREADS) {
     Piece<W_V> pieces[BATCH];
     EACH(u, BATCH) {
@@ -91,13 +95,14 @@ KERNEL(THREADS, BLOCKS) {
     __syncthreads();
     if (index + gridDim.x < (uidx)IMAGES * TILES_H * TILES_W) prefetch(index + gridDim.x);
     const Tile tile = tile_at(index);
-    const auto out_at = [&](u32 pixel) { return tile.image * Y_N + (idx)(tile.y + pixel / TW) * Y_H + (idx)(tile.x + pixel % TW) * Y_W + channel0 * Y_C; };
+    const idx corner = tile.image * Y_N + (idx)tile.y * Y_H + (idx)tile.x * Y_W + channel0 * Y_C;
+    const auto out_at = [&](u32 pixel) { return corner + (idx)(pixel / TW) * Y_H + (idx)(pixel % TW) * Y_W; };
     const auto in_image = [&](u32 pixel) { return (OUT_H % TH == 0 || tile.y + pixel / TW < OUT_H) && (OUT_W % TW == 0 || tile.x + pixel % TW < OUT_W); };
 
     _Pragma("unroll 1") for (int first = warp % WARPS_M * 16 * MT; first < PIXELS; first += WARPS_M * 16 * MT) {
       const u16* a_rows[2 * MT];
       EACH(i, 2 * MT) {
-        const u32 pixel = min(first + 8 * i + g, PIXELS - 1);
+        const u32 pixel = PIXELS % (16 * MT) ? min(first + 8 * i + g, PIXELS - 1) : first + 8 * i + g;
         a_rows[i] = window + (pixel / TW * STRIDE_H * WINDOW_W + pixel % TW * STRIDE_W) * X_PITCH + own_group * CP;
       }
       const u16* const b_row = filters + (own_group * KB + own_k + g) * W_PITCH + 4 * t;
@@ -126,10 +131,10 @@ KERNEL(THREADS, BLOCKS) {
     }
     __syncthreads();
     constexpr u32 WIDTH = (GB > 1 || KG < KB ? GB * KG : KB) / Y_V;
-    _Pragma("unroll 4") for (u32 i = threadIdx.x; i < PIXELS * WIDTH; i += THREADS) {
-      const u32 pixel = Y_C == 1 ? i / WIDTH : i % PIXELS, channel = (Y_C == 1 ? i % WIDTH : i / PIXELS) * Y_V;
-      if (in_image(pixel) && (SPLITS == 1 || KG % KB == 0 || k0 + channel < KG))
-        store(out + out_at(pixel) + (idx)channel * Y_C, load<2 * Y_V>(result + pixel * Y_PITCH + channel));
+    _Pragma("unroll 4") for (u32 turn = 0; turn < (PIXELS * WIDTH + THREADS - 1) / THREADS; ++turn) {
+      const u32 i = turn * THREADS + threadIdx.x, pixel = Y_C == 1 ? i / WIDTH : i % PIXELS, channel = (Y_C == 1 ? i % WIDTH : i / PIXELS) * Y_V;
+      if ((PIXELS * WIDTH % THREADS == 0 || i < PIXELS * WIDTH) && in_image(pixel) && (SPLITS == 1 || KG % KB == 0 || k0 + channel < KG))
+        store(out + (out_at(pixel) + (idx)channel * Y_C), load<2 * Y_V>(result + pixel * Y_PITCH + channel));
     }
   }
 }
@@ -172,9 +177,20 @@ class WindowKernel {
     const std::int64_t blocks = std::clamp<std::int64_t>(
         std::min(target_.shared_bytes / (shared + 1024), 65536 / (threads_ * registers)), 1, 1024 / threads_);
     const std::int64_t tiles = c_.batch() * ceil_div(c_.y.shape[3], height_) * ceil_div(c_.y.shape[4], width_);
-    const std::int64_t rounds =
-        ceil_div(tiles, std::max<std::int64_t>(blocks * target_.multiprocessors / columns, 1));
-    KernelSource source = conv_source(c_);
+    Program program = {cat("window:", height_, "x", width_, "w", threads_ / 32)};
+    Conv work = c_;
+    std::int64_t w_width = vector_width(c_.w, padded_);
+    // Every block reads its filters. Gathering many of them number by number takes longer than a step that packs
+    // them.
+    if (w_width == 1 && (target_.constant_second || groups_ * block_k_ * steps_ * 4 > 8 * threads_)) {
+      Tensor packed = c_.w;
+      packed.shape[1] = padded_;
+      packed = packed.packed(true, program.reserve(packed.count(), c_.type, target_.constant_second));
+      program.add(copy_tensor(packed, c_.w, c_.type));
+      work.w = {packed.at, c_.w.shape, packed.strides};
+      w_width = common_width(8, {padded_});
+    }
+    KernelSource source = conv_source(work);
     source.define("STEP_LOOP", steps_ * m_tiles_ * n_tiles_ <= 80 ? "\"unroll\""
                                : m_tiles_ * n_tiles_ > 16         ? "\"unroll 2\""
                                                                   : "\"unroll 4\"");
@@ -193,12 +209,12 @@ class WindowKernel {
                 {"W_PITCH", w_pitch_},
                 {"Y_PITCH", y_pitch_},
                 {"X_V", x_width_},
-                {"W_V", vector_width(c_.w, padded_)},
+                {"W_V", w_width},
                 {"Y_V", channel_width(c_.y, c_.type, target_, common_width(8, {groups_ * out_group_}))},
                 {"BLOCKS", blocks}});
-    Program program = {cat("window:", height_, "x", width_, "w", threads_ / 32)};
-    program.steps.push_back({c_, source.finish(window_body, c_.y.at, c_.x.at, c_.w.at,
-                                               {ceil_div(tiles, rounds), columns, 1}, threads_, shared)});
+    program.steps.push_back(
+        {work, source.finish(window_body, c_.y.at, c_.x.at, work.w.at,
+                             {resident_blocks(tiles, columns, blocks, target_), columns, 1}, threads_, shared)});
     return program;
   }
 

@@ -18,6 +18,9 @@ template <class A> constexpr bool same<A, A> = true;
 // The launch may overlap the end of the kernel before. Nothing may touch global memory ahead of this call, which
 // is why no pointer is __restrict__: the compiler would be free to move such loads up.
 FN void begin() {
+#if __CUDACC_VER_MAJOR__ >= 12
+  __builtin_assume(threadIdx.x < THREADS);
+#endif
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
   asm volatile("griddepcontrol.launch_dependents;");

@@ -35,18 +35,19 @@ inline void add_vendor_gemm(Program& program, const Gemm& g) {
 }
 
 /// Copies the operands that lack 16-byte alignment, or that the 8-bit kernels need in another order, and pads k
-/// with zeros. If c is copied too, its columns from `cut` on are a small product of their own.
-inline Program realigned(const char* name, const Gemm& g, const Target& target, bool pad, std::int64_t cut) {
+/// and n with zeros. With a `cut`, the columns from there on are a small product of their own, so b needs no
+/// padding.
+inline Program realigned(const char* name, const Gemm& g, const Target& target, std::int64_t cut) {
   Program program = {name};
   Gemm inner = g;
   const bool narrow = size_of(g.a.type) == 1;
   const std::int64_t unit = 16 / width_of(g.a.type);
   const auto misaligned = [&](const Matrix& x) { return x.alignment(target.alignment) < 16; };
-  if (pad && (narrow || g.a.column == 1 || g.b.row == 1)) inner.k = round_up(g.k, unit);
+  if (narrow || g.a.column == 1 || g.b.row == 1) inner.k = round_up(g.k, unit);
   const bool copy_a = misaligned(g.a) || inner.k != g.k || (narrow && g.a.column != 1);
-  const bool copy_c = misaligned(g.c) || (pad && g.n % unit) || (narrow && g.c.column != 1);
-  const bool copy_b = misaligned(g.b) || inner.k != g.k || (narrow && (g.b.row != 1 || g.n % unit));
-  if (pad && copy_b && copy_c) inner.n = round_up(g.n, unit);
+  const bool copy_c = misaligned(g.c) || g.n % unit || (narrow && g.c.column != 1);
+  const bool copy_b = misaligned(g.b) || inner.k != g.k || (narrow && g.b.row != 1) || (g.n % unit && !cut);
+  if (copy_b && copy_c) inner.n = round_up(g.n, unit);
   const auto copy = [&](const Matrix& from, bool row_major, std::int64_t rows, std::int64_t columns,
                         std::int64_t from_rows, std::int64_t from_columns) {
     const std::int64_t batch = from.batch ? g.batch : 1;
@@ -92,12 +93,14 @@ inline void offer_realigned(const Gemm& given, const Target& target, Programs& p
     program.favoured = favoured;
     programs.push_back(std::move(program));
   };
-  add(realigned("pad", g, target, true, 0), pays);
-  if (narrow) return;
-  if (g.k % unit) add(realigned("restride", g, target, false, 0), false);
+
   // A few columns past a multiple of the tile would cost a whole column of tiles.
   const std::int64_t cut = g.n % 256 <= 16 ? g.n / 256 * 256 : g.n / unit * unit;
-  if (g.n % unit && cut) add(realigned("pad+split-n", g, target, true, cut), false);
+  const bool splits = !narrow && g.n % unit && cut;
+  const bool spares_b =
+      splits && g.k % unit == 0 && g.b.alignment(target.alignment) >= 16 && !target.constant_second;
+  add(realigned("pad", g, target, 0), pays && !spares_b);
+  if (splits) add(realigned("pad+split-n", g, target, cut), pays && spares_b);
 }
 
 /// cuBLASLt's kernels are not symmetric in m and n. A small output can be computed transposed and turned over.
