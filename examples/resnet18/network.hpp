@@ -32,7 +32,7 @@ inline std::vector<Layer> layers(std::int64_t batch) {
   std::vector<Layer> all = {{Kind::images, "images", Layout::channels_last(f16, {batch, 3, 224, 224})}};
   const auto add = [&](Kind kind, const std::string& name, std::size_t input, std::int64_t channels, int window,
                        int stride, int padding) {
-    const std::int64_t side = (all[input].output.shape[2] + 2 * padding - window) / stride + 1;
+    const std::int64_t side = (all[input].output.shape[2] + std::int64_t{2} * padding - window) / stride + 1;
     all.push_back(
         {kind, name, Layout::channels_last(f16, {batch, channels, side, side}), input, window, stride, padding});
     return all.size() - 1;
