@@ -146,7 +146,7 @@ ConvProblem Problems::conv() {
       p.stride.values[d] = copy ? p.stride.values[0] : kind == patch ? w.back() : one_of({1, 1, 1, 2, 2, 3});
       p.dilation.values[d] = kind != patch && one_in(8) ? 2 : 1;
       p.padding.values[d] = kind == patch || one_in(4) ? 0 : w.back() / 2 + one_in(10);
-      end.values[d] = p.padding.values[d] + (asymmetric ? 1 : 0);
+      end.values[d] = p.padding.values[d] + (asymmetric ? one_of({1, 1, p.padding.values[d] ? -1 : 0}) : 0);
     }
     if (asymmetric) p.padding_end = end;
     const bool last = !one_in(3), mixed = one_in(8);

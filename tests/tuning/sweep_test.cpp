@@ -108,9 +108,9 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
       Result<void> enqueued = executable.pack(pointers, context.stream());
       if (enqueued) enqueued = executable.enqueue(pointers, context.stream());
       if (!enqueued) {
-        if (enqueued.error().library() == Library::driver) FAIL_CHECK(std::string(enqueued.error().what()));
-        ++refused[cat(strategy_of(program), "@run:", name_of(problem.task.operands[0].type), ":",
-                      enqueued.error().status())];
+        // Some of cuDNN's plans build and then refuse to run, which the tuner finds out by trying.
+        if (enqueued.error().library() != Library::cudnn) FAIL_CHECK(std::string(enqueued.error().what()));
+        ++refused[strategy_of(program)];
         memory.upload(Role::out);
         continue;
       }

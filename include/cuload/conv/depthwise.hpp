@@ -90,8 +90,8 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
                           address_width(c.epilogue.addend, c.type, target)});
   using Tiles = std::vector<Tile>;
   Tiles tiles = !last   ? (large ? Tiles{{1, 1, 4}, {1, c.taps() > 49 ? 1 : 4, 2}} : Tiles{{1, 4, 1}, {1, 7, 2}})
-                : large ? Tiles{{4, 1, 7}, {2, 1, 14}, {4, c.taps() > 25 ? 1 : 2, 4}}
-                        : Tiles{{4, 4, 2}, {4, 2, 4}, {2, 4, 4}, {4, 1, 2}};
+                : large ? Tiles{c.taps() > 25 ? Tile{2, 1, 14} : Tile{4, 2, 4}, {4, 1, 7}, {4, 1, 4}}
+                        : Tiles{{4, 4, 2}, {4, 2, 4}, {4, 1, 2}};
   // Few outputs are better spread over many threads.
   if (c.y.count() < 16384 * target.multiprocessors && last && !large) std::swap(tiles.front(), tiles.back());
   const std::size_t first = programs.size();

@@ -6,6 +6,17 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// Copies an image into a larger one, `shift` elements from its start, with zeros around it and in further
+/// channels.
+inline Loop embed_image(const Tensor& to, const Tensor& from, const Triple& shift, Type type) {
+  Loop loop = {to.at, from.at, type, type, {{to.shape[0], to.strides[0], from.strides[0]}}};
+  for (std::size_t i = 1; i < 5; ++i) {
+    loop.axes.push_back(Axis{to.shape[i], to.strides[i]}.bounded(i - 1, 1));
+    loop.bounds.push_back({i > 1 ? -shift[i - 2] : 0, from.shape[i], from.strides[i]});
+  }
+  return loop;
+}
+
 /// Gives cuDNN the convolution with every tensor packed in one order, copying those that are not, and with its
 /// channels padded to a multiple of `channel_unit`. Unless `fuse` is set, the epilogue is a step of its own.
 ///
@@ -19,16 +30,27 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
   inner.x.shape[1] = in;
   inner.w.shape[1] = in / conv.groups;
   inner.w.shape[0] = inner.y.shape[1] = out;
+  // Some backward engines ignore padding that differs at the two ends, so the difference becomes part of x.
+  Triple shift = {};
+  for (std::size_t d = 0; d < 3 && conv.direction != Direction::forward; ++d) {
+    inner.padding[d] = inner.padding_end[d] = std::min(conv.padding[d], conv.padding_end[d]);
+    shift[d] = conv.padding[d] - inner.padding[d];
+    inner.x.shape[2 + d] += std::abs(conv.padding[d] - conv.padding_end[d]);
+  }
   std::optional<Loop> last;
   for (const auto& [ours, theirs] :
        {std::pair(&inner.x, &conv.x), std::pair(&inner.w, &conv.w), std::pair(&inner.y, &conv.y)}) {
     if (ours->shape == theirs->shape && theirs->is_packed(channels_last) && target.alignment >= 16) continue;
     const bool constant = target.constant_second && theirs->at.role == Role::second;
     *ours = ours->packed(channels_last, program.reserve(ours->count(), conv.type, constant));
+    Tensor inside = *ours;
+    for (std::size_t d = 0; d < 3 && ours == &inner.x; ++d)
+      inside.at = inside.at.plus(shift[d] * inside.strides[2 + d], conv.type);
     if (theirs == &conv.output())
-      last = copy_tensor(*theirs, *ours, conv.type, conv.epilogue);
+      last = copy_tensor(*theirs, inside, conv.type, conv.epilogue);
     else
-      program.add(copy_tensor(*ours, *theirs, conv.type));
+      program.add(ours == &inner.x ? embed_image(*ours, *theirs, shift, conv.type)
+                                   : copy_tensor(*ours, *theirs, conv.type));
   }
   // Where the output is copied anyway, that copy applies the epilogue for free.
   if (!last && !fuse && !conv.epilogue.empty()) last = copy_tensor(conv.y, conv.y, conv.type, conv.epilogue);

@@ -269,7 +269,8 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
     return;
   // These are the shapes that cuDNN pads or runs on poorly filled tiles.
   bool favoured = c.taps() > 1 && volume(c.stride) < c.taps() && (c.groups > 1 ? in_group <= 16 : in_group <= 4);
-  for (const auto& [warps, pixels] : {std::pair(4, 64), std::pair(c.groups > 1 ? 8 : 4, 128), std::pair(8, 64)}) {
+  for (const auto& [warps, pixels] : {c.groups > 1 ? std::pair(8, 64) : std::pair(4, 128), std::pair(4, 64),
+                                      std::pair(8, c.groups > 1 ? 128 : 64)}) {
     auto program = WindowKernel(c, target, warps, pixels).program();
     if (!program || std::any_of(programs.begin(), programs.end(),
                                 [&](const Program& other) { return other.name == program->name; }))

@@ -77,6 +77,7 @@ class LtMatmul {
     for (void*& pointer : stand_ins.of)
       pointer = pointer_to((1ULL << 40) + static_cast<std::uint64_t>(
                                               std::max<std::int64_t>(target.alignment, width_of(gemm.c.type))));
+    stand_ins[Role::first_scale] = stand_ins[Role::second_scale] = pointer_to(1ULL << 40);
     if (status_) point_at(stand_ins);
 
     std::vector<cublaslt::HeuristicResult> results(8);
@@ -208,16 +209,33 @@ class LtMatmul {
 
 class LtLaunch final : public Launch {
  public:
-  LtLaunch(std::shared_ptr<LtMatmul> matmul, const cublaslt::Algo& algo)
-      : matmul_(std::move(matmul)), algo_(algo) {}
+  LtLaunch(const Device& device, std::shared_ptr<LtMatmul> matmul, const cublaslt::Algo& algo,
+           std::size_t workspace)
+      : device_(device), matmul_(std::move(matmul)), algo_(algo), workspace_(workspace) {
+    scratch_bytes = static_cast<std::int64_t>(workspace);
+    if (matmul_->gemm.epilogue.first_scale) scratch_bytes = round_up(scratch_bytes, 16) + 32;
+  }
 
   Result<void> enqueue(const Pointers& pointers, void* scratch, Stream stream) override {
-    return matmul_->enqueue(algo_, pointers, scratch, static_cast<std::size_t>(scratch_bytes), stream);
+    if (!matmul_->gemm.epilogue.first_scale) return matmul_->enqueue(algo_, pointers, scratch, workspace_, stream);
+    // cuBLASLt wants even a single scale on 16 bytes. One that is not is copied to the end of the workspace.
+    Pointers aligned = pointers;
+    char* spare = static_cast<char*>(scratch) + scratch_bytes;
+    for (const Role role : {Role::first_scale, Role::second_scale}) {
+      if (address_of(pointers[role]) % 16 == 0) continue;
+      aligned[role] = spare -= 16;
+      const auto status =
+          device_.api.cuMemcpyDtoDAsync_v2(address_of(spare), address_of(pointers[role]), sizeof(float), stream);
+      if (status != driver::success) return driver_error(device_.api, "cuMemcpyDtoDAsync", status);
+    }
+    return matmul_->enqueue(algo_, aligned, scratch, workspace_, stream);
   }
 
  private:
+  const Device& device_;
   std::shared_ptr<LtMatmul> matmul_;
   cublaslt::Algo algo_;
+  std::size_t workspace_;
 };
 
 class LtVendor : public Vendor {
@@ -245,9 +263,7 @@ class LtVendor : public Vendor {
     const cublaslt::HeuristicResult& result = (*known->second)[static_cast<std::size_t>(choice)];
     const auto workspace = matmul->workspace_over_range(result);
     if (!workspace) return workspace.error();
-    LaunchPtr launch = std::make_unique<LtLaunch>(matmul, result.algo);
-    launch->scratch_bytes = static_cast<std::int64_t>(*workspace);
-    return launch;
+    return LaunchPtr(std::make_unique<LtLaunch>(device_, matmul, result.algo, *workspace));
   }
 
  protected:

@@ -112,7 +112,7 @@ class Tuner {
     }
     if (entrants_.empty()) return nothing_runs();
     if (const auto ok = race(); !ok) return ok.error();
-    if (untried) notes_.push_back(cat(untried, " more were not tried within the time budget"));
+    if (untried) notes_.push_back(cat(untried, " more did not fit the time budget"));
     return announce();
   }
 
