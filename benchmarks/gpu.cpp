@@ -13,7 +13,22 @@ namespace rt = cuload::cudart;
 constexpr double replay_us = 2000;
 constexpr double most_calls = 256;
 
+cuload::ContextOptions with_store(const std::string& store) {
+  cuload::ContextOptions options;
+  if (!store.empty()) options.store = store;
+  return options;
+}
+
 }  // namespace
+
+Gpu::Gpu(const std::string& store) : context(cuload::Context::create(libraries, with_store(store)).value()) {}
+
+cuload::Context Gpu::fresh_context(const std::string& store) const {
+  cuload::ContextOptions options = with_store(store);
+  options.device = context.device().index;
+  options.stream = context.stream();
+  return cuload::Context::create(libraries, options).value();
+}
 
 void Gpu::check(rt::Status status, const char* call) const {
   if (status != rt::success)

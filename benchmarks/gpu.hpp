@@ -4,6 +4,7 @@
 #include <cuload/cuload.hpp>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace bench {
@@ -17,7 +18,12 @@ struct Replay {
 /// Every member throws on failure.
 struct Gpu {
   cuload::Libraries libraries = cuload::load().value();
-  cuload::Context context = cuload::Context::create(libraries).value();
+  cuload::Context context;
+
+  /// An empty `store` means no tuning store, here and in `fresh_context`.
+  explicit Gpu(const std::string& store = {});
+  /// A Context on the same stream, with no handles, kernels or plans yet.
+  [[nodiscard]] cuload::Context fresh_context(const std::string& store = {}) const;
 
   [[nodiscard]] const cuload::cudart::Table& cudart() const { return libraries.cudart(); }
   void check(cuload::cudart::Status status, const char* call) const;

@@ -8,6 +8,7 @@
 #include "input/arguments.hpp"
 #include "input/workload.hpp"
 #include "measure.hpp"
+#include "private_store.hpp"
 #include "report.hpp"
 
 namespace bench { namespace {
@@ -70,8 +71,28 @@ void measure_workload(Gpu& gpu, const Workload& workload, bool verbose, Report& 
   std::for_each(workload.conv.begin(), workload.conv.end(), add);
 }
 
+/// After the whole headline, which so cannot be disturbed.
+void add_variants(Gpu& gpu, const Workload& workload, const std::string& store, Report& report) {
+  std::size_t at = 0;
+  const auto add = [&](const auto& row) {
+    for (RowResult& result : measure_variants(gpu, row, report.rows[at++], store, report.rounds)) {
+      std::fprintf(stderr, "%s\n", table_line(result).c_str());
+      report.variants.push_back(std::move(result));
+    }
+  };
+  for (const GemmRow& row : workload.gemm) add(row);
+  for (const ConvRow& row : workload.conv) add(row);
+}
+
+bool all_correct(const std::vector<RowResult>& rows) {
+  return std::all_of(rows.begin(), rows.end(), [](const RowResult& row) { return row.error.empty(); });
+}
+
 int run(const Arguments& arguments, const Workload& workload) {
-  Gpu gpu;
+  ignore_users_store();
+  std::optional<PrivateStore> store;
+  if (arguments.variants) store.emplace();
+  Gpu gpu(store ? store->path() : "");
   if (!baseline::available())
     std::fputs("Built without the CUDA Toolkit and cuDNN, so there is no baseline.\n", stderr);
   Report report{gpu.context.device().name};
@@ -88,11 +109,10 @@ int run(const Arguments& arguments, const Workload& workload) {
     report.rows = measure_host(gpu, report.rounds);
   else
     measure_workload(gpu, workload, arguments.verbose, report);
+  if (store) add_variants(gpu, workload, store->path(), report);
   (arguments.json ? print_json : print_table)(report);
   std::fflush(stdout);
-  return std::all_of(report.rows.begin(), report.rows.end(), [](const RowResult& row) { return row.error.empty(); })
-             ? 0
-             : 1;
+  return all_correct(report.rows) && all_correct(report.variants) ? 0 : 1;
 }
 
 }}  // namespace bench

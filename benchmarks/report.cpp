@@ -52,9 +52,19 @@ std::string row_json(const RowResult& row) {
                                    {"bytes", json::number(row.bytes)},
                                    {"floor_us", json::number(row.floor_us)},
                                    {"weight_copies", std::to_string(row.weight_copies)}});
+  if (!row.variant.empty())
+    members.insert(members.end(), {{"variant", json::string(row.variant)},
+                                   {"relative_error", json::number(row.entry("cuload").relative_error)},
+                                   {"vendor_relative_error", json::number(row.entry("vendor").relative_error)}});
   for (const auto& [name, entry] : row.entries)
     if (name != "vendor" && name != "cuload") members.emplace_back(name + "_us", json::number(entry.us));
   return json::object(members);
+}
+
+std::string rows_json(const std::vector<RowResult>& rows) {
+  std::vector<std::string> objects(rows.size());
+  std::transform(rows.begin(), rows.end(), objects.begin(), row_json);
+  return json::array(objects);
 }
 
 }  // namespace
@@ -65,10 +75,17 @@ std::string table_line(const RowResult& row) {
                      time_cell(row.entry("cuload").us) + cell(row.ratio(), 9, 3, "x") +
                      cell(spread ? std::optional(100 * *spread) : std::nullopt, 8, 1, "%") +
                      time_cell(row.floor_us) + cell(row.entry("cuload").prepare_seconds, 8, 2) + "  " +
+                     (row.variant.empty() ? "" : "[" + row.variant + "] ") +
                      first_line(row.entry("cuload").description);
   for (const auto& [name, entry] : row.entries)
     if (name != "vendor" && name != "vendor_again" && name != "cuload")
       line += "\n" + padded("        " + name, 39) + time_cell(entry.us) + cell(row.ratio(name), 9, 3, "x");
+  for (const auto& [name, entry] : row.entries)
+    if (entry.relative_error) {
+      char text[32];
+      std::snprintf(text, sizeof text, "%.2e", *entry.relative_error);
+      line += "\n        relative error of " + name + ": " + text;
+    }
   if (const std::string vendor = row.entry("vendor").description; vendor.find("separate") != std::string::npos)
     line += "\n      baseline: " + vendor;
   return row.error.empty() ? line : line + "\n      FAILED: " + row.error;
@@ -95,6 +112,8 @@ void print_table(const Report& report) {
   for (const auto& [op, ratios] : ratios_of(report))
     std::printf("%s, %zu rows: geometric mean %.3fx, median %.3fx, minimum %.3fx\n", op.c_str(), ratios.size(),
                 geometric_mean(ratios), median(ratios), minimum(ratios));
+  if (!report.variants.empty()) std::printf("\nVariants, which count towards no mean\n");
+  for (const RowResult& row : report.variants) std::printf("%s\n", table_line(row).c_str());
 }
 
 void print_json(const Report& report) {
@@ -108,13 +127,12 @@ void print_json(const Report& report) {
                                            {"geometric_mean", json::number(geometric_mean(ratios))},
                                            {"median", json::number(median(ratios))},
                                            {"minimum", json::number(minimum(ratios))}}));
-  std::vector<std::string> rows(report.rows.size());
-  std::transform(report.rows.begin(), report.rows.end(), rows.begin(), row_json);
   std::puts(json::object({{"device", json::string(report.device)},
                           {"libraries", json::object(libraries)},
                           {"rounds", std::to_string(report.rounds)},
                           {"ceilings", json::object(ceilings)},
-                          {"rows", json::array(rows)},
+                          {"rows", rows_json(report.rows)},
+                          {"variants", rows_json(report.variants)},
                           {"summary", json::object(summary)}})
                 .c_str());
 }

@@ -12,6 +12,8 @@ struct Report {
   int rounds = 0;
   Ceilings ceilings = {};
   std::vector<RowResult> rows = {};
+  /// No part of any summary.
+  std::vector<RowResult> variants = {};
 };
 
 std::string table_line(const RowResult& row);

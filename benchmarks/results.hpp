@@ -14,6 +14,8 @@ struct Entry {
   std::optional<double> us = {};
   std::optional<double> prepare_seconds = {};
   std::string description = {};
+  /// Against f64, where the precision is what a variant changes.
+  std::optional<double> relative_error = {};
 };
 
 struct RowResult {
@@ -25,6 +27,8 @@ struct RowResult {
   double flops = 0, bytes = 0;
   std::optional<double> floor_us = {};
   std::size_t weight_copies = 0;
+  /// Empty for the headline. Otherwise "cuload" is this variant's plan, and "default" is the headline's.
+  std::string variant = {};
 
   [[nodiscard]] Entry entry(const std::string& contender) const {
     const auto found = entries.find(contender);

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import csv
 import importlib
 import itertools
@@ -12,8 +13,9 @@ import multiprocessing
 import os
 import statistics
 import sys
+import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +23,14 @@ Row = dict[str, str]
 # PyTorch is imported at run time, so that the script can be checked without it.
 Torch = Any
 Tensor = Any
+Shared = Any  # a lock, counter or array of multiprocessing
 Call = Callable[[Tensor, Tensor, Tensor], Tensor]  # input, weights, bias
 
 DTYPES = {"f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64"}
 COLUMNS = {"gemm": "m n k trans_b", "conv": "layout n c h w k r stride pad groups"}
 MOST_WEIGHT_COPIES = 512
 REPLAY_US = 2000
+PRECOMPILE_SHARE = 0.6  # of --time-limit
 
 
 def read_rows(op: str, path: Path) -> list[Row]:
@@ -107,14 +111,73 @@ def compiled_call(torch: Torch, row: Row) -> Call:
     return call
 
 
-def precompile(row: Row) -> None:
+def promise(row: Row) -> int:
+    """Lowest for the rows on which torch.compile is likeliest to beat the vendor's libraries."""
+    if row["op"] == "conv":
+        return 0 if int(row["groups"]) > 1 or int(row["c"]) % 8 else 2
+    m, n, k = (int(row[key]) for key in "mnk")
+    return 0 if n % 8 or k % 8 else 1 if m <= 64 else 2 if m * n * k < 2**34 else 3
+
+
+def tune_in_turns(lock: Shared) -> None:
+    """Makes Inductor hold `lock` while it times a candidate, lest other processes' kernels sway its choice."""
+    benchmarker = importlib.import_module("torch._inductor.runtime.benchmarking").benchmarker
+    unlocked = benchmarker.benchmark_gpu
+
+    def locked(*args: object, **kwargs: object) -> object:
+        held = lock.acquire(timeout=20)  # its holder may have crashed
+        try:
+            return unlocked(*args, **kwargs)
+        finally:
+            if held:
+                lock.release()
+
+    benchmarker.benchmark_gpu = locked
+
+
+def precompile_worker(rows: list[Row], taken: Shared, done: Shared, gpu_lock: Shared) -> None:
     """Fills PyTorch's caches on disk. A failure comes again, and is reported, when the row is timed."""
-    os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "2")
+    os.dup2(2, 1)  # standard output is the report's
+    torch = start_torch()
     try:
-        torch = start_torch()
-        compiled_call(torch, row)(*operands(torch, row))
-    except Exception as error:
-        print(f"precompiling {row['name']}: {error}", file=sys.stderr)
+        tune_in_turns(gpu_lock)
+    except (ImportError, AttributeError) as error:
+        print(f"tuning will share the GPU: {error}", file=sys.stderr)
+    while True:
+        with taken.get_lock():
+            at = taken.value
+            taken.value += 1
+        if at >= len(rows):
+            return
+        try:
+            compiled_call(torch, rows[at])(*operands(torch, rows[at]))
+            torch.cuda.synchronize()
+            done[at] = 1
+        except Exception as error:
+            print(f"precompiling {rows[at]['name']}: {error}", file=sys.stderr)
+
+
+def precompile(rows: list[Row], jobs: int, deadline: float | None) -> list[Row]:
+    """Compiles rows in parallel until the deadline, and returns them with the finished ones first."""
+    context = multiprocessing.get_context("spawn")
+    done = context.RawArray("b", len(rows))
+    shared = (rows, context.Value("i", 0), done, context.RLock())
+    workers = [context.Process(target=precompile_worker, args=shared) for _ in range(min(jobs, len(rows)))]
+    try:
+        for worker in workers:
+            worker.start()
+        with contextlib.suppress(ImportError):
+            importlib.import_module("torch._inductor.compile_fx")  # takes seconds, which are free now
+        for worker in workers:
+            worker.join(None if deadline is None else max(deadline - time.monotonic(), 0))
+    finally:
+        running = [worker for worker in workers if worker.is_alive()]
+        for worker in running:
+            worker.kill()
+        for worker in running:
+            worker.join()
+    print(f"precompiled {sum(done)} of {len(rows)} rows", file=sys.stderr)
+    return [rows[at] for at in sorted(range(len(rows)), key=lambda at: not done[at])]
 
 
 def lap_times(torch: Torch, work: list[Callable[[], Any]]) -> list[float]:
@@ -148,11 +211,13 @@ def capture(
     return graph, count
 
 
-def measure(torch: Torch, row: Row, rounds: int, with_compile: bool) -> dict[str, Any]:
+def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile: bool) -> dict[str, Any]:
     x, w, bias = operands(torch, row)
     calls = eager_calls(torch, row)
     with torch.backends.cudnn.flags(enabled=True, benchmark=False, allow_tf32=False):
         expected = next(iter(calls.values()))(x.double(), w.double(), None if bias is None else bias.double())
+    if not with_eager:
+        calls.clear()
     if with_compile:
         calls["compile"] = compiled_call(torch, row)
     l2_bytes = torch.cuda.get_device_properties(x.device).L2_cache_size
@@ -179,18 +244,81 @@ def table_line(result: dict[str, Any]) -> str:
     return f"{result['op']:6}{result['name']:22}{cells}  {result['call']}{notes}"
 
 
-def main() -> int:
+def unmeasured(row: Row, cause: str) -> dict[str, Any]:
+    return {
+        "op": row["op"],
+        "name": row["name"],
+        "torch_us": None,
+        "call": "",
+        "compile_us": None,
+        "refused": {"row": cause},
+        "correct": False,
+    }
+
+
+class Report:
+    """The results so far, in the rows' own order. `output` holds them at all times, as JSON."""
+
+    def __init__(self, torch: Torch, rows: list[Row], output: Path | None) -> None:
+        self.device, self.version, self.output = torch.cuda.get_device_name(), str(torch.__version__), output
+        self.results = {id(row): unmeasured(row, "not reached") for row in rows}
+        self.lock = threading.Lock()
+        self.save()
+
+    def as_json(self) -> str:
+        return json.dumps(
+            {"device": self.device, "torch": self.version, "rows": list(self.results.values())}, indent=1
+        )
+
+    def save(self) -> None:
+        if self.output:
+            self.output.write_text(self.as_json() + "\n", encoding="utf-8")
+
+    def add(self, row: Row, result: dict[str, Any]) -> None:
+        with self.lock:
+            self.results[id(row)] = result
+            self.save()
+
+    def finish(self, as_json: bool) -> int:
+        """Prints the report and returns the exit status. It keeps the lock, so nothing is written afterwards."""
+        self.lock.acquire()
+        header = (
+            f"{self.device}, PyTorch {self.version}\n{'op':6}{'name':22}{'eager us':>12}{'compile us':>12}  call"
+        )
+        print(
+            self.as_json() if as_json else "\n".join([header, *map(table_line, self.results.values())]), flush=True
+        )
+        return 0 if all(result["correct"] for result in self.results.values()) else 1
+
+
+def parser_of_arguments() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gemm", type=Path, metavar="FILE")
     parser.add_argument("--conv", type=Path, metavar="FILE", help="with neither file, both default workloads run")
     parser.add_argument("--only", default="", metavar="A[,B...]", help="rows whose name contains one of these")
     parser.add_argument("--rounds", type=int, default=16)
     parser.add_argument("--compile", action="store_true", help="also time torch.compile with max-autotune")
-    parser.add_argument(
-        "--jobs", type=int, default=1, help="precompile in N processes; their tuning shares the GPU"
-    )
+    parser.add_argument("--no-eager", action="store_true", help="with --compile, time nothing else")
+    parser.add_argument("--jobs", type=int, default=1, help="precompile in N processes")
+    parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="rows not reached by then get null")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="keep the JSON so far in this file")
     parser.add_argument("--json", action="store_true")
+    return parser
+
+
+def main() -> int:
+    start = time.monotonic()
+    parser = parser_of_arguments()
     arguments = parser.parse_args()
+    limit = arguments.time_limit
+    if limit is not None and not 0 < limit < threading.TIMEOUT_MAX:
+        parser.error("--time-limit must be a number of seconds above 0")
+    if arguments.no_eager and not arguments.compile:
+        parser.error("--no-eager leaves nothing to time without --compile")
+    parallel = arguments.compile and arguments.jobs > 1
+    if parallel:
+        # Rows are the unit of parallelism, and a worker that is killed must leave no pool of its own behind.
+        os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
     files = {op: getattr(arguments, op) for op in COLUMNS if getattr(arguments, op)}
     files = files or {op: Path(__file__).parent / "workloads" / f"{op}.csv" for op in COLUMNS}
     parts = [part.strip().lower() for part in arguments.only.split(",") if part.strip()] or [""]
@@ -199,31 +327,33 @@ def main() -> int:
         rows = [row for row in rows if any(part in row["name"].lower() for part in parts)]
         if not rows or arguments.rounds < 1:
             raise ValueError("--rounds must be at least 1" if rows else "no rows are selected")
+        queue = sorted(rows, key=promise) if arguments.compile else rows
         torch = start_torch()
+        if not torch.cuda.is_available():
+            sys.exit("PyTorch finds no GPU")
+        report = Report(torch, rows, arguments.output)
     except (OSError, ValueError, ImportError) as error:
         parser.error(str(error))
-    if not torch.cuda.is_available():
-        sys.exit("PyTorch finds no GPU")
-    if arguments.compile and arguments.jobs > 1:
-        with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn")) as pool:
-            list(pool.map(precompile, rows))
+    if parallel:
+        queue = precompile(queue, arguments.jobs, limit and start + PRECOMPILE_SHARE * limit)
+    if limit:
+        # A compilation cannot be interrupted, so another thread reports and ends the process.
+        watchdog = threading.Timer(
+            start + limit - time.monotonic(), lambda: os._exit(report.finish(arguments.json))
+        )
+        watchdog.daemon = True
+        watchdog.start()
 
-    results = []
-    for row in rows:
-        result: dict[str, Any] = {"op": row["op"], "name": row["name"]}
+    for count, row in enumerate(queue, 1):
         try:
-            result |= measure(torch, row, arguments.rounds, arguments.compile)
+            result: dict[str, Any] = {"op": row["op"], "name": row["name"]}
+            result |= measure(torch, row, arguments.rounds, not arguments.no_eager, arguments.compile)
+            result["correct"] = result["compile_us" if arguments.no_eager else "torch_us"] is not None
         except Exception as error:
-            result |= {"torch_us": None, "call": "", "compile_us": None, "refused": {"row": repr(error)}}
-        results.append(result | {"correct": result["torch_us"] is not None})
-        print(f"[{len(results):2}/{len(rows)}] {table_line(result)}", file=sys.stderr)
-    device = torch.cuda.get_device_name()
-    if arguments.json:
-        print(json.dumps({"device": device, "torch": torch.__version__, "rows": results}, indent=1))
-    else:
-        print(f"{device}, PyTorch {torch.__version__}\n{'op':6}{'name':22}{'eager us':>12}{'compile us':>12}  call")
-        print("\n".join(map(table_line, results)))
-    return 0 if all(result["correct"] for result in results) else 1
+            result = unmeasured(row, repr(error))
+        report.add(row, result)
+        print(f"[{count:2}/{len(rows)}] {table_line(result)}", file=sys.stderr)
+    return report.finish(arguments.json)
 
 
 if __name__ == "__main__":

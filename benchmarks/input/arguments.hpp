@@ -15,6 +15,7 @@ Times cuload's plans against the vendor's default choice, with checked results.
                     With neither, both built-in workloads run.
   --only A[,B...]   only rows whose name contains one of these
   --rounds N        timed samples of each contender (default 24, or 600 with --host)
+  --variants        then also time plans from the tuning store, constant weights and split f32
   --host            time calls on the host instead: planned runs and table calls against linked ones
   --list            print the rows as they were read; needs no GPU
   --verbose         print what each plan measured, on standard error
@@ -27,7 +28,7 @@ struct Arguments {
   std::optional<std::string> gemm, conv;
   std::vector<std::string> only;
   std::optional<int> rounds;
-  bool host = false, list = false, verbose = false, json = false, help = false;
+  bool host = false, variants = false, list = false, verbose = false, json = false, help = false;
 
   [[nodiscard]] bool selects(const std::string& name) const {
     return only.empty() || std::any_of(only.begin(), only.end(), [&](const std::string& part) {
@@ -67,6 +68,8 @@ inline Arguments parse_arguments(const std::vector<std::string>& words) {
       if (arguments.only.empty()) throw std::runtime_error("--only needs a part of a row's name");
     } else if (word == "--host") {
       arguments.host = true;
+    } else if (word == "--variants") {
+      arguments.variants = true;
     } else if (word == "--list") {
       arguments.list = true;
     } else if (word == "--verbose") {
@@ -81,6 +84,7 @@ inline Arguments parse_arguments(const std::vector<std::string>& words) {
   }
   if (arguments.host && (arguments.gemm || arguments.conv || arguments.list || !arguments.only.empty()))
     throw std::runtime_error("--host times its own small problems, so takes no --gemm, --conv, --only or --list");
+  if (arguments.host && arguments.variants) throw std::runtime_error("--host has no --variants");
   return arguments;
 }
 

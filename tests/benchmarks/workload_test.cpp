@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include "../../benchmarks/accuracy.hpp"
 #include "../../benchmarks/input/arguments.hpp"
 #include "../../benchmarks/statistics.hpp"
 
@@ -63,6 +64,9 @@ TEST_CASE("the benchmark's arguments select rows and refuse mistakes") {
   CHECK(arguments.selects("bert_qkv"));
   CHECK(!arguments.selects("odd_all"));
   CHECK(arguments.rounds.value_or(0) == 3);
+  CHECK(!arguments.variants);
+  CHECK(bench::parse_arguments({"--variants"}).variants);
+  CHECK_THROWS_WITH(bench::parse_arguments({"--host", "--variants", "--json"}), "--host has no --variants");
   CHECK_THROWS_WITH(bench::parse_arguments({"--gemm"}), "--gemm needs a value");
   CHECK_THROWS_WITH(bench::parse_arguments({"--rounds", "0"}), "--rounds is '0', but must be from 1 to 9999");
 }
@@ -71,6 +75,17 @@ TEST_CASE("a strided convolution counts only the pixels that it reads") {
   const bench::Extents sizes = bench::extents(bench::ConvRow{{}, true, 1, 4, 8, 8, 2, 1, 2, 0, 1});
   CHECK(sizes.moved() == 64 + 8 + 32);
   CHECK(sizes.flops() == 256);
+}
+
+TEST_CASE("the relative error follows the layout of b and the epilogue") {
+  const float a[] = {1, 2}, b[] = {1, 0, 1, 2}, bias[] = {2, -9};
+  const bench::Operands host = {a, b, nullptr, bias};
+  const float plain[] = {3, 4}, off[] = {3, 5}, transposed[] = {1, 5}, fused[] = {5, 0};
+  CHECK(bench::relative_error({{}, 1, 2, 2, false}, host, plain, 512) == 0);
+  CHECK(bench::relative_error({{}, 1, 2, 2, false}, host, off, 512) == doctest::Approx(0.2));
+  CHECK(bench::relative_error({{}, 1, 2, 2, true}, host, transposed, 512) == 0);
+  const bench::Row epilogue = {"", bench::Dtype::f32, true, bench::Activation::relu};
+  CHECK(bench::relative_error({epilogue, 1, 2, 2, false}, host, fused, 512) == 0);
 }
 
 TEST_CASE("three contenders run in all six orders") {
