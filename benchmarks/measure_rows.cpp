@@ -116,6 +116,7 @@ std::vector<RowResult> variants_of(Gpu& gpu, const R& row, const RowResult& head
     Entry& entry = result.entries["cuload"];
     entry.prepare_seconds = seconds_of([&] { stored = planned(context, problem); });
     entry.description = stored.description;
+    if (stored.description.find("from the store") == std::string::npos) result.fail("the plan was measured again");
   }));
   if (!stored.call) return results;
 

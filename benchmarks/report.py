@@ -157,7 +157,7 @@ def section(benches: list[Record], torches: list[Record], rows: list[Record], ch
     for title, members in groups(rows):
         parts += [f"### {title}", row_table(members)]
     if timed := [row for row in variants if row not in stored]:
-        note = "These count towards no mean. With `constant_weights`, all contenders' weights may stay in cache."
+        note = "These count in no mean. With `constant_weights`, weights may stay in cache for all three."
         parts += ["### Opt-in variants", note, variant_table(timed)]
     return "\n\n".join(filter(None, parts))
 
