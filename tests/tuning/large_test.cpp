@@ -1,5 +1,6 @@
 // Tensors of more than 2^31 elements, where 32-bit offsets would go wrong.
 #include <cuload/conv/strategies.hpp>
+#include <cuload/device/session.hpp>
 #include <cuload/gemm/strategies.hpp>
 #include <cuload/tuning/tuner.hpp>
 
