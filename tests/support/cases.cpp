@@ -83,6 +83,8 @@ GemmProblem Problems::gemm() {
   std::int64_t m = 0, n = 0, k = 0;
   while (m == 0 || m * n * (k + 8) * std::max<std::int64_t>(batch, 1) > budget_)
     m = size(), n = size(), k = one_in(60) ? 0 : size();
+  // A long k under a small output is past any small budget, and has strategies of its own.
+  if (!batch && budget_ > 50000 && one_in(40)) m = one_of({33, 40}), n = one_of({40, 47}), k = one_of({384, 1024});
   const bool ranged = !batch && one_in(8);
   GemmProblem p = {matrix(in, one_in(4) ? 0 : batch, m, k, ranged || !one_in(4)),
                    matrix(is_fp8(in) && one_in(3) ? Type::f8_e5m2 : in, one_in(4) ? 0 : batch, k, n, one_in(3)),

@@ -40,7 +40,7 @@ class Case {
 
 class Problems {
  public:
-  /// `budget` bounds a problem's multiplications.
+  /// `budget` bounds the multiplications of nearly every problem.
   Problems(unsigned seed, std::int64_t budget) : random_(seed), budget_(budget) {}
 
   cuload::GemmProblem gemm();
