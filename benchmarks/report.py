@@ -151,7 +151,7 @@ def section(benches: list[Record], torches: list[Record], rows: list[Record], ch
         f"{creation(rows, 'by measuring')}\n{creation(stored, 'from the tuning store')}".strip(),
         f"![cuload's speed over the vendor default, by row]({chart})",
         "Times are microseconds a call, and a dash is a figure that was not measured. The ratio is the vendor\n"
-        "default's time over cuload's. \"Over the limit\" is cuload's time over `floor us`, the time at the card's\n"
+        "default's time over cuload's. \"Over the limit\" is cuload's time over `floor us`, that at the card's\n"
         "measured bandwidth or arithmetic rate.",
     ]
     for title, members in groups(rows):
