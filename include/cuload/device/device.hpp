@@ -5,7 +5,9 @@
 #pragma once
 
 #include <cstdlib>
+#include <limits>
 #include <map>
+#include <thread>
 
 #include "../loader/devices.hpp"
 #include "../problem/program.hpp"
@@ -67,6 +69,8 @@ inline void* pointer_to(driver::Address address) {
   return reinterpret_cast<void*>(static_cast<std::uintptr_t>(address));  // NOLINT(performance-no-int-to-ptr)
 }
 
+class Store;
+
 class Device {
  public:
   /// Makes the device current for a while, and then puts back exactly what was current before.
@@ -122,6 +126,8 @@ class Device {
   ~Device() {
     if (Exit::begun() || !context_) return;
     const SetupScope scope(*this);
+    hand_back();
+    followed_.clear();
     modules.clear();
     cudnn_handle = {};
     lt_handle = {};
@@ -147,14 +153,43 @@ class Device {
 
   Result<void> synchronize(Stream on) const { return check("cuStreamSynchronize", api.cuStreamSynchronize(on)); }
 
-  Result<void*> allocate(std::size_t bytes) {
-    driver::Address address = 0;
-    if (const auto status = api.cuMemAlloc_v2(&address, bytes))
-      return driver_error(api, cat("cuMemAlloc of ", bytes, " bytes").c_str(), status);
-    return pointer_to(address);
+  /// How many more bytes the memory limit allows.
+  [[nodiscard]] std::int64_t room() {
+    hand_back();
+    constexpr auto most = static_cast<std::uint64_t>(std::numeric_limits<std::int64_t>::max());
+    return static_cast<std::int64_t>(std::min<std::uint64_t>(options.memory_limit - held_, most));
   }
 
-  void release(void* pointer, std::size_t) { api.cuMemFree_v2(address_of(pointer)); }
+  Result<void*> allocate(std::size_t bytes) {
+    hand_back();
+    if (options.memory_limit != SIZE_MAX && bytes > options.memory_limit - held_)
+      return Error(ErrorCode::out_of_memory, cat("cuload: ", bytes, " more bytes would pass the memory_limit of ",
+                                                 options.memory_limit, ", of which ", held_, " are held."));
+    auto pointer = options.allocator.allocate ? from_caller(bytes) : from_driver(bytes);
+    if (pointer) held_ += bytes;
+    return pointer;
+  }
+
+  void release(void* pointer, std::size_t bytes) {
+    if (options.allocator.release) {
+      leaving_.emplace_back(pointer, bytes);
+      return hand_back();
+    }
+    api.cuMemFree_v2(address_of(pointer));  // waits for the device by itself
+    held_ -= bytes;
+  }
+
+  /// Notes that the work so far on another stream uses this device's memory. An event marks the place, because the
+  /// stream may be gone by the time that the memory is released. Needs no Scope.
+  Result<void> follow(Stream other) {
+    if (!options.allocator.release || other == stream()) return {};
+    const Scope scope(*this);
+    if (capturing(other)) return {};
+    Owned<cudart::Event>& event = followed_.try_emplace(other, api.cuEventDestroy_v2).first->second;
+    if (!event.get())
+      if (auto ok = check("cuEventCreate", api.cuEventCreate(event.receive(), 0)); !ok) return ok;
+    return check("cuEventRecord", api.cuEventRecord(event.get(), other));
+  }
 
   LoadedSet& set;
   const driver::Table& api;
@@ -169,12 +204,51 @@ class Device {
   /// Loaded kernels, by their source. A module stays for as long as a plan holds it.
   std::map<std::string, std::weak_ptr<Owned<driver::Module>>> modules;
   KernelImages images;
+  /// Null if there is none.
+  std::shared_ptr<Store> store;
   /// Whether a launch may begin while the kernel before it ends. Drivers before 12.3 cannot capture that.
   bool overlaps_launches = false;
 
  private:
   Device(LoadedSet& libraries, const driver::Table& table, const ContextOptions& given)
       : set(libraries), api(table), options(given) {}
+
+  Result<void*> from_driver(std::size_t bytes) {
+    driver::Address address = 0;
+    if (const auto status = api.cuMemAlloc_v2(&address, bytes))
+      return driver_error(api, cat("cuMemAlloc of ", bytes, " bytes").c_str(), status);
+    return pointer_to(address);
+  }
+
+  Result<void*> from_caller(std::size_t bytes) {
+    void* pointer = options.allocator.allocate(bytes);
+    if (!pointer)
+      return Error(ErrorCode::out_of_memory, cat("cuload: the allocator returned null for ", bytes, " bytes."));
+    if (address_of(pointer) % workspace_alignment == 0) return pointer;
+    options.allocator.release(pointer, bytes);
+    return invalid("the allocator returned memory that is not aligned to 256 bytes");
+  }
+
+  /// An event has no time until the work before it has ended.
+  void wait_for(cudart::Event event) const {
+    constexpr int not_ready = 600;
+    for (float time = 0; api.cuEventElapsedTime(&time, event, event).value == not_ready;) std::this_thread::yield();
+  }
+
+  /// The caller may reuse memory at once, so its work must have ended. Waiting would break a capture, so during one
+  /// the memory stays until a later call. A wait that fails means a fault, after which nothing runs.
+  void hand_back() {
+    if (leaving_.empty() || capturing(stream()) || capturing(side_stream())) return;
+    api.cuStreamSynchronize(stream());
+    api.cuStreamSynchronize(side_stream());
+    for (const auto& entry : followed_)
+      if (entry.second.get()) wait_for(entry.second.get());
+    followed_.clear();
+    for (const auto& [pointer, bytes] : std::exchange(leaving_, {})) {
+      held_ -= bytes;
+      options.allocator.release(pointer, bytes);
+    }
+  }
 
   Result<void> attach() {
     int count = 0, index = 0, handle = 0;
@@ -212,6 +286,10 @@ class Device {
   }
 
   driver::ContextHandle context_ = nullptr;
+  /// Bytes allocated and not yet given back.
+  std::size_t held_ = 0;
+  std::vector<std::pair<void*, std::size_t>> leaving_;
+  std::map<Stream, Owned<cudart::Event>> followed_;
   Owned<Stream> own_stream_{api.cuStreamDestroy_v2};
   Owned<Stream> side_stream_{api.cuStreamDestroy_v2};
 };

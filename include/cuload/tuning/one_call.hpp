@@ -50,10 +50,12 @@ Result<void> run_once(Session& session, std::string key, const Operands& operand
     if (!capturing)
       if (auto ok = make_room_for_plan(session); !ok) return ok;
     const auto at_hand = static_cast<std::int64_t>(session.workspace.size());
-    auto plan = Plan::create(session.device, make_tasks(), options, capturing ? at_hand : no_limit);
+    auto plan = Plan::create(session.device, make_tasks(), options,
+                             capturing ? at_hand : std::max(at_hand, session.device->room()));
     if (!plan) return plan.error();
     if (auto grown = grow_workspace(session, (*plan)->workspace_bytes()); !grown) {
       if (grown.error().code() != ErrorCode::out_of_memory) return grown;
+      options.measure = false;
       plan = Plan::create(session.device, make_tasks(), options, at_hand);
       if (!plan) return plan.error();
     }

@@ -1,18 +1,18 @@
-// The state behind a plan: its chosen programs, its workspace, and the checks of each run.
+// The state behind a plan: its chosen programs, its memory, and the checks of each run.
 #pragma once
 
 #include "../device/session.hpp"
+#include "plan_choices.hpp"
 #include "plan_handle.hpp"
-#include "tuner.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-inline constexpr std::int64_t no_limit = std::numeric_limits<std::int64_t>::max();
-
-inline Result<void> check_options(const PlanOptions& options) {
+inline Result<void> check_options(const PlanOptions& options, const Operand& second) {
   if (options.alignment == 0 || (options.alignment & (options.alignment - 1)))
     return invalid(cat("alignment is ", options.alignment, ", which is not a power of two"));
   if (!(options.budget_seconds >= 0)) return invalid("budget_seconds is negative or not a number");
+  if (options.weights && address_of(options.weights) % size_of(second.type))
+    return invalid(cat("weights is not aligned to its ", size_of(second.type), "-byte elements"));
   return {};
 }
 
@@ -23,19 +23,10 @@ class Plan {
   static Result<std::shared_ptr<Plan>> create(const std::shared_ptr<Device>& device, std::vector<Task> tasks,
                                               const PlanOptions& options,
                                               std::optional<std::int64_t> shared_workspace = {}) {
-    if (const auto ok = check_options(options); !ok) return ok.error();
+    if (const auto ok = check_options(options, tasks[0].operand(Role::second)); !ok) return ok.error();
     const Device::SetupScope scope(*device);
     std::shared_ptr<Plan> plan(new Plan(device, std::move(tasks), options));
-    const bool capturing = device->capturing(device->stream());
-    auto chosen = plan->choose_all(options, capturing, shared_workspace.value_or(capturing ? 0 : no_limit));
-    if (chosen && !shared_workspace) {
-      chosen = plan->allocate();
-      if (!chosen && chosen.error().code() == ErrorCode::out_of_memory) {
-        const std::string remark = "with no workspace, because " + reason_of(chosen.error());
-        chosen = plan->choose_all(options, true, 0);
-        plan->remarks_.push_back(remark);
-      }
-    }
+    const auto chosen = shared_workspace ? plan->choose(options, *shared_workspace) : plan->equip(options);
     Exit::watch();
     if (!chosen) return chosen.error();
     return plan;
@@ -75,7 +66,10 @@ class Plan {
                          workspace_bytes_));
     if (workspace_bytes_ && address_of(on.workspace) % workspace_alignment)
       return invalid("workspace is not aligned to 256 bytes");
-    return enqueue(pointers, on.stream, on.workspace);
+    if (!packs_) return enqueue(pointers, on.stream, on.workspace);
+    auto ok = enqueue(pointers, on.stream, on.workspace);
+    const auto followed = device_->follow(on.stream);
+    return ok ? followed : ok;
   }
 
  private:
@@ -84,12 +78,16 @@ class Plan {
     Choice aligned = {};
     /// Made at the first run that needs it.
     std::optional<Choice> misaligned = {};
+    /// The weights as the aligned choice wants them.
+    Buffer packed = {};
   };
 
   Plan(std::shared_ptr<Device> device, std::vector<Task> tasks, const PlanOptions& options)
-      : device_(std::move(device)), target_(device_->target) {
+      : device_(std::move(device)), target_(device_->target), weights_(const_cast<void*>(options.weights)) {
     for (Task& task : tasks) cases_.push_back({std::move(task)});
-    target_.alignment = static_cast<std::int64_t>(std::min<std::size_t>(options.alignment, 16));
+    // Every run has the weights, so a plan for more than their alignment would never be used.
+    const std::uint64_t bits = options.alignment | address_of(weights_) | 16;
+    target_.alignment = static_cast<std::int64_t>(bits & (~bits + 1));
     target_.deterministic = options.deterministic;
     const Task& task = cases_.back().task;
     for (std::size_t role = 0; role < caller_roles; ++role) {
@@ -102,35 +100,46 @@ class Plan {
     }
   }
 
-  Result<void> choose_all(const PlanOptions& options, bool must_not_measure, std::int64_t workspace_limit) {
+  /// Chooses and allocates. Where memory is short it gives up packed weights first, and then the workspace.
+  Result<void> equip(PlanOptions options) {
+    if (device_->capturing(device_->stream())) {
+      if (weights_) remarks_.emplace_back("the weights are not packed, as the plan was made during a capture");
+      return choose(options, 0);
+    }
+    const auto attempt = [&] {
+      const auto chosen = choose(options, device_->room());
+      return chosen ? allocate() : chosen;
+    };
+    const auto short_of_memory = [](const Result<void>& result) {
+      return !result && result.error().code() == ErrorCode::out_of_memory;
+    };
+    target_.constant_second = weights_ && cases_[0].task.operand(Role::second).bytes;
+    auto ok = attempt();
+    options.measure = false;
+    if (short_of_memory(ok) && std::exchange(target_.constant_second, false)) {
+      remarks_.push_back("the weights are not packed, because " + reason_of(ok.error()));
+      ok = attempt();
+    }
+    if (!short_of_memory(ok)) return ok ? pack() : ok;
+    remarks_.push_back("with no workspace, because " + reason_of(ok.error()));
+    return choose(options, 0);
+  }
+
+  Result<void> choose(PlanOptions options, std::int64_t workspace_limit) {
     workspace_bytes_ = 0;
     if (cases_[0].task.operand(Role::out).bytes == 0) {
       for (Case& entry : cases_) entry.aligned = {{}, {"nothing to compute"}};
       return {};
     }
-    const bool measure = options.measure && !must_not_measure;
+    if (device_->capturing(device_->stream())) options.measure = false;
     survey_libraries();
-    Compiler compiler = compiler_of(*device_);
-    std::vector<std::unique_ptr<Tuner>> tuners;
-    for (const Case& entry : cases_)
-      tuners.push_back(std::make_unique<Tuner>(device_, compiler, entry.task, target_, workspace_limit));
-    if (measure) {
-      for (const auto& tuner : tuners) tuner->start_compiling();
-      tuners[0]->warm_up();
-    }
-    const auto after = [start = Clock::now(), &options](std::size_t part, std::size_t parts) {
-      const std::chrono::duration<double> time(std::min(options.budget_seconds, 1e6) * static_cast<double>(part) /
-                                               static_cast<double>(parts));
-      return start + std::chrono::duration_cast<Clock::duration>(time);
-    };
+    std::vector<const Task*> tasks;
+    for (const Case& entry : cases_) tasks.push_back(&entry.task);
+    auto choices = Chooser(device_, target_, workspace_limit, remarks_).choose(tasks, options);
+    if (!choices) return choices.error();
     for (std::size_t i = 0; i < cases_.size(); ++i) {
-      Case& entry = cases_[i];
-      auto choice = measure ? tuners[i]->by_measuring(after(cases_.size() + i + 1, 2 * cases_.size()), after(1, 1))
-                            : tuners[i]->by_rule("by rule");
-      tuners[i].reset();
-      if (!choice) return choice.error();
-      entry.aligned = std::move(*choice);
-      workspace_bytes_ = std::max(workspace_bytes_, entry.aligned.executable.workspace_bytes);
+      cases_[i].aligned = std::move((*choices)[i]);
+      workspace_bytes_ = std::max(workspace_bytes_, cases_[i].aligned.executable.workspace_bytes);
     }
     return {};
   }
@@ -140,19 +149,51 @@ class Plan {
   void survey_libraries() {
     const auto nvrtc = device_->set.nvrtc();
     target_.has_nvrtc = static_cast<bool>(nvrtc);
-    remarks_.clear();
-    if (!nvrtc)
-      remarks_.push_back("slower than it could be, without cuload's own kernels: " + reason_of(nvrtc.error()));
+    if (!nvrtc) remark_on_missing("cuload's own kernels", nvrtc.error());
     if (!cases_[0].task.uses_cudnn) return;
     const auto cudnn = device_->set.cudnn();
     target_.has_cudnn = cudnn && cudnn->has("cudnnBackendExecute");
+    if (!target_.has_cudnn)
+      remark_on_missing("cuDNN", cudnn ? unsupported("this release of it has no graph API") : cudnn.error());
   }
 
+  void remark_on_missing(const char* what, const Error& why) {
+    const std::string remark = cat("slower than it could be, without ", what, ": ", reason_of(why));
+    if (!has_item(remarks_, remark)) remarks_.push_back(remark);
+  }
+
+  /// Takes all the memory that the choices need, or none.
   Result<void> allocate() {
-    auto buffer = allocate_buffer(device_, workspace_bytes());
-    if (!buffer) return buffer.error();
-    workspace_ = std::move(*buffer);
+    auto workspace = allocate_buffer(device_, workspace_bytes());
+    if (!workspace) return workspace.error();
+    std::vector<Buffer> packed;
+    for (const Case& entry : cases_) {
+      auto buffer = allocate_buffer(device_, static_cast<std::size_t>(entry.aligned.executable.packed_bytes));
+      if (!buffer) return buffer.error();
+      packed.push_back(std::move(*buffer));
+    }
+    workspace_ = std::move(*workspace);
+    for (std::size_t i = 0; i < cases_.size(); ++i) cases_[i].packed = std::move(packed[i]);
     return {};
+  }
+
+  /// Waits for the end, because the first run may be on another stream.
+  Result<void> pack() {
+    std::size_t bytes = 0;
+    for (const Case& entry : cases_) {
+      if (entry.packed.size() == 0) continue;
+      bytes += entry.packed.size();
+      Pointers pointers;
+      pointers.rows = entry.task.rows;
+      pointers[Role::second] = weights_;
+      pointers[Role::workspace] = workspace_.data();
+      pointers[Role::packed] = entry.packed.data();
+      if (auto ok = entry.aligned.executable.pack(pointers, device_->stream()); !ok) return ok;
+    }
+    packs_ = bytes > 0;
+    if (!packs_) return {};
+    remarks_.push_back(cat("the weights are packed once, in ", bytes, " bytes"));
+    return device_->synchronize(device_->stream());
   }
 
   Result<void> enqueue(Pointers& pointers, Stream stream, void* workspace) {
@@ -163,6 +204,11 @@ class Plan {
       for (entry = cases_.data(); entry->task.rows < *rows;) ++entry;
     } else {
       pointers.rows = entry->task.rows;
+    }
+    if (weights_) {
+      if (pointers[Role::second] && pointers[Role::second] != weights_) return other_weights();
+      pointers[Role::second] = weights_;
+      pointers[Role::packed] = entry->packed.data();
     }
     // One pass tells the usual run from one with anything odd about it.
     std::uintptr_t odd = 0;
@@ -186,11 +232,17 @@ class Plan {
     return executable->enqueue(pointers, stream);
   }
 
+  [[nodiscard]] Error other_weights() const {
+    return invalid(cat(cases_[0].task.operand(Role::second).name,
+                       " is not the pointer that PlanOptions::weights bound; pass that one, or null"));
+  }
+
   /// It has to make do with the workspace that was promised. The direct loop needs none, so there always is a way.
   Result<void> prepare_misaligned(Case& entry) {
     const Device::SetupScope scope(*device_);
     Target target = target_;
     target.alignment = 1;
+    target.constant_second = false;  // packing would allocate, and this run may be under capture
     Compiler compiler = compiler_of(*device_);
     auto choice = Tuner(device_, compiler, entry.task, target, workspace_bytes_).by_rule("by rule");
     if (!choice) return choice.error();
@@ -200,6 +252,8 @@ class Plan {
 
   std::shared_ptr<Device> device_;
   Target target_;
+  void* weights_;
+  bool packs_ = false;
   std::vector<Case> cases_;
   Strings remarks_;
   std::array<std::uintptr_t, caller_roles> masks_ = {};
