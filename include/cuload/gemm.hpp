@@ -11,6 +11,7 @@
 #include "device/context_body.hpp"
 #include "gemm/plan_body.hpp"
 #include "problem/reference_body.hpp"
+#include "tuning/context_create_body.hpp"
 #include "tuning/plan_handle_body.hpp"
 #endif
 

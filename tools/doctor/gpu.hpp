@@ -41,6 +41,7 @@ inline const char* code_name(cuload::ErrorCode code) {
     case ErrorCode::device_too_old: return "device_too_old";
     case ErrorCode::out_of_memory: return "out_of_memory";
     case ErrorCode::vendor_call: return "vendor_call";
+    case ErrorCode::store: return "store";
     case ErrorCode::wrong_result: return "wrong_result";
   }
   return "unknown";

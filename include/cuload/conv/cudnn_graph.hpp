@@ -275,6 +275,14 @@ class CudnnGraph {
         conv_.direction == Direction::forward && VersionRange{{9, 8}, {9, 14}}.contains(version_);
     if (index == 23 && !conv_.flat() && (wrong_forward || conv_.direction == Direction::backward_data))
       return false;
+    // The engines that fuse by compiling are made for channels last. Given channels first, some compute wrongly.
+    if (!channels_last_ && !conv_.epilogue.empty() && compare(version_, {8, 2}) >= 0) {
+      cudnn::BehaviorNote habits[32];
+      const auto listed =
+          engine.read(cudnn::attr_engine_behavior_note, cudnn::type_behavior_note, habits, std::size(habits));
+      if (!listed) return listed.error();
+      if (std::count(habits, habits + *listed, cudnn::behavior_note_runtime_compilation)) return false;
+    }
     cudnn::NumericalNote notes[32];
     const auto count =
         engine.read(cudnn::attr_engine_numerical_note, cudnn::type_numerical_note, notes, std::size(notes));

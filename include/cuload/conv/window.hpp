@@ -106,16 +106,17 @@ KERNEL(THREADS, BLOCKS) {
         a_rows[i] = window + (pixel / TW * STRIDE_H * WINDOW_W + pixel % TW * STRIDE_W) * X_PITCH + own_group * CP;
       }
       const u16* const b_row = filters + (own_group * KB + own_k + g) * W_PITCH + 4 * t;
-      float sums[MT][NT][4] = {};
+      float sums[MT][NT][4];
+      EACH(i, MT) EACH(j, NT) EACH(e, 4) sums[i][j][e] = biases[j][e % 2];
       _Pragma(STEP_LOOP) for (int step = 0; step < STEPS; ++step) {
         // Steps past the last tap have zero weights. They read that tap again, which keeps a stranger's NaN out.
         const u32 quad = 4 * step + (QUADS % 4 ? t : 0), tap = min(quad / QUADS, (u32)(R * S - 1));
         const int offset = (tap / S * DILATE_H * WINDOW_W + tap % S * DILATE_W) * X_PITCH + quad % QUADS * 4 + (QUADS % 4 ? 0 : 4 * t);
-        Raw<8> a[2 * MT];
-        EACH(i, 2 * MT) a[i] = load<8>(a_rows[i] + offset);
+        Raw<16> a[MT];
+        EACH(i, MT) a[i] = fragment(load<8>(a_rows[2 * i] + offset).w, load<8>(a_rows[2 * i + 1] + offset).w, rows);
         EACH(j, NT) {
           const Raw<8> b = load<8>(b_row + 8 * j * W_PITCH + 16 * step);
-          EACH(i, MT) mma(sums[i][j], a[2 * i].w, a[2 * i + 1].w, b.w);
+          EACH(i, MT) mma(sums[i][j], a[i], b.w);
         }
       }
       EACH(i, 2 * MT) {
@@ -124,7 +125,7 @@ KERNEL(THREADS, BLOCKS) {
         EACH(j, NT) {
           float v[2];
           EACH(e, 2) v[e] = finish(sums[i / 2][j][i % 2 * 2 + e],
-                                   ADDEND && exists(j, e) && in_image(pixel) ? read(addend + out_at(pixel) + (idx)(own_channel + 8 * j + e) * Y_C) : 0, biases[j][e]);
+                                   ADDEND && exists(j, e) && in_image(pixel) ? read(addend + out_at(pixel) + (idx)(own_channel + 8 * j + e) * Y_C) : 0, -0.0f);
           if (exists(j, 0)) *(u32*)(result + pixel * Y_PITCH + own_channel + 8 * j) = pack_two<Out>(v[0], v[1]);
         }
       }

@@ -1,7 +1,6 @@
 // The bodies of what context.hpp declares.
 #pragma once
 
-#include "../tuning/store.hpp"
 #include "session.hpp"
 
 namespace cuload { inline namespace v1 {
@@ -41,22 +40,6 @@ CULOAD_DETAIL_BODY Result<void> Buffer::download(void* host, std::size_t bytes, 
       state_.get(), size_, host, bytes, offset, [&](const detail::driver::Table& api, Stream stream) {
         return api.cuMemcpyDtoHAsync_v2(host, detail::address_of(data_) + offset, bytes, stream);
       });
-}
-
-CULOAD_DETAIL_BODY Result<Context> Context::create(const Libraries& libraries, const ContextOptions& options) {
-  if (!options.allocator.allocate != !options.allocator.release)
-    return detail::invalid("allocator needs both allocate and release, and has only one");
-  detail::LoadedSet& set = detail::Access::set(libraries);
-  std::shared_ptr<detail::Store> store;
-  if (const std::string path = detail::store_path(options.store, set.host()); !path.empty()) {
-    auto opened = detail::Store::open(path);
-    if (!opened) return opened.error();
-    store = std::make_shared<detail::Store>(std::move(*opened));
-  }
-  const auto device = detail::Device::open(set, options);
-  if (!device) return device.error();
-  (*device)->store = std::move(store);
-  return Context(std::make_shared<detail::Session>(detail::Session{*device}));
 }
 
 CULOAD_DETAIL_BODY const DeviceInfo& Context::device() const noexcept { return state_->device->info; }

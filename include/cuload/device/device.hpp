@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <limits>
 #include <map>
-#include <thread>
 
 #include "../loader/devices.hpp"
 #include "../problem/program.hpp"
@@ -187,7 +186,8 @@ class Device {
     if (capturing(other)) return {};
     Owned<cudart::Event>& event = followed_.try_emplace(other, api.cuEventDestroy_v2).first->second;
     if (!event.get())
-      if (auto ok = check("cuEventCreate", api.cuEventCreate(event.receive(), 0)); !ok) return ok;
+      if (auto ok = check("cuEventCreate", api.cuEventCreate(event.receive(), cudart::event_disable_timing)); !ok)
+        return ok;
     return check("cuEventRecord", api.cuEventRecord(event.get(), other));
   }
 
@@ -229,12 +229,6 @@ class Device {
     return invalid("the allocator returned memory that is not aligned to 256 bytes");
   }
 
-  /// An event has no time until the work before it has ended.
-  void wait_for(cudart::Event event) const {
-    constexpr int not_ready = 600;
-    for (float time = 0; api.cuEventElapsedTime(&time, event, event).value == not_ready;) std::this_thread::yield();
-  }
-
   /// The caller may reuse memory at once, so its work must have ended. Waiting would break a capture, so during one
   /// the memory stays until a later call. A wait that fails means a fault, after which nothing runs.
   void hand_back() {
@@ -242,7 +236,7 @@ class Device {
     api.cuStreamSynchronize(stream());
     api.cuStreamSynchronize(side_stream());
     for (const auto& entry : followed_)
-      if (entry.second.get()) wait_for(entry.second.get());
+      if (entry.second.get()) api.cuEventSynchronize(entry.second.get());
     followed_.clear();
     for (const auto& [pointer, bytes] : std::exchange(leaving_, {})) {
       held_ -= bytes;

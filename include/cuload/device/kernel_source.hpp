@@ -99,10 +99,18 @@ template <class T, int Count> FN void write(T* p, const Math* v) {
   store(p, r);
 }
 
+FN float relu(float v) {
+  asm("max.NaN.f32 %0, %0, 0f00000000;" : "+f"(v));
+  return v;
+}
+
 FN Math finish(Math v, Math addend, Math bias) {
   if (SCALED) v *= (Math)__longlong_as_double(ALPHA);
   if (ADDEND) v += (Math)__longlong_as_double(BETA) * addend;
   if (BIAS) v += bias;
+  #if __CUDA_ARCH__ >= 800
+  if constexpr (ACTIVATION == 1 && same<Math, f32>) return relu(v);
+#endif
   if (ACTIVATION == 1) v = v < 0 ? 0 : v;
 #if ACTIVATION == 2
   const Math t = v * ((Math)-1.5957691216057308 + (Math)(-1.5957691216057308 * 0.044715) * v * v);
@@ -113,16 +121,23 @@ FN Math finish(Math v, Math addend, Math bias) {
 
 // sum += a b for a 16x16 and a 16x8 tile. Thread 4g + t gives elements 4t to 4t + 3 of a's rows g and g + 8, and of
 // b's column g. That is not the instruction's own order of k, but a sum does not mind as long as a and b agree.
-FN void mma(float* sum, const u32* upper, const u32* lower, const u32* b) {
+//
+// The instruction wants a's four words in neighbouring registers, in another order than they are loaded in. Left to
+// itself the compiler moves them anew for every use. Adding a zero that it cannot see has it move them once.
+FN Raw<16> fragment(const u32* upper, const u32* lower, i64 rows) {
+  const u32 zero = rows >> 62;
+  return {{upper[0] + zero, lower[0] + zero, upper[1] + zero, lower[1] + zero}};
+}
+FN void mma(float* sum, const Raw<16>& a, const u32* b) {
 #define SUMS "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
 #define MMA(type) asm("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
-    : SUMS : "r"(upper[0]), "r"(lower[0]), "r"(upper[1]), "r"(lower[1]), "r"(b[0]), "r"(b[1]))
+    : SUMS : "r"(a.w[0]), "r"(a.w[1]), "r"(a.w[2]), "r"(a.w[3]), "r"(b[0]), "r"(b[1]))
 #if __CUDA_ARCH__ >= 800
   if constexpr (same<In, f16>) MMA("f16");
   else MMA("bf16");
 #else
   EACH(i, 2) asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
-                 : SUMS : "r"(upper[i]), "r"(lower[i]), "r"(b[i]));
+                 : SUMS : "r"(a.w[2 * i]), "r"(a.w[2 * i + 1]), "r"(b[i]));
 #endif
 }
 )";

@@ -252,6 +252,10 @@ class LtVendor : public Vendor {
     Gemm gemm = given.c.column == 1 && given.c.row >= given.n ? given : given.transposed();
     if (std::max({gemm.m, gemm.n, gemm.k, gemm.batch, gemm.a.leading(), gemm.b.leading(), gemm.c.leading()}) >> 31)
       return unsupported("cuBLASLt takes sizes below 2^31 only");
+    // The heuristic answers for these too, with kernels that then refuse to run.
+    if (gemm.a.type == Type::i8 &&
+        std::min(gemm.a.alignment(target_.alignment), gemm.b.alignment(target_.alignment)) < 4)
+      return unsupported("cuBLASLt needs i8 operands aligned to 4 bytes");
     const auto matmul = std::make_shared<LtMatmul>(*api, device_.lt_handle.get(), gemm);
     if (const auto ok = matmul->describe(); !ok) return ok.error();
     const std::string key = cat(gemm.text(), gemm.a.alignment(target_.alignment), ",",

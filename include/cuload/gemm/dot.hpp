@@ -70,8 +70,10 @@ KERNEL(THREADS, 1) {
       EACH(i, RA) a[u][i] = load_if<BYTES>(live && holds(a_rows[i], k), in + offset_of(a_rows[i], k));
     }
 #if TENSOR
-    EACH(u, U) EACH(half, 2) EACH(i, RA / 2) EACH(j, RB)
-      mma(sums + 4 * (i * RB + j), a[u][2 * i].w + 2 * half, a[u][2 * i + 1].w + 2 * half, b[u][j].w + 2 * half);
+    EACH(u, U) EACH(half, 2) EACH(i, RA / 2) {
+      const Raw<16> tile = fragment(a[u][2 * i].w + 2 * half, a[u][2 * i + 1].w + 2 * half, rows);
+      EACH(j, RB) mma(sums + 4 * (i * RB + j), tile, b[u][j].w + 2 * half);
+    }
 #else
     EACH(u, U) EACH(e, V) EACH(i, RA) EACH(j, RB) sums[i * TN + j] += get<In>(a[u][i], e) * get<In>(b[u][j], e);
 #endif

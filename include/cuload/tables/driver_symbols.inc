@@ -31,6 +31,7 @@ CULOAD_SYMBOL(0, Status, cuStreamSynchronize, (Stream))
 CULOAD_SYMBOL(0, Status, cuEventCreate, (cudart::Event*, unsigned))
 CULOAD_SYMBOL(0, Status, cuEventDestroy_v2, (cudart::Event))
 CULOAD_SYMBOL(0, Status, cuEventRecord, (cudart::Event, Stream))
+CULOAD_SYMBOL(0, Status, cuEventSynchronize, (cudart::Event))
 CULOAD_SYMBOL(0, Status, cuEventElapsedTime, (float*, cudart::Event, cudart::Event))
 
 CULOAD_SYMBOL(0, Status, cuStreamIsCapturing, (Stream, Ptr<cudart::CaptureStatus>))
