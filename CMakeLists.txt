@@ -28,17 +28,18 @@ include(cmake/vendor.cmake)
 
 # The tests run the doctor, so either switch builds it.
 cuload_add_program(cuload-doctor tools/doctor.cpp)
+target_link_libraries(cuload-doctor PRIVATE cuload-separate)
 
 if(CULOAD_BUILD_TOOLS)
   file(GLOB examples CONFIGURE_DEPENDS examples/*.cpp)
   foreach(source IN LISTS examples)
     get_filename_component(name "${source}" NAME_WE)
     cuload_add_program(cuload-${name} "${source}")
+    # Built alone, an example is header-only, as a new user's program would be.
+    target_link_libraries(cuload-${name} PRIVATE $<$<BOOL:${BUILD_TESTING}>:cuload-separate>)
   endforeach()
   add_subdirectory(examples/resnet18)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/benchmarks/CMakeLists.txt")
-    add_subdirectory(benchmarks)
-  endif()
+  add_subdirectory(benchmarks)
 endif()
 
 if(top_level AND BUILD_TESTING)

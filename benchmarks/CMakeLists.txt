@@ -7,8 +7,8 @@ configure_file(input/default_workloads.hpp.in default_workloads.hpp @ONLY)
 
 cuload_add_program(cuload-bench main.cpp)
 target_sources(cuload-bench PRIVATE
-  cuload_bodies.cpp gpu.cpp measure_ceilings.cpp measure_host.cpp measure_rows.cpp report.cpp tensors.cpp)
-target_compile_definitions(cuload-bench PRIVATE CULOAD_SEPARATE)
+  gpu.cpp measure_ceilings.cpp measure_host.cpp measure_rows.cpp report.cpp tensors.cpp)
+target_link_libraries(cuload-bench PRIVATE cuload-separate)
 target_include_directories(cuload-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 if(CULOAD_VENDOR_LIBRARIES)

@@ -18,6 +18,11 @@ if(MINGW)
   add_compile_options(-Wa,-mbig-obj)
 endif()
 
+# The library's bodies take most of a minute to optimise, so the programs that link this share one copy.
+add_library(cuload-separate OBJECT EXCLUDE_FROM_ALL tools/bodies.cpp)
+target_link_libraries(cuload-separate PUBLIC cuload::cuload)
+target_compile_definitions(cuload-separate PUBLIC CULOAD_SEPARATE)
+
 function(cuload_add_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE cuload::cuload)

@@ -5,12 +5,6 @@ include("${PROJECT_SOURCE_DIR}/cmake/unity.cmake")
 set(CULOAD_TEST_FOLDERS "*" CACHE STRING "The folders of tests/ to build, as in core;loader")
 option(CULOAD_JOIN_TESTS "Compile each folder's tests as one file: faster from scratch, slower after an edit" OFF)
 
-# The library's bodies, compiled once for every test program.
-add_library(cuload-separate OBJECT implementation.cpp)
-target_link_libraries(cuload-separate PUBLIC cuload::cuload)
-target_compile_definitions(cuload-separate PUBLIC CULOAD_SEPARATE)
-target_include_directories(cuload-separate PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-
 set(sources "")
 foreach(folder IN LISTS CULOAD_TEST_FOLDERS)
   file(GLOB found CONFIGURE_DEPENDS ${folder}/*_test.cpp)
@@ -26,6 +20,7 @@ endif()
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_executable(cuload-tests main.cpp ${sources} ${support})
 target_link_libraries(cuload-tests PRIVATE cuload-separate doctest::doctest)
+target_include_directories(cuload-tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(cuload-tests PRIVATE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS "CULOAD_TEST_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 if(CULOAD_VENDOR_INCLUDE_DIRS)

@@ -31,6 +31,8 @@ if have_vendor
   arguments += '-DCULOAD_TEST_VENDOR_HEADERS'
 endif
 
+bodies = static_library('cuload-separate', '../tools/bodies.cpp', dependencies: cuload_dep)
+
 # The names are long because the tests write other libraries' names over them.
 fake_leaf = shared_library('cuload-fake-leaf-with-room-for-a-much-longer-name', 'support/programs/fake_library.cpp',
   name_prefix: 'lib', dependencies: dl_dep, gnu_symbol_visibility: 'hidden')
@@ -39,9 +41,10 @@ helpers = [
     cpp_args: '-DFAKE_LINKED', link_with: fake_leaf, name_prefix: 'lib', dependencies: dl_dep, gnu_symbol_visibility: 'hidden'),
   executable('cuload-test-child', 'support/programs/child.cpp', dependencies: cuload_dep,
     link_args: host_machine.system() == 'windows' ? cpp.get_supported_arguments('-municode') : []),
-  executable('cuload-doctor', '../tools/doctor.cpp', dependencies: cuload_dep),
+  executable('cuload-doctor', '../tools/doctor.cpp', cpp_args: '-DCULOAD_SEPARATE', link_with: bodies,
+    dependencies: cuload_dep),
 ]
 
-suite = executable('cuload-tests', 'main.cpp', 'implementation.cpp', sources,
+suite = executable('cuload-tests', 'main.cpp', sources, link_with: bodies,
   cpp_args: arguments, dependencies: [cuload_dep, doctest_dep, vendor_dep])
 test('cuload-tests', suite, depends: helpers, timeout: 900, verbose: true)

@@ -22,8 +22,11 @@ class Chooser {
 
   /// One choice for each task.
   Result<std::vector<Choice>> choose(const std::vector<const Task*>& tasks, const PlanOptions& options) {
-    for (const Task* task : tasks)
-      slots_.push_back({task, std::make_unique<Tuner>(device_, compiler_, *task, target_, workspace_limit_)});
+    slots_ = std::vector<Slot>(tasks.size());
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      slots_[i].task = tasks[i];
+      slots_[i].tuner = std::make_unique<Tuner>(device_, compiler_, *tasks[i], target_, workspace_limit_);
+    }
     if (device_->store) recall(*device_->store);
     std::vector<Slot*> open;
     for (Slot& slot : slots_)
@@ -37,7 +40,7 @@ class Chooser {
 
  private:
   struct Slot {
-    const Task* task;
+    const Task* task = nullptr;
     std::unique_ptr<Tuner> tuner;
     std::optional<std::string> stored = {};
     std::optional<Choice> choice = {};
