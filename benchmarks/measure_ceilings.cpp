@@ -15,7 +15,7 @@ double copy_rate(Gpu& gpu) {
   const cuload::Buffer from = gpu.context.allocate(bytes).value(), to = gpu.context.allocate(bytes).value();
   // Not captured: a graph hands copies to the copy engines, which are slower than the memory.
   const auto copy = [&](std::size_t) { gpu.copy(to.data(), from.data(), bytes); };
-  const std::vector<double> laps = gpu.lap_times(2 * rounds, copy);
+  const std::vector<double> laps = gpu.lap_times(std::size_t{2} * rounds, copy);
   return 2 * static_cast<double>(bytes) / (*std::min_element(laps.begin(), laps.end()) * 1e-6);
 }
 

@@ -18,9 +18,11 @@ constexpr int launches = 64;
 void race(Gpu& gpu, const Batch& ours, const Batch& linked, int calls, int rounds, RowResult& result) {
   std::vector<std::pair<std::string, Batch>> contenders = {{"cuload", ours}};
   if (baseline::available()) contenders.insert(contenders.end(), {{"vendor", linked}, {"vendor_again", linked}});
-  for (const auto& contender : contenders) contender.second(calls);
+
   std::vector<std::vector<double>> samples(contenders.size());
   for (const std::size_t turn : interleaved(contenders.size(), rounds)) {
+    // The baseline has two turns in three, so without this it would find the caches warm more often.
+    contenders[turn].second(calls / 8);
     gpu.context.synchronize().value();
     samples[turn].push_back(seconds_of([&] { contenders[turn].second(calls); }) * 1e6 / calls);
   }
