@@ -32,6 +32,8 @@ namespace dnn = cuload::cudnn;
 namespace driver = cuload::detail::driver;
 namespace rtc = cuload::detail::nvrtc;
 
+// These macros take types and member names, and compare whatever sizes those have.
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression,misc-redundant-expression)
 #define ABI_TWIN(ours, theirs)                                                      \
   template <>                                                                       \
   struct Twin<ours> {                                                               \
@@ -237,6 +239,7 @@ nvrtcResult nvrtcSetFlowCallback(nvrtcProgram, int (*)(void*, void*), void*);  /
 #include <cuload/tables/nvrtc_symbols.inc>
 }  // namespace nvrtc_proof
 
+// NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression,misc-redundant-expression)
 #undef CULOAD_SYMBOL
 #undef CULOAD_CONSTANT
 #ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM

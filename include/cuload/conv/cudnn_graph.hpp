@@ -287,14 +287,18 @@ class CudnnGraph {
     const auto count =
         engine.read(cudnn::attr_engine_numerical_note, cudnn::type_numerical_note, notes, std::size(notes));
     if (!count) return count.error();
+    // Without saying so, the other engines keep partial sums of a filter's gradient in the filter's own type.
+    if (conv_.direction == Direction::backward_filter && is_16_bit(conv_.type) && conv_.compute != Compute::f16 &&
+        !std::count(notes, notes + *count, cudnn::numerical_note_tensor_core))
+      return false;
     return std::none_of(notes, notes + *count, [&](cudnn::NumericalNote note) {
       if (note == cudnn::numerical_note_tensor_core)
         return conv_.type == Type::f32 && conv_.compute != Compute::tf32;
       if (note == cudnn::numerical_note_nondeterministic) return target_.deterministic;
       if (note == cudnn::numerical_note_reduced_precision_reduction) return conv_.compute != Compute::f16;
-      // These keep transformed values in the tensors' own type.
+      // These keep transformed values in the tensors' own type, and round more often than a short sum would.
       if (note == cudnn::numerical_note_fft || note == cudnn::numerical_note_winograd)
-        return conv_.type != Type::f32;
+        return conv_.type != Type::f32 || std::min(conv_.w.shape[1], conv_.out_channels() / conv_.groups) < 16;
       return note == cudnn::numerical_note_down_convert_inputs;
     });
   }

@@ -29,6 +29,9 @@ class Plan {
     const auto chosen = shared_workspace ? plan->choose(options, *shared_workspace) : plan->equip(options);
     Exit::watch();
     if (!chosen) return chosen.error();
+    const Executable& only = plan->cases_[0].aligned.executable;
+    if (plan->cases_.size() == 1 && only.launches.size() == 1 && only.scratch_offset == 0 && !options.weights)
+      plan->sole_ = only.launches[0].get();
     return plan;
   }
 
@@ -58,7 +61,7 @@ class Plan {
     return join(lines, "\n");
   }
 
-  Result<void> run(Pointers& pointers) { return enqueue(pointers, device_->stream(), workspace_.data()); }
+  Result<void> run(Pointers& pointers) { return enqueue(pointers, stream_, workspace_.data()); }
 
   Result<void> run(Pointers& pointers, const RunOn& on) {
     if (workspace_bytes_ && (!on.workspace || on.workspace_bytes < workspace_bytes()))
@@ -83,7 +86,11 @@ class Plan {
   };
 
   Plan(std::shared_ptr<Device> device, std::vector<Task> tasks, const PlanOptions& options)
-      : device_(std::move(device)), target_(device_->target), weights_(const_cast<void*>(options.weights)) {
+      : stream_(device->stream()),
+        rows_(tasks.back().rows),
+        device_(std::move(device)),
+        target_(device_->target),
+        weights_(const_cast<void*>(options.weights)) {
     for (Task& task : tasks) cases_.push_back({std::move(task)});
     // Every run has the weights, so a plan for more than their alignment would never be used.
     const std::uint64_t bits = options.alignment | address_of(weights_) | 16;
@@ -95,8 +102,7 @@ class Plan {
       const bool scalar = role >= static_cast<std::size_t>(Role::first_scale);
       if (operand.bytes) present_ |= 1U << role;
       masks_[role] =
-          std::max<std::size_t>(size_of(operand.type), scalar ? 1 : static_cast<std::size_t>(target_.alignment)) -
-          1;
+          static_cast<std::uint8_t>(std::max(width_of(operand.type), scalar ? 1 : target_.alignment) - 1);
     }
   }
 
@@ -196,7 +202,30 @@ class Plan {
     return device_->synchronize(device_->stream());
   }
 
+  struct Glance {
+    bool misaligned, usual;
+  };
+
+  /// One pass tells the usual run from one with anything odd about it.
+  [[nodiscard]] Glance glance(const Pointers& pointers) const {
+    std::uintptr_t odd = 0;
+    unsigned present = 0, like_output = 0;
+    for (std::size_t role = 0; role < caller_roles; ++role) {
+      odd |= reinterpret_cast<std::uintptr_t>(pointers.of[role]) & masks_[role];
+      present |= pointers.of[role] ? 1U << role : 0;
+      like_output += pointers.of[role] == pointers[Role::out];
+    }
+    return {odd != 0, !odd && present == present_ && like_output == 1};
+  }
+
   Result<void> enqueue(Pointers& pointers, Stream stream, void* workspace) {
+    if (!sole_ || pointers.rows || !glance(pointers).usual) return enqueue_any(pointers, stream, workspace);
+    pointers.rows = rows_;
+    const Device::Scope scope(*device_);
+    return sole_->enqueue(pointers, workspace, stream);
+  }
+
+  Result<void> enqueue_any(Pointers& pointers, Stream stream, void* workspace) {
     Case* entry = &cases_.back();
     if (pointers.rows) {
       const auto rows = rows_of_run(pointers.rows, cases_[0].task.min_rows, entry->task.rows);
@@ -210,16 +239,9 @@ class Plan {
       pointers[Role::second] = weights_;
       pointers[Role::packed] = entry->packed.data();
     }
-    // One pass tells the usual run from one with anything odd about it.
-    std::uintptr_t odd = 0;
-    unsigned present = 0, like_output = 0;
-    for (std::size_t role = 0; role < caller_roles; ++role) {
-      odd |= reinterpret_cast<std::uintptr_t>(pointers.of[role]) & masks_[role];
-      present |= pointers.of[role] ? 1U << role : 0;
-      like_output += pointers.of[role] == pointers[Role::out];
-    }
+    const auto [odd, usual] = glance(pointers);
     const Executable* executable = &entry->aligned.executable;
-    if (odd || present != present_ || like_output != 1) {
+    if (!usual) {
       if (auto ok = check_pointers(entry->task.operands, pointers);
           !ok || entry->task.operand(Role::out).bytes == 0)
         return ok;
@@ -250,16 +272,22 @@ class Plan {
     return {};
   }
 
+  // The driver's work between two runs empties the nearest cache, so what a usual run reads lies together.
+  /// The launch of a plan that is one step and no more.
+  Launch* sole_ = nullptr;
+  std::array<std::uint8_t, caller_roles> masks_ = {};
+  unsigned present_ = 0;
+  Stream stream_;
+  std::int64_t rows_;
   std::shared_ptr<Device> device_;
+  Buffer workspace_;
+
   Target target_;
   void* weights_;
   bool packs_ = false;
   std::vector<Case> cases_;
   Strings remarks_;
-  std::array<std::uintptr_t, caller_roles> masks_ = {};
-  unsigned present_ = 0;
   std::int64_t workspace_bytes_ = 0;
-  Buffer workspace_;
 };
 
 }}}  // namespace cuload::v1::detail
