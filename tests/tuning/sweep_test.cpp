@@ -1,5 +1,6 @@
 // Every candidate of seeded random problems against the reference: replayed on the host, and forced on a GPU.
-// TEST_SWEEP_PROBLEMS and TEST_SWEEP_FIRST make either a longer run.
+// TEST_SWEEP_PROBLEMS and TEST_SWEEP_FIRST make either a longer run. TEST_SWEEP_OWN=1 leaves out the candidates
+// that call a vendor's library, for tools that cannot run those.
 #include <cuload/device/session.hpp>
 #include <cuload/tuning/preparer.hpp>
 
@@ -81,6 +82,7 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
   Device& device = *Access::state(context)->device;
   const Device::SetupScope scope(device);
   std::map<std::string, int> ran, refused;
+  const bool only_own = test::sweep_size("TEST_SWEEP_OWN", 0) != 0;
   Target machine = device.target;
   machine.has_nvrtc = static_cast<bool>(device.set.nvrtc());
   sweep(40, 2000000, machine, [&](const test::Case& problem, const Target& target) {
@@ -91,6 +93,8 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
     for (const Program& program : candidates) preparer.compile(program);
     for (const Program& program : candidates) {
       INFO(program.name);
+      const auto own = [&](const Step& step) { return kernel_of(step, target).has_value(); };
+      if (only_own && !std::all_of(program.steps.begin(), program.steps.end(), own)) continue;
       const auto prepared = preparer.prepare(program);
       // Only a vendor's library may turn a candidate down.
       if (!prepared && prepared.error().code() != ErrorCode::unsupported &&
