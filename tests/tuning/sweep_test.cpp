@@ -55,7 +55,7 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
                                "cudnn",
                                "cudnn+epilogue",
                                "repack+cudnn",
-                               "f32+cudnn",
+
                                "direct",
                                "pad",
                                "pad+split-n",

@@ -275,6 +275,10 @@ class CudnnGraph {
         conv_.direction == Direction::forward && VersionRange{{9, 8}, {9, 14}}.contains(version_);
     if (index == 23 && !conv_.flat() && (wrong_forward || conv_.direction == Direction::backward_data))
       return false;
+    // Engine 47 splits a filter gradient's sum and keeps the parts in the filter's type, with no note that says so.
+    if (index == 47 && conv_.direction == Direction::backward_filter && is_16_bit(conv_.type) &&
+        conv_.compute != Compute::f16)
+      return false;
     // The engines that fuse by compiling are made for channels last. Given channels first, some compute wrongly.
     if (!channels_last_ && !conv_.epilogue.empty() && compare(version_, {8, 2}) >= 0) {
       cudnn::BehaviorNote habits[32];
@@ -287,10 +291,6 @@ class CudnnGraph {
     const auto count =
         engine.read(cudnn::attr_engine_numerical_note, cudnn::type_numerical_note, notes, std::size(notes));
     if (!count) return count.error();
-    // Without saying so, the other engines keep partial sums of a filter's gradient in the filter's own type.
-    if (conv_.direction == Direction::backward_filter && is_16_bit(conv_.type) && conv_.compute != Compute::f16 &&
-        !std::count(notes, notes + *count, cudnn::numerical_note_tensor_core))
-      return false;
     return std::none_of(notes, notes + *count, [&](cudnn::NumericalNote note) {
       if (note == cudnn::numerical_note_tensor_core)
         return conv_.type == Type::f32 && conv_.compute != Compute::tf32;

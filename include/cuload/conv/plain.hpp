@@ -19,14 +19,12 @@ inline Loop embed_image(const Tensor& to, const Tensor& from, const Triple& shif
 
 /// Gives cuDNN the convolution with every tensor packed in one order, copying those that are not, and with its
 /// channels padded to a multiple of `channel_unit`. Unless `fuse` is set, the epilogue is a step of its own.
-/// With `as_f32` the copies are widened to f32.
 ///
 /// Tensors that lack 16-byte alignment are copied too. Some engines accept less, and then fault or compute wrongly.
 inline Program cudnn_program(const char* name, const Conv& conv, const Target& target, bool channels_last,
-                             bool fuse, std::int64_t channel_unit = 1, bool as_f32 = false) {
+                             bool fuse, std::int64_t channel_unit = 1) {
   Program program = {name};
   Conv inner = conv;
-  if (as_f32) inner.type = Type::f32;
   const std::int64_t in = round_up(conv.in_channels(), channel_unit),
                      out = round_up(conv.out_channels(), channel_unit);
   inner.x.shape[1] = in;
@@ -42,22 +40,17 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
   std::optional<Loop> last;
   for (const auto& [ours, theirs] :
        {std::pair(&inner.x, &conv.x), std::pair(&inner.w, &conv.w), std::pair(&inner.y, &conv.y)}) {
-    if (ours->shape == theirs->shape && theirs->is_packed(channels_last) && target.alignment >= 16 && !as_f32)
-      continue;
+    if (ours->shape == theirs->shape && theirs->is_packed(channels_last) && target.alignment >= 16) continue;
     const bool constant = target.constant_second && theirs->at.role == Role::second;
-    *ours = ours->packed(channels_last, program.reserve(ours->count(), inner.type, constant));
+    *ours = ours->packed(channels_last, program.reserve(ours->count(), conv.type, constant));
     Tensor inside = *ours;
     for (std::size_t d = 0; d < 3 && ours == &inner.x; ++d)
-      inside.at = inside.at.plus(shift[d] * inside.strides[2 + d], inner.type);
-    if (theirs == &conv.output()) {
+      inside.at = inside.at.plus(shift[d] * inside.strides[2 + d], conv.type);
+    if (theirs == &conv.output())
       last = copy_tensor(*theirs, inside, conv.type, conv.epilogue);
-      last->in_type = inner.type;
-    } else {
-      Loop copy =
-          ours == &inner.x ? embed_image(*ours, *theirs, shift, conv.type) : copy_tensor(*ours, *theirs, conv.type);
-      copy.out_type = inner.type;
-      program.add(copy);
-    }
+    else
+      program.add(ours == &inner.x ? embed_image(*ours, *theirs, shift, conv.type)
+                                   : copy_tensor(*ours, *theirs, conv.type));
   }
   // Where the output is copied anyway, that copy applies the epilogue for free.
   if (!last && !fuse && !conv.epilogue.empty()) last = copy_tensor(conv.y, conv.y, conv.type, conv.epilogue);
@@ -73,11 +66,6 @@ inline void offer_vendor(const Conv& conv, const Target& target, Programs& progr
       as_given ? conv.is_packed(true) : is_16_bit(conv.type) || conv.output().is_packed(true);
   programs.push_back(cudnn_program(as_given ? "cudnn" : "repack+cudnn", conv, target, channels_last, true));
   programs.back().choices = 6;
-  // For the 16-bit filter gradients that no engine sums precisely.
-  if (conv.direction == Direction::backward_filter && is_16_bit(conv.type) && conv.compute != Compute::f16) {
-    programs.push_back(cudnn_program("f32+cudnn", conv, target, false, true, 1, true));
-    programs.back().choices = 2;
-  }
   if (conv.epilogue.empty() || !conv.y.is_packed(channels_last) || target.alignment < 16) return;
   programs.push_back(
       cudnn_program(as_given ? "cudnn+epilogue" : "repack+cudnn+epilogue", conv, target, channels_last, false));
