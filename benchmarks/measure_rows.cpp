@@ -98,7 +98,7 @@ RowResult headline_of(Gpu& gpu, const R& row, int rounds) {
 
 /// Whether the strategy that a plan chose may copy the weights in every run.
 bool may_repack(const std::string& description) {
-  constexpr const char* starts[] = {"pad", "restride", "repack", "channels-last", "space-to-depth", "im2col"};
+  constexpr const char* starts[] = {"pad", "repack", "channels-last", "space-to-depth", "im2col"};
   return std::any_of(std::begin(starts), std::end(starts),
                      [&](const char* start) { return description.rfind(start, 0) == 0; });
 }
