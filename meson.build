@@ -1,18 +1,25 @@
 # cuload: the header-only library, and with it the doctor, the example and the tests.
 project('cuload', 'cpp', version: '0.1.0', license: 'MIT', meson_version: '>=0.63',
-  default_options: ['cpp_std=c++17', 'warning_level=3'])
+  default_options: ['cpp_std=c++17', 'warning_level=3', 'pkgconfig.relocatable=true'])
 
 cpp = meson.get_compiler('cpp')
 dl_dep = host_machine.system() == 'windows' ? declare_dependency() : dependency('dl')
 cuload_dep = declare_dependency(include_directories: 'include', dependencies: [dl_dep, dependency('threads')])
 meson.override_dependency('cuload', cuload_dep)
 
+if not meson.is_subproject()
+  install_subdir('include/cuload', install_dir: get_option('includedir'))
+  import('pkgconfig').generate(name: 'cuload', description: 'Finds CUDA at run time and calls it at full speed',
+    libraries: host_machine.system() == 'linux' ? ['-ldl', '-pthread'] : [],
+    install_dir: get_option('datadir') / 'pkgconfig')
+endif
+
 tools = get_option('tools').disable_auto_if(meson.is_subproject())
 tests = get_option('tests').disable_auto_if(meson.is_subproject())
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'cpp')
 
 if tools.allowed()
-  executable('cuload-doctor', 'tools/doctor.cpp', dependencies: cuload_dep)
+  executable('cuload-doctor', 'tools/doctor.cpp', dependencies: cuload_dep, install: not meson.is_subproject())
   executable('cuload-quickstart', 'examples/quickstart.cpp', dependencies: cuload_dep)
 endif
 

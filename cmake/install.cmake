@@ -1,0 +1,25 @@
+# Installs the headers, the CMake package and the pkg-config file. All of it still works after the prefix is moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/cuload")
+
+install(DIRECTORY include/cuload DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/licenses/cuload")
+install(TARGETS cuload EXPORT cuload-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT cuload-targets NAMESPACE cuload:: DESTINATION "${package_dir}")
+
+# Before 1.0, a new minor version may break its users.
+write_basic_package_version_file(cuload-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES cmake/cuload-config.cmake "${PROJECT_BINARY_DIR}/cuload-config-version.cmake"
+  DESTINATION "${package_dir}")
+install(DIRECTORY cmake/forward DESTINATION "${package_dir}")
+
+file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+string(REGEX REPLACE "/$" "" pc_to_prefix "${pc_to_prefix}")
+file(RELATIVE_PATH prefix_to_include "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+set(pc_libraries "")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(pc_libraries "-ldl -pthread")
+endif()
+configure_file(cmake/cuload.pc.in cuload.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/cuload.pc" DESTINATION "${CMAKE_INSTALL_DATADIR}/pkgconfig")
