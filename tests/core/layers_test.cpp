@@ -11,7 +11,7 @@ using namespace cuload::detail;
 /// A folder may include from itself and those before it. The public headers, in no folder, come last.
 std::size_t layer_of(const std::string& path) {
   const Strings layers = {"core",   "platform", "discovery", "tables", "loader", "problem",
-                          "device", "tuning",   "gemm",      "conv",   ""};
+                          "device", "tuning",   "gemm",      "conv",   "vendor", ""};
   const std::string folder = contains(path, "/") ? path.substr(0, path.find('/')) : "";
   const auto found = std::find(layers.begin(), layers.end(), folder);
   return found == layers.end() ? std::string::npos : static_cast<std::size_t>(found - layers.begin());
@@ -36,6 +36,9 @@ const char* fault_of_include(const std::string& path, const std::string& name, b
                lower(name)))
     return "includes a forbidden header";
   if (starts_with(name, "cuload/")) return "includes cuload by a path that is not relative";
+  if (starts_with(path, "vendor/") &&
+      has_item(Strings{"cuda_runtime_api.h", "cublas_v2.h", "cublasLt.h", "cudnn.h"}, name))
+    return nullptr;
   return contains(name, ".h") && !starts_with(path, "platform/") ? "includes a system header" : nullptr;
 }
 
@@ -71,6 +74,8 @@ TEST_CASE("the layer check finds each kind of fault") {
   CHECK(check("platform/a.hpp", "#include <Windows.h>") == "platform/a.hpp: includes a forbidden header");
   CHECK(check("device/a.hpp", "#include <cuda.h>") == "device/a.hpp: includes a system header");
   CHECK(check("device/a.hpp", "#elif defined(__linux__)") == "device/a.hpp: has an OS conditional");
+  CHECK(check("vendor/a.hpp", "#include <cudnn.h>").empty());
+  CHECK(check("vendor/a.hpp", "#include <unistd.h>") == "vendor/a.hpp: includes a system header");
   CHECK(check("misc/a.hpp", "") == "misc/a.hpp: is in no known layer");
   CHECK(faults("core/a.hpp", "#pragma once").size() == 1);
 }

@@ -65,6 +65,10 @@ struct DeviceInfo {
 Result<std::vector<DeviceInfo>> probe(const Libraries& libraries);
 
 namespace detail {
+using Function = void (*)();
+/// A function of cudart, cuBLAS, cuBLASLt or cuDNN by its exported name, or null. The library must be open.
+Function find_function(const Libraries& libraries, Library library, const char* name);
+
 /// The door through which cuload's own layers reach the private side of its public handles.
 struct Access {
   template <class T, class... Args>

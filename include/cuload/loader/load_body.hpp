@@ -20,4 +20,10 @@ CULOAD_DETAIL_BODY Version Libraries::cuda_version() const noexcept { return set
 CULOAD_DETAIL_BODY Result<LibraryInfo> Libraries::info(Library library) const { return set_->info(library); }
 CULOAD_DETAIL_BODY std::string Libraries::describe() const { return set_->describe(); }
 
+CULOAD_DETAIL_BODY detail::Function detail::find_function(const Libraries& libraries, Library library,
+                                                          const char* name) {
+  void* handle = Access::set(libraries).handle(library);
+  return handle ? os::find_symbol(handle, name) : nullptr;
+}
+
 }}  // namespace cuload::v1

@@ -59,6 +59,7 @@ class LoadedSet {
 
   [[nodiscard]] const Version& cuda_version() const { return cuda_version_; }
   [[nodiscard]] const Release& release() const { return release_; }
+  [[nodiscard]] void* handle(Library library) const { return members_[library].handle; }
   [[nodiscard]] const Host& host() const { return host_; }
 
   [[nodiscard]] Report report() {
@@ -79,6 +80,7 @@ class LoadedSet {
     std::atomic<bool> settled{false};
     std::optional<Error> error;
     LibraryInfo info;
+    void* handle = nullptr;
   };
 
   explicit LoadedSet(Host host) : host_(std::move(host)) {}
@@ -219,6 +221,7 @@ class LoadedSet {
         default: nvrtc_ = binder.nvrtc(); break;
       }
       members_[file.library()].info = {native_path(file.path), opened.version, source_name(file.source)};
+      members_[file.library()].handle = opened.handles[i];
       finish(file.library());
     }
     if (family == Library::cudart) cuda_version_ = opened.version;
