@@ -104,6 +104,9 @@ function(_cuload_add_forward_targets)
       INTERFACE_LINK_LIBRARIES cuload::cuload)
   endforeach()
   set_property(TARGET cuload::forward_cudnn PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${with_cudnn}")
+  # Kernels are registered with the cudart that nvcc links, so a target that has any must call that one.
+  set_property(TARGET cuload::forward_cudart PROPERTY INTERFACE_COMPILE_DEFINITIONS
+    "$<$<BOOL:$<FILTER:$<TARGET_PROPERTY:SOURCES>,INCLUDE,[.]cu$>>:CULOAD_DETAIL_KEEP_CUDART>")
   add_library(cuload::forward INTERFACE IMPORTED ${ARGN})
   set_property(TARGET cuload::forward PROPERTY
     INTERFACE_LINK_LIBRARIES cuload::forward_cudnn cuload::forward_cublas cuload::forward_cudart)

@@ -1,0 +1,25 @@
+# Vendor-style code, linked with the forwarding targets.
+cmake_minimum_required(VERSION 3.18)
+if(WITH_NVCC)
+  project(forward LANGUAGES CUDA)
+  find_package(cuload REQUIRED)
+  configure_file(blas.cpp blas.cu COPYONLY)
+  configure_file(main.cpp main.cu COPYONLY)
+  add_executable(app "${PROJECT_BINARY_DIR}/main.cu" "${PROJECT_BINARY_DIR}/blas.cu")
+  target_link_libraries(app PRIVATE cuload::forward_cublas cuload::forward_cudart)
+  return()
+endif()
+
+project(forward LANGUAGES CXX)
+add_subdirectory("${FROM_FOLDER}" cuload)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# A static library and its user both forward cuBLAS, and the user does so twice.
+add_library(inner STATIC blas.cpp)
+target_link_libraries(inner PRIVATE cuload::forward_cublas)
+add_library(outer SHARED main.cpp)
+target_compile_definitions(outer PRIVATE IN_LIBRARY)
+target_link_libraries(outer PRIVATE inner cuload::forward cuload::forward_cublas)
+target_link_options(outer PRIVATE LINKER:--no-undefined)
+add_executable(app start.cpp)
+target_link_libraries(app PRIVATE outer)

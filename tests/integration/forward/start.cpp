@@ -1,0 +1,4 @@
+// A program that knows nothing of CUDA, and calls a shared library that does.
+void report();
+
+int main() { report(); }

@@ -1,0 +1,350 @@
+#!/usr/bin/env python3
+"""Builds a small consumer for each way of using cuload, outside the checkout, and runs it on the real cudart."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Callable
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
+CXX = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", *STRICT]
+LINK = ["-ldl", "-pthread"]
+HEADERS_ONLY = ["-DBUILD_TESTING=OFF", "-DCULOAD_BUILD_TOOLS=OFF"]
+CUDART_ANSWER = "cudart says cudaErrorMemoryAllocation"
+# Shuts every installed library out.
+NO_CUDA = {"CULOAD_SOURCES": "explicit", "CULOAD_PATH": ""}
+
+
+class Failed(Exception):
+    pass
+
+
+class Skipped(Exception):
+    pass
+
+
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Failed(otherwise)
+
+
+def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None, ok: bool = True) -> str:
+    """The output of a command, which must succeed, or fail if not `ok`."""
+    words = [str(word) for word in command]
+    if not shutil.which(words[0]) and os.sep not in words[0]:
+        raise Skipped(f"{words[0]} is not installed")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "CULOAD_"))}
+    done = subprocess.run(words, cwd=cwd, env={**inherited, **(env or {})}, capture_output=True, text=True)
+    output = done.stdout + done.stderr
+    expect((done.returncode == 0) == ok, f"{shlex.join(words)} exited with {done.returncode}:\n{output[-4000:]}")
+    return output
+
+
+def configure(source: Path, build: Path, *options: str, env: dict[str, str] | None = None, ok: bool = True) -> str:
+    return run("cmake", "-S", source, "-B", build, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options, env=env, ok=ok)
+
+
+def find_runtime() -> Path | None:
+    """The folder of a real cudart: the machine's, or one that tools/releases.py has cached."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cuload" / "releases"
+    found = [
+        *Path(os.environ.get("CUDA_HOME") or "/usr/local/cuda").glob("lib*/libcudart.so.*"),
+        *sorted(cache.glob("wheel-*-cudart/**/libcudart.so.*"), reverse=True),
+    ]
+    return found[0].parent if found else None
+
+
+class World:
+    """What the checks share: a git repository of the working tree, and an install that has been moved."""
+
+    def __init__(self, home: Path) -> None:
+        self.source = home / "source"
+        for name in run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=ROOT).split("\0"):
+            if (ROOT / name).is_file():
+                (self.source / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(ROOT / name, self.source / name)
+        git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+        for step in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Snapshot"]):
+            run(*git, *step, cwd=self.source)
+
+        # Inside the source and under an unusual name, which the source package must still leave out.
+        self.build = self.source / "out"
+        configure(self.source, self.build, *HEADERS_ONLY)
+        run("cmake", "--install", self.build, "--prefix", home / "first")
+        self.prefix = (home / "first").rename(home / "moved prefix")
+
+        self.projects = self.source / HERE.relative_to(ROOT)
+        self.main = self.projects / "consumer" / "main.cpp"
+        self.runtime = find_runtime()
+        found = re.findall(r"CULOAD_CUD\w+_DIRS?:\w+=(.+)", (self.build / "CMakeCache.txt").read_text())
+        self.vendor = [f"-isystem{folder}" for folder in ";".join(found).split(";")] if len(found) == 2 else []
+
+    def need_vendor(self) -> None:
+        if not self.vendor:
+            raise Skipped("no CUDA and cuDNN headers")
+
+    def start(self, program: Path, answer: str = CUDART_ANSWER) -> None:
+        """Checks that a program links no CUDA library, and yet reaches the real one."""
+        needed = re.findall(r"NEEDED.*\[(libcu.*)\]", run("readelf", "-d", program))
+        expect(not needed, f"{program} links {needed}")
+        if not self.runtime:
+            raise Skipped("built, but there is no cudart to load")
+        output = run(program, env={"CULOAD_PATH": str(self.runtime)})
+        expect(answer in output, f"{program} did not say '{answer}':\n{output}")
+
+    def start_alone(self, build: Path) -> None:
+        """Starts a consumer whose build must hold nothing of cuload's own."""
+        commands = json.loads((build / "compile_commands.json").read_text())
+        expect(len(commands) == 1, f"the consumer builds {[command['file'] for command in commands]}")
+        leaked = set(STRICT) & set(shlex.split(commands[0]["command"]))
+        expect(not leaked, f"the consumer got {leaked}")
+        self.start(build / "app")
+
+
+def single_header(world: World, work: Path) -> None:
+    """Copied out alone, with and without exceptions and RTTI. Two copies of the whole library then link."""
+    shutil.copy(world.source / "single_include" / "cuload.hpp", work)
+    shutil.copy(world.main, work)
+    for name, flags in (("plain", []), ("lean", ["-fno-exceptions", "-fno-rtti"])):
+        run(*CXX, *flags, "-DSINGLE_HEADER", "-c", "main.cpp", "-o", f"{name}.o", cwd=work)
+        run(*CXX, f"{name}.o", *LINK, "-o", name, cwd=work)
+    run("objcopy", "--localize-symbol=main", "lean.o", cwd=work)
+    run(*CXX, "plain.o", "lean.o", *LINK, "-o", "both", cwd=work)
+    for name in ("plain", "lean", "both"):
+        world.start(work / name)
+
+
+def single_header_is_current(world: World, work: Path) -> None:
+    run(sys.executable, world.source / "tools" / "amalgamate.py", "--check")
+
+
+def single_header_options(world: World, work: Path) -> None:
+    world.need_vendor()
+    flags = [*world.vendor, "-I", str(world.source / "single_include"), "-DSINGLE_HEADER", "-DCULOAD_SEPARATE"]
+    run(*CXX, *flags, "-DCULOAD_WITH_VENDOR", "-DCULOAD_WITH_FORWARD", "-fsyntax-only", world.main)
+    run(*CXX, *flags, "-DCULOAD_WITH_FORWARD_CUDNN", "-c", world.main, "-o", work / "main.o")
+    defined = run("nm", "--defined-only", work / "main.o").split()
+    expect("cudnnCreate" in defined and "cublasCreate_v2" not in defined, "cuDNN alone should be forwarded")
+
+
+def source_package(world: World, work: Path) -> None:
+    run("cpack", "--config", world.build / "CPackSourceConfig.cmake", "-B", work / "made", cwd=work)
+    run("tar", "-xf", next((work / "made").glob("cuload-*.tar.gz")), cwd=work)
+    source = next(work.glob("cuload-*"))
+    packed = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
+    tracked = set(run("git", "ls-files", cwd=world.source).splitlines())
+    expect(packed == tracked, f"the package and the repository differ in {sorted(packed ^ tracked)[:10]}")
+    configure(source, work / "build", *HEADERS_ONLY)
+    run("cmake", "--install", work / "build", "--prefix", work / "prefix")
+    run(*CXX, "-I", work / "prefix" / "include", source / "examples" / "quickstart.cpp", *LINK, "-o", work / "app")
+    world.start(work / "app", "libcudart.so")
+
+
+def bare_compiler(world: World, work: Path) -> None:
+    run(*CXX, "-I", world.source / "include", world.main, *LINK, "-o", work / "app")
+    world.start(work / "app")
+
+
+def cmake_consumer(world: World, work: Path, *options: str) -> None:
+    configure(world.main.parent, work, *options)
+    run("cmake", "--build", work)
+    expect("Total Tests: 0" in run("ctest", "-N", cwd=work), "the consumer got cuload's tests")
+    run("cmake", "--install", work, "--prefix", work / "prefix")
+    expect(not (work / "prefix").exists(), "the consumer installs cuload's files")
+    world.start_alone(work)
+
+
+def find_package(world: World, work: Path) -> None:
+    prefix = f"-DCMAKE_PREFIX_PATH={world.prefix}"
+    refusal = configure(world.main.parent, work, prefix, "-DWANTED_VERSION=99", ok=False)
+    expect('version "99"' in " ".join(refusal.split()), refusal)
+    cmake_consumer(world, work, prefix, "-DWANTED_VERSION=0.1")
+
+
+def add_subdirectory(world: World, work: Path) -> None:
+    cmake_consumer(world, work, f"-DFROM_FOLDER={world.source}")
+
+
+def fetch_content(world: World, work: Path) -> None:
+    cmake_consumer(world, work, f"-DFROM_GIT={world.source.as_uri()}")
+
+
+def meson_wrap(world: World, work: Path) -> None:
+    project = shutil.copytree(world.main.parent, work / "project")
+    (project / "subprojects").mkdir()
+    wrap = f"[wrap-git]\nurl = {world.source.as_uri()}\nrevision = main\n[provide]\ndependency_names = cuload\n"
+    (project / "subprojects" / "cuload.wrap").write_text(wrap)
+    run("meson", "setup", "--force-fallback-for=cuload", work / "build", project)
+    run("ninja", "-C", work / "build")
+    world.start_alone(work / "build")
+
+
+def meson_installed(world: World, work: Path) -> None:
+    options = ["-Dtests=disabled", "-Dtools=disabled", f"--prefix={work / 'first'}"]
+    run("meson", "setup", *options, work / "cuload", world.source)
+    run("meson", "install", "-C", work / "cuload")
+    prefix = (work / "first").rename(work / "moved")
+    run("meson", "setup", f"--pkg-config-path={prefix / 'share' / 'pkgconfig'}", work / "build", world.main.parent)
+    run("ninja", "-C", work / "build")
+    world.start_alone(work / "build")
+
+
+def pkg_config(world: World, work: Path) -> None:
+    path = {"PKG_CONFIG_PATH": str(world.prefix / "share" / "pkgconfig")}
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", "cuload >= 0.1", env=path))
+    run(*CXX, world.main, *flags, "-o", work / "app")
+    world.start(work / "app")
+
+
+def forward_in_shared_library(world: World, work: Path) -> None:
+    world.need_vendor()
+    configure(world.projects / "forward", work, f"-DFROM_FOLDER={world.source}")
+    run("cmake", "--build", work)
+    exported = re.findall(r" (cu(?:da|blas|dnn)[A-Z]\w+)", run("nm", "-D", work / "libouter.so"))
+    expect(not exported, f"the library exports or imports {exported[:5]}")
+    expect("cuBLAS 0, cuDNN 0" in run(work / "app", env=NO_CUDA), "calls succeed with no library")
+    world.start(work / "app", f"cuBLAS 1, cuDNN 1, {CUDART_ANSWER}")
+
+
+def forward_from_cu_files(world: World, work: Path) -> None:
+    world.need_vendor()
+    run("nvcc", "--version")
+    options = ["-DWITH_NVCC=ON", "-DCMAKE_CUDA_ARCHITECTURES=80-virtual", f"-DCMAKE_PREFIX_PATH={world.prefix}"]
+    configure(world.projects / "forward", work, *options)
+    run("cmake", "--build", work)
+    defined = run("nm", "--defined-only", next(work.rglob("cudart.cpp.o")))
+    expect("cudaMalloc" not in defined, "the forwarders take the place of nvcc's own cudart")
+    world.start(work / "app", "cuBLAS 1")
+
+
+def forward_without_headers(world: World, work: Path) -> None:
+    if Path("/usr/include/cublas_v2.h").exists():
+        raise Skipped("the compiler's own path holds cublas_v2.h")
+    source = world.prefix / "share" / "cmake" / "cuload" / "forward" / "cublas.cpp"
+    output = run(*CXX, "-fsyntax-only", source, env={"CPATH": "", "CPLUS_INCLUDE_PATH": ""}, ok=False)
+    expect("Set CUDAToolkit_ROOT" in output, output)
+
+
+def forward_finds_headers(world: World, work: Path) -> None:
+    """Each layout's folders, in the order that they must be searched by the compiler."""
+    wheels = "lib/python3.12/site-packages/nvidia"
+    runtime, crt, blas, dnn = "cuda_runtime_api.h", "crt/host_defines.h", "cublas_v2.h", "cudnn.h"
+    split = {"cudnn": dnn, "cuda_runtime": runtime, "cuda_nvcc": crt, "cublas": blas}
+    layouts = [
+        ("CUDA_HOME", {"include": [runtime, crt, blas, dnn]}),
+        ("CONDA_PREFIX", {"include": [dnn], f"targets/{os.uname().machine}-linux/include": [runtime, crt, blas]}),
+        ("VIRTUAL_ENV", {f"{wheels}/cudnn/include": [dnn], f"{wheels}/cu13/include": [runtime, crt, blas]}),
+        ("VIRTUAL_ENV", {f"{wheels}/{wheel}/include": [header] for wheel, header in split.items()}),
+    ]
+    cleared = {name: "" for name in os.environ if name.startswith(("CUDA", "CUDNN", "CONDA", "VIRTUAL_ENV"))}
+    for number, (variable, folders) in enumerate(layouts):
+        root = work / f"root [{number}]"
+        for folder, headers in folders.items():
+            for header in headers:
+                (root / folder / header).parent.mkdir(parents=True, exist_ok=True)
+                (root / folder / header).touch()
+        options = [f"-DCMAKE_PREFIX_PATH={world.prefix}", "-DCULOAD_NVCC=OFF"]
+        env = {**cleared, variable: f'"{root}/" '}
+        output = configure(world.projects / "headers", work / str(number), *options, env=env)
+        wanted = ";".join(str(root / folder) for folder in folders)
+        expect(f"found [{wanted}]" in output, f"{variable} should give {wanted}:\n{output}")
+
+
+def check_headers(world: World, work: Path, headers: list[Path], flags: list[str]) -> None:
+    """Each header compiles alone, and leaves no macro of its own behind, with or without its bodies."""
+    for header in headers:
+        (work / "alone.cpp").write_text(f'#include "{header}"\n')
+        run(*CXX, *flags, "-DCULOAD_SEPARATE", "-fsyntax-only", work / "alone.cpp")
+        ours, macros = False, set()
+        for line in run(*CXX, *flags, "-E", "-dD", work / "alone.cpp").splitlines():
+            if marker := re.match(r'# \d+ "(.*)"', line):
+                ours = marker[1].startswith(str(world.source))
+            elif ours and (defined := re.match(r"#define (\w+)", line)):
+                macros.add(defined[1])
+        # The text of a kernel also has such lines, so the compiler says which are macros at the end.
+        left = macros & set(re.findall(r"#define (\w+)", run(*CXX, *flags, "-E", "-dM", work / "alone.cpp")))
+        expect(not left, f"{header.name} leaks {sorted(left)}")
+
+
+def public_headers(world: World, vendor: bool) -> list[Path]:
+    headers = sorted((world.source / "include" / "cuload").glob("*.hpp"))
+    return [header for header in headers if header.name.startswith(("vendor", "forward")) == vendor]
+
+
+def portable_headers(world: World, work: Path) -> None:
+    check_headers(world, work, [*public_headers(world, False), world.source / "single_include" / "cuload.hpp"], [])
+
+
+def vendor_headers(world: World, work: Path) -> None:
+    world.need_vendor()
+    check_headers(world, work, public_headers(world, True), world.vendor)
+
+
+# The longest come first, so that the workers finish together.
+CHECKS: list[Callable[[World, Path], None]] = [
+    single_header,
+    forward_in_shared_library,
+    source_package,
+    forward_from_cu_files,
+    vendor_headers,
+    portable_headers,
+    single_header_options,
+    find_package,
+    add_subdirectory,
+    fetch_content,
+    meson_wrap,
+    meson_installed,
+    pkg_config,
+    bare_compiler,
+    forward_finds_headers,
+    forward_without_headers,
+    single_header_is_current,
+]
+
+
+def main() -> int:
+    names = {check.__name__: check for check in CHECKS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checks", nargs="*", help=f"default: all of {', '.join(names)}")
+    parser.add_argument("-j", "--jobs", type=int, default=2)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.checks) - set(names):
+        parser.error(f"no such check: {', '.join(sorted(unknown))}")
+
+    with tempfile.TemporaryDirectory(prefix="cuload-integration-") as folder:
+        home = Path(folder).resolve()
+        world = World(home)
+
+        def attempt(name: str) -> str:
+            began, verdict, reason = time.monotonic(), "passed", ""
+            (home / name).mkdir()
+            try:
+                names[name](world, home / name)
+            except Skipped as skipped:
+                verdict, reason = "skipped", f": {skipped}"
+            except (Failed, OSError) as failed:
+                verdict, reason = "failed", f": {failed}"
+            print(f"{verdict:7} {name} ({time.monotonic() - began:.0f} s){reason}", flush=True)
+            return verdict
+
+        with ThreadPoolExecutor(arguments.jobs) as pool:
+            verdicts = list(pool.map(attempt, dict.fromkeys(arguments.checks or names)))
+    print(", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("passed", "failed", "skipped")))
+    return int("failed" in verdicts)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
