@@ -22,3 +22,12 @@ endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   cuload_add_program(cuload-bench-load load_time.cpp)
 endif()
+
+# Built only when asked for. The program's forwarders are hidden, so the library's calls go straight to cudart.
+if(CULOAD_VENDOR_LIBRARIES AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(cuload-bench-linked SHARED EXCLUDE_FROM_ALL forward_time_linked.cpp)
+  target_include_directories(cuload-bench-linked SYSTEM PUBLIC ${CULOAD_VENDOR_INCLUDE_DIRS})
+  target_link_libraries(cuload-bench-linked PRIVATE "${CULOAD_VENDOR_CUDART_LIBRARY}")
+  add_executable(cuload-bench-forward EXCLUDE_FROM_ALL forward_time.cpp forward_time_forwarders.cpp)
+  target_link_libraries(cuload-bench-forward PRIVATE cuload-separate cuload-bench-linked)
+endif()

@@ -41,7 +41,9 @@ class Release:
         self.versions = {}
         for library, numbers in re.findall(r"@(\w+) (.*)", text):
             first, *_, last = (int(number) for number in re.findall(r"\d+", numbers))
-            self.versions[library] = first // 1000 * 100 + first % 1000 // 10 if library == "cudart" else first * 100 + last
+            self.versions[library] = (
+                first // 1000 * 100 + first % 1000 // 10 if library == "cudart" else first * 100 + last
+            )
 
     def preprocess(self, *flags: str) -> str:
         source = "".join(f"#include <{header}>\n" for header in HEADERS)
@@ -99,7 +101,9 @@ def parse(text: str) -> tuple[dict[str, tuple[str, list[str]]], set[str]]:
         result = " ".join(before.split())
         if re.search(r"\b(static|template|inline|__inline__)\b", result):
             overloaded.add(name)
-        elif end == ";" and re.fullmatch(r"[\w *]+", result) and not re.search(r"\b(return|else|typedef)\b", result):
+        elif (
+            end == ";" and re.fullmatch(r"[\w *]+", result) and not re.search(r"\b(return|else|typedef)\b", result)
+        ):
             parameters = [" ".join(part.split()) for part in inside.split(",")]
             functions[name] = (result, [part for part in parameters if part not in ("", "void")])
     return functions, overloaded
@@ -161,7 +165,9 @@ def missing(library: str, release: Release, lists: Path) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="write nothing; fail if a declared function is not listed")
+    parser.add_argument(
+        "--check", action="store_true", help="write nothing; fail if a declared function is not listed"
+    )
     parser.add_argument("--lists", type=Path, default=LISTS, help="the folder of the lists")
     parser.add_argument("roots", nargs="+", metavar="ROOT", help=f"join one release's folders with '{os.pathsep}'")
     arguments = parser.parse_args()
@@ -170,7 +176,9 @@ def main() -> int:
         for library in LIBRARIES:
             (arguments.lists / f"{library}_names.inc").write_text(render(library, releases))
         return 0
-    absent = [name for release in releases for library in LIBRARIES for name in missing(library, release, arguments.lists)]
+    absent = [
+        name for release in releases for library in LIBRARIES for name in missing(library, release, arguments.lists)
+    ]
     for name in absent:
         print(f"missing={name}")
     return 1 if absent else 0

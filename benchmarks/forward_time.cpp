@@ -1,0 +1,34 @@
+// Times a forwarded call against the same call to the linked library. Needs no GPU.
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+
+#include "forward_time_loop.hpp"
+
+/// The same loop, from a shared library that links cudart.
+double time_linked_calls();
+
+namespace {
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+}  // namespace
+
+int main() {
+  int version = 0;
+  if (const cudaError_t status = cudaRuntimeGetVersion(&version); version == 0) {
+    std::printf("%s\n", cudaGetErrorString(status));
+    return 1;
+  }
+  std::vector<double> linked, forwarded, extra;
+  for (int round = 0; round < 301; ++round) {
+    linked.push_back(time_linked_calls());
+    forwarded.push_back(time_calls());
+    extra.push_back(forwarded.back() - linked.back());
+  }
+  std::printf("cudaCreateChannelDesc: linked %.2f ns, forwarded %.2f ns, difference %+.2f ns\n", median(linked),
+              median(forwarded), median(extra));
+}
