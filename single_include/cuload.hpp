@@ -15029,7 +15029,7 @@ inline namespace legacy_streams {
 #define CULOAD_EACH(name, count, ...) std::add_pointer_t<__VA_ARGS__> name;
 struct Cudart {
 // ---- vendor/cudart_names.inc
-// The functions of cudart. Written by tools/vendor_names.py from releases 11.8, 12.1, 12.9, 13.0, 13.5.
+// The functions of cudart. Written by tools/vendor_names.py from releases 11.8, 12.0, 12.1, 12.2, 12.3, 12.4, 12.5, 12.6, 12.8, 12.9, 13.0, 13.5.
 // clang-format off
 #define CULOAD_RELEASE (CUDART_VERSION / 1000 * 100 + CUDART_VERSION % 1000 / 10)
 #if CULOAD_IN(0, 1108)
@@ -15049,7 +15049,7 @@ CULOAD_S(cudaStreamGetCaptureInfo, 3, _ptsz) CULOAD_FT(cudaUnbindTexture, 1, cud
 #if CULOAD_IN(0, 1108) || CULOAD_IN(1300, 9999)
 CULOAD_F(cudaGetDeviceProperties, 2)
 #endif
-#if CULOAD_IN(0, 1201)
+#if CULOAD_IN(0, 1202)
 CULOAD_F(cudaStreamUpdateCaptureDependencies, 4)
 #endif
 #if CULOAD_IN(0, 1209)
@@ -15193,37 +15193,53 @@ CULOAD_S(cudaStreamWaitEvent, 3, _ptsz) CULOAD_F(cudaThreadExchangeStreamCapture
 CULOAD_FT(cudaUserObjectCreate, 5, cudaError_t(cudaUserObject_t*, void*, cudaHostFn_t, unsigned int, unsigned int))
 CULOAD_F(cudaUserObjectRelease, 2) CULOAD_F(cudaUserObjectRetain, 2)
 #endif
-#if CULOAD_IN(1201, 1209)
+#if CULOAD_IN(1200, 1209)
 CULOAD_F(cudaGetDeviceProperties_v2, 2)
 #endif
-#if CULOAD_IN(1201, 9999)
-CULOAD_S(cudaGetDriverEntryPoint, 4, _ptsz) CULOAD_FT(cudaGetKernel, 2, cudaError_t(cudaKernel_t*, const void*))
-CULOAD_F(cudaGraphExecGetFlags, 2)
+#if CULOAD_IN(1200, 9999)
+CULOAD_S(cudaGetDriverEntryPoint, 4, _ptsz) CULOAD_F(cudaGraphExecGetFlags, 2)
 CULOAD_FT(cudaGraphExecUpdate, 3, cudaError_t(cudaGraphExec_t, cudaGraph_t, cudaGraphExecUpdateResultInfo*))
 CULOAD_FT(cudaGraphInstantiate, 3, cudaError_t(cudaGraphExec_t*, cudaGraph_t, unsigned long long))
 CULOAD_S(cudaGraphInstantiateWithParams, 3, _ptsz) CULOAD_F(cudaInitDevice, 3) CULOAD_S(cudaStreamGetId, 2, _ptsz)
 #endif
-#if CULOAD_IN(1209, 1209)
-CULOAD_F(cudaEventElapsedTime_v2, 3) CULOAD_F(cudaGraphAddDependencies_v2, 5) CULOAD_F(cudaGraphAddNode, 5)
-CULOAD_F(cudaGraphAddNode_v2, 6) CULOAD_F(cudaGraphGetEdges_v2, 5) CULOAD_F(cudaGraphNodeGetDependencies_v2, 4)
-CULOAD_F(cudaGraphNodeGetDependentNodes_v2, 4) CULOAD_F(cudaGraphRemoveDependencies_v2, 5)
-CULOAD_F(cudaMemAdvise_v2, 4) CULOAD_S(cudaMemPrefetchAsync_v2, 5, _ptsz) CULOAD_S(cudaMemcpy3DBatchAsync, 5, _ptsz)
-CULOAD_ST(cudaMemcpyBatchAsync, 9, _ptsz, cudaError_t(void**, void**, size_t*, size_t, cudaMemcpyAttributes*, size_t*, size_t, size_t*, cudaStream_t))
-CULOAD_S(cudaStreamGetCaptureInfo_v3, 7, _ptsz) CULOAD_S(cudaStreamUpdateCaptureDependencies, 4, _ptsz)
-CULOAD_S(cudaStreamUpdateCaptureDependencies_v2, 5, _ptsz)
+#if CULOAD_IN(1201, 9999)
+CULOAD_FT(cudaGetKernel, 2, cudaError_t(cudaKernel_t*, const void*))
 #endif
-#if CULOAD_IN(1209, 9999)
-CULOAD_F(cudaDeviceRegisterAsyncNotification, 4) CULOAD_F(cudaDeviceUnregisterAsyncNotification, 2)
-CULOAD_FT(cudaFuncGetName, 2, cudaError_t(const char**, const void*)) CULOAD_F(cudaFuncGetParamInfo, 4)
-CULOAD_S(cudaGetDriverEntryPointByVersion, 5, _ptsz) CULOAD_F(cudaGraphConditionalHandleCreate, 4)
+#if CULOAD_IN(1202, 1209)
+CULOAD_F(cudaGraphAddNode, 5) CULOAD_F(cudaMemAdvise_v2, 4) CULOAD_S(cudaMemPrefetchAsync_v2, 5, _ptsz)
+#endif
+#if CULOAD_IN(1202, 9999)
 CULOAD_F(cudaGraphExecNodeSetParams, 3) CULOAD_F(cudaGraphNodeSetParams, 2)
+#endif
+#if CULOAD_IN(1203, 1209)
+CULOAD_F(cudaGraphAddDependencies_v2, 5) CULOAD_F(cudaGraphAddNode_v2, 6) CULOAD_F(cudaGraphGetEdges_v2, 5)
+CULOAD_F(cudaGraphNodeGetDependencies_v2, 4) CULOAD_F(cudaGraphNodeGetDependentNodes_v2, 4)
+CULOAD_F(cudaGraphRemoveDependencies_v2, 5) CULOAD_S(cudaStreamGetCaptureInfo_v3, 7, _ptsz)
+CULOAD_S(cudaStreamUpdateCaptureDependencies, 4, _ptsz) CULOAD_S(cudaStreamUpdateCaptureDependencies_v2, 5, _ptsz)
+#endif
+#if CULOAD_IN(1203, 9999)
+CULOAD_FT(cudaFuncGetName, 2, cudaError_t(const char**, const void*)) CULOAD_F(cudaGraphConditionalHandleCreate, 4)
+CULOAD_S(cudaStreamBeginCaptureToGraph, 6, _ptsz)
+#endif
+#if CULOAD_IN(1204, 9999)
+CULOAD_F(cudaDeviceRegisterAsyncNotification, 4) CULOAD_F(cudaDeviceUnregisterAsyncNotification, 2)
+CULOAD_F(cudaFuncGetParamInfo, 4)
+#endif
+#if CULOAD_IN(1205, 9999)
+CULOAD_S(cudaGetDriverEntryPointByVersion, 5, _ptsz)
+#endif
+#if CULOAD_IN(1208, 1209)
+CULOAD_F(cudaEventElapsedTime_v2, 3) CULOAD_S(cudaMemcpy3DBatchAsync, 5, _ptsz)
+CULOAD_ST(cudaMemcpyBatchAsync, 9, _ptsz, cudaError_t(void**, void**, size_t*, size_t, cudaMemcpyAttributes*, size_t*, size_t, size_t*, cudaStream_t))
+#endif
+#if CULOAD_IN(1208, 9999)
 CULOAD_F(cudaKernelSetAttributeForDevice, 4) CULOAD_F(cudaLibraryEnumerateKernels, 3)
 CULOAD_FT(cudaLibraryGetGlobal, 4, cudaError_t(void**, size_t*, cudaLibrary_t, const char*))
 CULOAD_F(cudaLibraryGetKernel, 3) CULOAD_F(cudaLibraryGetKernelCount, 2)
 CULOAD_FT(cudaLibraryGetManaged, 4, cudaError_t(void**, size_t*, cudaLibrary_t, const char*))
 CULOAD_FT(cudaLibraryGetUnifiedFunction, 3, cudaError_t(void**, cudaLibrary_t, const char*))
 CULOAD_F(cudaLibraryLoadData, 8) CULOAD_F(cudaLibraryLoadFromFile, 8) CULOAD_F(cudaLibraryUnload, 1)
-CULOAD_S(cudaStreamBeginCaptureToGraph, 6, _ptsz) CULOAD_S(cudaStreamGetDevice, 2, _ptsz)
+CULOAD_S(cudaStreamGetDevice, 2, _ptsz)
 #endif
 #if CULOAD_IN(1300, 9999)
 CULOAD_F(cudaDeviceGetHostAtomicCapabilities, 4) CULOAD_F(cudaDeviceGetP2PAtomicCapabilities, 5)
@@ -15490,7 +15506,7 @@ CULOAD_F(cublasLtMatmulAlgoCheckForStream, 9) CULOAD_F(cublasLtMatmulAlgoGetHeur
 };
 struct Cudnn {
 // ---- vendor/cudnn_names.inc
-// The functions of cudnn. Written by tools/vendor_names.py from releases 8.9, 9.10, 9.19, 9.29.
+// The functions of cudnn. Written by tools/vendor_names.py from releases 8.9, 9.0, 9.10, 9.19, 9.29.
 // clang-format off
 #define CULOAD_RELEASE (CUDNN_MAJOR * 100 + CUDNN_MINOR)
 #if CULOAD_IN(0, 809)
@@ -15618,11 +15634,13 @@ CULOAD_F(cudnnSpatialTfGridGeneratorForward, 4) CULOAD_F(cudnnSpatialTfSamplerBa
 CULOAD_F(cudnnSpatialTfSamplerForward, 9) CULOAD_F(cudnnTransformFilter, 8) CULOAD_F(cudnnTransformTensor, 7)
 CULOAD_F(cudnnTransformTensorEx, 8)
 #endif
-#if CULOAD_IN(910, 9999)
-CULOAD_F(cudnnAdvVersionCheck, 0) CULOAD_F(cudnnBackendPopulateCudaGraph, 4)
-CULOAD_F(cudnnBackendUpdateCudaGraph, 4) CULOAD_F(cudnnCnnVersionCheck, 0) CULOAD_F(cudnnGetCTCLossDescriptor_v9, 5)
+#if CULOAD_IN(900, 9999)
+CULOAD_F(cudnnAdvVersionCheck, 0) CULOAD_F(cudnnCnnVersionCheck, 0) CULOAD_F(cudnnGetCTCLossDescriptor_v9, 5)
 CULOAD_F(cudnnGetLastErrorString, 2) CULOAD_F(cudnnGraphVersionCheck, 0) CULOAD_F(cudnnOpsVersionCheck, 0)
 CULOAD_F(cudnnRNNGetClip_v9, 4) CULOAD_F(cudnnRNNSetClip_v9, 4) CULOAD_F(cudnnSetCTCLossDescriptor_v9, 5)
+#endif
+#if CULOAD_IN(910, 9999)
+CULOAD_F(cudnnBackendPopulateCudaGraph, 4) CULOAD_F(cudnnBackendUpdateCudaGraph, 4)
 #endif
 #if CULOAD_IN(929, 9999)
 CULOAD_F(cudnnB2BCausalConv1dBackward, 18) CULOAD_F(cudnnB2BCausalConv1dForward, 13)
@@ -15713,7 +15731,7 @@ class Tables {
   template <Library Of = Library::cudart>
   static void fill(Cudart& table, const Libraries& set) {
 // ---- vendor/cudart_names.inc
-// The functions of cudart. Written by tools/vendor_names.py from releases 11.8, 12.1, 12.9, 13.0, 13.5.
+// The functions of cudart. Written by tools/vendor_names.py from releases 11.8, 12.0, 12.1, 12.2, 12.3, 12.4, 12.5, 12.6, 12.8, 12.9, 13.0, 13.5.
 // clang-format off
 #define CULOAD_RELEASE (CUDART_VERSION / 1000 * 100 + CUDART_VERSION % 1000 / 10)
 #if CULOAD_IN(0, 1108)
@@ -15733,7 +15751,7 @@ CULOAD_S(cudaStreamGetCaptureInfo, 3, _ptsz) CULOAD_FT(cudaUnbindTexture, 1, cud
 #if CULOAD_IN(0, 1108) || CULOAD_IN(1300, 9999)
 CULOAD_F(cudaGetDeviceProperties, 2)
 #endif
-#if CULOAD_IN(0, 1201)
+#if CULOAD_IN(0, 1202)
 CULOAD_F(cudaStreamUpdateCaptureDependencies, 4)
 #endif
 #if CULOAD_IN(0, 1209)
@@ -15877,37 +15895,53 @@ CULOAD_S(cudaStreamWaitEvent, 3, _ptsz) CULOAD_F(cudaThreadExchangeStreamCapture
 CULOAD_FT(cudaUserObjectCreate, 5, cudaError_t(cudaUserObject_t*, void*, cudaHostFn_t, unsigned int, unsigned int))
 CULOAD_F(cudaUserObjectRelease, 2) CULOAD_F(cudaUserObjectRetain, 2)
 #endif
-#if CULOAD_IN(1201, 1209)
+#if CULOAD_IN(1200, 1209)
 CULOAD_F(cudaGetDeviceProperties_v2, 2)
 #endif
-#if CULOAD_IN(1201, 9999)
-CULOAD_S(cudaGetDriverEntryPoint, 4, _ptsz) CULOAD_FT(cudaGetKernel, 2, cudaError_t(cudaKernel_t*, const void*))
-CULOAD_F(cudaGraphExecGetFlags, 2)
+#if CULOAD_IN(1200, 9999)
+CULOAD_S(cudaGetDriverEntryPoint, 4, _ptsz) CULOAD_F(cudaGraphExecGetFlags, 2)
 CULOAD_FT(cudaGraphExecUpdate, 3, cudaError_t(cudaGraphExec_t, cudaGraph_t, cudaGraphExecUpdateResultInfo*))
 CULOAD_FT(cudaGraphInstantiate, 3, cudaError_t(cudaGraphExec_t*, cudaGraph_t, unsigned long long))
 CULOAD_S(cudaGraphInstantiateWithParams, 3, _ptsz) CULOAD_F(cudaInitDevice, 3) CULOAD_S(cudaStreamGetId, 2, _ptsz)
 #endif
-#if CULOAD_IN(1209, 1209)
-CULOAD_F(cudaEventElapsedTime_v2, 3) CULOAD_F(cudaGraphAddDependencies_v2, 5) CULOAD_F(cudaGraphAddNode, 5)
-CULOAD_F(cudaGraphAddNode_v2, 6) CULOAD_F(cudaGraphGetEdges_v2, 5) CULOAD_F(cudaGraphNodeGetDependencies_v2, 4)
-CULOAD_F(cudaGraphNodeGetDependentNodes_v2, 4) CULOAD_F(cudaGraphRemoveDependencies_v2, 5)
-CULOAD_F(cudaMemAdvise_v2, 4) CULOAD_S(cudaMemPrefetchAsync_v2, 5, _ptsz) CULOAD_S(cudaMemcpy3DBatchAsync, 5, _ptsz)
-CULOAD_ST(cudaMemcpyBatchAsync, 9, _ptsz, cudaError_t(void**, void**, size_t*, size_t, cudaMemcpyAttributes*, size_t*, size_t, size_t*, cudaStream_t))
-CULOAD_S(cudaStreamGetCaptureInfo_v3, 7, _ptsz) CULOAD_S(cudaStreamUpdateCaptureDependencies, 4, _ptsz)
-CULOAD_S(cudaStreamUpdateCaptureDependencies_v2, 5, _ptsz)
+#if CULOAD_IN(1201, 9999)
+CULOAD_FT(cudaGetKernel, 2, cudaError_t(cudaKernel_t*, const void*))
 #endif
-#if CULOAD_IN(1209, 9999)
-CULOAD_F(cudaDeviceRegisterAsyncNotification, 4) CULOAD_F(cudaDeviceUnregisterAsyncNotification, 2)
-CULOAD_FT(cudaFuncGetName, 2, cudaError_t(const char**, const void*)) CULOAD_F(cudaFuncGetParamInfo, 4)
-CULOAD_S(cudaGetDriverEntryPointByVersion, 5, _ptsz) CULOAD_F(cudaGraphConditionalHandleCreate, 4)
+#if CULOAD_IN(1202, 1209)
+CULOAD_F(cudaGraphAddNode, 5) CULOAD_F(cudaMemAdvise_v2, 4) CULOAD_S(cudaMemPrefetchAsync_v2, 5, _ptsz)
+#endif
+#if CULOAD_IN(1202, 9999)
 CULOAD_F(cudaGraphExecNodeSetParams, 3) CULOAD_F(cudaGraphNodeSetParams, 2)
+#endif
+#if CULOAD_IN(1203, 1209)
+CULOAD_F(cudaGraphAddDependencies_v2, 5) CULOAD_F(cudaGraphAddNode_v2, 6) CULOAD_F(cudaGraphGetEdges_v2, 5)
+CULOAD_F(cudaGraphNodeGetDependencies_v2, 4) CULOAD_F(cudaGraphNodeGetDependentNodes_v2, 4)
+CULOAD_F(cudaGraphRemoveDependencies_v2, 5) CULOAD_S(cudaStreamGetCaptureInfo_v3, 7, _ptsz)
+CULOAD_S(cudaStreamUpdateCaptureDependencies, 4, _ptsz) CULOAD_S(cudaStreamUpdateCaptureDependencies_v2, 5, _ptsz)
+#endif
+#if CULOAD_IN(1203, 9999)
+CULOAD_FT(cudaFuncGetName, 2, cudaError_t(const char**, const void*)) CULOAD_F(cudaGraphConditionalHandleCreate, 4)
+CULOAD_S(cudaStreamBeginCaptureToGraph, 6, _ptsz)
+#endif
+#if CULOAD_IN(1204, 9999)
+CULOAD_F(cudaDeviceRegisterAsyncNotification, 4) CULOAD_F(cudaDeviceUnregisterAsyncNotification, 2)
+CULOAD_F(cudaFuncGetParamInfo, 4)
+#endif
+#if CULOAD_IN(1205, 9999)
+CULOAD_S(cudaGetDriverEntryPointByVersion, 5, _ptsz)
+#endif
+#if CULOAD_IN(1208, 1209)
+CULOAD_F(cudaEventElapsedTime_v2, 3) CULOAD_S(cudaMemcpy3DBatchAsync, 5, _ptsz)
+CULOAD_ST(cudaMemcpyBatchAsync, 9, _ptsz, cudaError_t(void**, void**, size_t*, size_t, cudaMemcpyAttributes*, size_t*, size_t, size_t*, cudaStream_t))
+#endif
+#if CULOAD_IN(1208, 9999)
 CULOAD_F(cudaKernelSetAttributeForDevice, 4) CULOAD_F(cudaLibraryEnumerateKernels, 3)
 CULOAD_FT(cudaLibraryGetGlobal, 4, cudaError_t(void**, size_t*, cudaLibrary_t, const char*))
 CULOAD_F(cudaLibraryGetKernel, 3) CULOAD_F(cudaLibraryGetKernelCount, 2)
 CULOAD_FT(cudaLibraryGetManaged, 4, cudaError_t(void**, size_t*, cudaLibrary_t, const char*))
 CULOAD_FT(cudaLibraryGetUnifiedFunction, 3, cudaError_t(void**, cudaLibrary_t, const char*))
 CULOAD_F(cudaLibraryLoadData, 8) CULOAD_F(cudaLibraryLoadFromFile, 8) CULOAD_F(cudaLibraryUnload, 1)
-CULOAD_S(cudaStreamBeginCaptureToGraph, 6, _ptsz) CULOAD_S(cudaStreamGetDevice, 2, _ptsz)
+CULOAD_S(cudaStreamGetDevice, 2, _ptsz)
 #endif
 #if CULOAD_IN(1300, 9999)
 CULOAD_F(cudaDeviceGetHostAtomicCapabilities, 4) CULOAD_F(cudaDeviceGetP2PAtomicCapabilities, 5)
@@ -16177,7 +16211,7 @@ CULOAD_F(cublasLtMatmulAlgoCheckForStream, 9) CULOAD_F(cublasLtMatmulAlgoGetHeur
   template <Library Of = Library::cudnn>
   static void fill(Cudnn& table, const Libraries& set){
 // ---- vendor/cudnn_names.inc
-// The functions of cudnn. Written by tools/vendor_names.py from releases 8.9, 9.10, 9.19, 9.29.
+// The functions of cudnn. Written by tools/vendor_names.py from releases 8.9, 9.0, 9.10, 9.19, 9.29.
 // clang-format off
 #define CULOAD_RELEASE (CUDNN_MAJOR * 100 + CUDNN_MINOR)
 #if CULOAD_IN(0, 809)
@@ -16305,11 +16339,13 @@ CULOAD_F(cudnnSpatialTfGridGeneratorForward, 4) CULOAD_F(cudnnSpatialTfSamplerBa
 CULOAD_F(cudnnSpatialTfSamplerForward, 9) CULOAD_F(cudnnTransformFilter, 8) CULOAD_F(cudnnTransformTensor, 7)
 CULOAD_F(cudnnTransformTensorEx, 8)
 #endif
-#if CULOAD_IN(910, 9999)
-CULOAD_F(cudnnAdvVersionCheck, 0) CULOAD_F(cudnnBackendPopulateCudaGraph, 4)
-CULOAD_F(cudnnBackendUpdateCudaGraph, 4) CULOAD_F(cudnnCnnVersionCheck, 0) CULOAD_F(cudnnGetCTCLossDescriptor_v9, 5)
+#if CULOAD_IN(900, 9999)
+CULOAD_F(cudnnAdvVersionCheck, 0) CULOAD_F(cudnnCnnVersionCheck, 0) CULOAD_F(cudnnGetCTCLossDescriptor_v9, 5)
 CULOAD_F(cudnnGetLastErrorString, 2) CULOAD_F(cudnnGraphVersionCheck, 0) CULOAD_F(cudnnOpsVersionCheck, 0)
 CULOAD_F(cudnnRNNGetClip_v9, 4) CULOAD_F(cudnnRNNSetClip_v9, 4) CULOAD_F(cudnnSetCTCLossDescriptor_v9, 5)
+#endif
+#if CULOAD_IN(910, 9999)
+CULOAD_F(cudnnBackendPopulateCudaGraph, 4) CULOAD_F(cudnnBackendUpdateCudaGraph, 4)
 #endif
 #if CULOAD_IN(929, 9999)
 CULOAD_F(cudnnB2BCausalConv1dBackward, 18) CULOAD_F(cudnnB2BCausalConv1dForward, 13)
@@ -16718,7 +16754,7 @@ static const Enlist enlist_cudart(forwarding().cudart_major, CUDART_VERSION / 10
 
 #define CULOAD_LIBRARY Library::cudart
 // ---- vendor/cudart_names.inc
-// The functions of cudart. Written by tools/vendor_names.py from releases 11.8, 12.1, 12.9, 13.0, 13.5.
+// The functions of cudart. Written by tools/vendor_names.py from releases 11.8, 12.0, 12.1, 12.2, 12.3, 12.4, 12.5, 12.6, 12.8, 12.9, 13.0, 13.5.
 // clang-format off
 #define CULOAD_RELEASE (CUDART_VERSION / 1000 * 100 + CUDART_VERSION % 1000 / 10)
 #if CULOAD_IN(0, 1108)
@@ -16738,7 +16774,7 @@ CULOAD_S(cudaStreamGetCaptureInfo, 3, _ptsz) CULOAD_FT(cudaUnbindTexture, 1, cud
 #if CULOAD_IN(0, 1108) || CULOAD_IN(1300, 9999)
 CULOAD_F(cudaGetDeviceProperties, 2)
 #endif
-#if CULOAD_IN(0, 1201)
+#if CULOAD_IN(0, 1202)
 CULOAD_F(cudaStreamUpdateCaptureDependencies, 4)
 #endif
 #if CULOAD_IN(0, 1209)
@@ -16882,37 +16918,53 @@ CULOAD_S(cudaStreamWaitEvent, 3, _ptsz) CULOAD_F(cudaThreadExchangeStreamCapture
 CULOAD_FT(cudaUserObjectCreate, 5, cudaError_t(cudaUserObject_t*, void*, cudaHostFn_t, unsigned int, unsigned int))
 CULOAD_F(cudaUserObjectRelease, 2) CULOAD_F(cudaUserObjectRetain, 2)
 #endif
-#if CULOAD_IN(1201, 1209)
+#if CULOAD_IN(1200, 1209)
 CULOAD_F(cudaGetDeviceProperties_v2, 2)
 #endif
-#if CULOAD_IN(1201, 9999)
-CULOAD_S(cudaGetDriverEntryPoint, 4, _ptsz) CULOAD_FT(cudaGetKernel, 2, cudaError_t(cudaKernel_t*, const void*))
-CULOAD_F(cudaGraphExecGetFlags, 2)
+#if CULOAD_IN(1200, 9999)
+CULOAD_S(cudaGetDriverEntryPoint, 4, _ptsz) CULOAD_F(cudaGraphExecGetFlags, 2)
 CULOAD_FT(cudaGraphExecUpdate, 3, cudaError_t(cudaGraphExec_t, cudaGraph_t, cudaGraphExecUpdateResultInfo*))
 CULOAD_FT(cudaGraphInstantiate, 3, cudaError_t(cudaGraphExec_t*, cudaGraph_t, unsigned long long))
 CULOAD_S(cudaGraphInstantiateWithParams, 3, _ptsz) CULOAD_F(cudaInitDevice, 3) CULOAD_S(cudaStreamGetId, 2, _ptsz)
 #endif
-#if CULOAD_IN(1209, 1209)
-CULOAD_F(cudaEventElapsedTime_v2, 3) CULOAD_F(cudaGraphAddDependencies_v2, 5) CULOAD_F(cudaGraphAddNode, 5)
-CULOAD_F(cudaGraphAddNode_v2, 6) CULOAD_F(cudaGraphGetEdges_v2, 5) CULOAD_F(cudaGraphNodeGetDependencies_v2, 4)
-CULOAD_F(cudaGraphNodeGetDependentNodes_v2, 4) CULOAD_F(cudaGraphRemoveDependencies_v2, 5)
-CULOAD_F(cudaMemAdvise_v2, 4) CULOAD_S(cudaMemPrefetchAsync_v2, 5, _ptsz) CULOAD_S(cudaMemcpy3DBatchAsync, 5, _ptsz)
-CULOAD_ST(cudaMemcpyBatchAsync, 9, _ptsz, cudaError_t(void**, void**, size_t*, size_t, cudaMemcpyAttributes*, size_t*, size_t, size_t*, cudaStream_t))
-CULOAD_S(cudaStreamGetCaptureInfo_v3, 7, _ptsz) CULOAD_S(cudaStreamUpdateCaptureDependencies, 4, _ptsz)
-CULOAD_S(cudaStreamUpdateCaptureDependencies_v2, 5, _ptsz)
+#if CULOAD_IN(1201, 9999)
+CULOAD_FT(cudaGetKernel, 2, cudaError_t(cudaKernel_t*, const void*))
 #endif
-#if CULOAD_IN(1209, 9999)
-CULOAD_F(cudaDeviceRegisterAsyncNotification, 4) CULOAD_F(cudaDeviceUnregisterAsyncNotification, 2)
-CULOAD_FT(cudaFuncGetName, 2, cudaError_t(const char**, const void*)) CULOAD_F(cudaFuncGetParamInfo, 4)
-CULOAD_S(cudaGetDriverEntryPointByVersion, 5, _ptsz) CULOAD_F(cudaGraphConditionalHandleCreate, 4)
+#if CULOAD_IN(1202, 1209)
+CULOAD_F(cudaGraphAddNode, 5) CULOAD_F(cudaMemAdvise_v2, 4) CULOAD_S(cudaMemPrefetchAsync_v2, 5, _ptsz)
+#endif
+#if CULOAD_IN(1202, 9999)
 CULOAD_F(cudaGraphExecNodeSetParams, 3) CULOAD_F(cudaGraphNodeSetParams, 2)
+#endif
+#if CULOAD_IN(1203, 1209)
+CULOAD_F(cudaGraphAddDependencies_v2, 5) CULOAD_F(cudaGraphAddNode_v2, 6) CULOAD_F(cudaGraphGetEdges_v2, 5)
+CULOAD_F(cudaGraphNodeGetDependencies_v2, 4) CULOAD_F(cudaGraphNodeGetDependentNodes_v2, 4)
+CULOAD_F(cudaGraphRemoveDependencies_v2, 5) CULOAD_S(cudaStreamGetCaptureInfo_v3, 7, _ptsz)
+CULOAD_S(cudaStreamUpdateCaptureDependencies, 4, _ptsz) CULOAD_S(cudaStreamUpdateCaptureDependencies_v2, 5, _ptsz)
+#endif
+#if CULOAD_IN(1203, 9999)
+CULOAD_FT(cudaFuncGetName, 2, cudaError_t(const char**, const void*)) CULOAD_F(cudaGraphConditionalHandleCreate, 4)
+CULOAD_S(cudaStreamBeginCaptureToGraph, 6, _ptsz)
+#endif
+#if CULOAD_IN(1204, 9999)
+CULOAD_F(cudaDeviceRegisterAsyncNotification, 4) CULOAD_F(cudaDeviceUnregisterAsyncNotification, 2)
+CULOAD_F(cudaFuncGetParamInfo, 4)
+#endif
+#if CULOAD_IN(1205, 9999)
+CULOAD_S(cudaGetDriverEntryPointByVersion, 5, _ptsz)
+#endif
+#if CULOAD_IN(1208, 1209)
+CULOAD_F(cudaEventElapsedTime_v2, 3) CULOAD_S(cudaMemcpy3DBatchAsync, 5, _ptsz)
+CULOAD_ST(cudaMemcpyBatchAsync, 9, _ptsz, cudaError_t(void**, void**, size_t*, size_t, cudaMemcpyAttributes*, size_t*, size_t, size_t*, cudaStream_t))
+#endif
+#if CULOAD_IN(1208, 9999)
 CULOAD_F(cudaKernelSetAttributeForDevice, 4) CULOAD_F(cudaLibraryEnumerateKernels, 3)
 CULOAD_FT(cudaLibraryGetGlobal, 4, cudaError_t(void**, size_t*, cudaLibrary_t, const char*))
 CULOAD_F(cudaLibraryGetKernel, 3) CULOAD_F(cudaLibraryGetKernelCount, 2)
 CULOAD_FT(cudaLibraryGetManaged, 4, cudaError_t(void**, size_t*, cudaLibrary_t, const char*))
 CULOAD_FT(cudaLibraryGetUnifiedFunction, 3, cudaError_t(void**, cudaLibrary_t, const char*))
 CULOAD_F(cudaLibraryLoadData, 8) CULOAD_F(cudaLibraryLoadFromFile, 8) CULOAD_F(cudaLibraryUnload, 1)
-CULOAD_S(cudaStreamBeginCaptureToGraph, 6, _ptsz) CULOAD_S(cudaStreamGetDevice, 2, _ptsz)
+CULOAD_S(cudaStreamGetDevice, 2, _ptsz)
 #endif
 #if CULOAD_IN(1300, 9999)
 CULOAD_F(cudaDeviceGetHostAtomicCapabilities, 4) CULOAD_F(cudaDeviceGetP2PAtomicCapabilities, 5)
@@ -18052,7 +18104,7 @@ static const Enlist enlist_cudnn(forwarding().cudnn_major, CUDNN_MAJOR);
 
 #define CULOAD_LIBRARY Library::cudnn
 // ---- vendor/cudnn_names.inc
-// The functions of cudnn. Written by tools/vendor_names.py from releases 8.9, 9.10, 9.19, 9.29.
+// The functions of cudnn. Written by tools/vendor_names.py from releases 8.9, 9.0, 9.10, 9.19, 9.29.
 // clang-format off
 #define CULOAD_RELEASE (CUDNN_MAJOR * 100 + CUDNN_MINOR)
 #if CULOAD_IN(0, 809)
@@ -18180,11 +18232,13 @@ CULOAD_F(cudnnSpatialTfGridGeneratorForward, 4) CULOAD_F(cudnnSpatialTfSamplerBa
 CULOAD_F(cudnnSpatialTfSamplerForward, 9) CULOAD_F(cudnnTransformFilter, 8) CULOAD_F(cudnnTransformTensor, 7)
 CULOAD_F(cudnnTransformTensorEx, 8)
 #endif
-#if CULOAD_IN(910, 9999)
-CULOAD_F(cudnnAdvVersionCheck, 0) CULOAD_F(cudnnBackendPopulateCudaGraph, 4)
-CULOAD_F(cudnnBackendUpdateCudaGraph, 4) CULOAD_F(cudnnCnnVersionCheck, 0) CULOAD_F(cudnnGetCTCLossDescriptor_v9, 5)
+#if CULOAD_IN(900, 9999)
+CULOAD_F(cudnnAdvVersionCheck, 0) CULOAD_F(cudnnCnnVersionCheck, 0) CULOAD_F(cudnnGetCTCLossDescriptor_v9, 5)
 CULOAD_F(cudnnGetLastErrorString, 2) CULOAD_F(cudnnGraphVersionCheck, 0) CULOAD_F(cudnnOpsVersionCheck, 0)
 CULOAD_F(cudnnRNNGetClip_v9, 4) CULOAD_F(cudnnRNNSetClip_v9, 4) CULOAD_F(cudnnSetCTCLossDescriptor_v9, 5)
+#endif
+#if CULOAD_IN(910, 9999)
+CULOAD_F(cudnnBackendPopulateCudaGraph, 4) CULOAD_F(cudnnBackendUpdateCudaGraph, 4)
 #endif
 #if CULOAD_IN(929, 9999)
 CULOAD_F(cudnnB2BCausalConv1dBackward, 18) CULOAD_F(cudnnB2BCausalConv1dForward, 13)

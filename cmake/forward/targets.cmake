@@ -93,6 +93,7 @@ function(_cuload_add_forward_targets)
   if(EXISTS "${cudnn}/cuda_runtime_api.h")
     set(with_cudnn ${cuda} ${cudnn})
   endif()
+  list(REMOVE_DUPLICATES with_cudnn)
 
   # A source for each library, so that any mix of these targets defines each function in just one of them.
   foreach(library cudart cublas cudnn)

@@ -231,10 +231,17 @@ def forward_from_cu_files(world: World, work: Path) -> None:
 
 
 def forward_without_headers(world: World, work: Path) -> None:
-    if Path("/usr/include/cublas_v2.h").exists():
-        raise Skipped("the compiler's own path holds cublas_v2.h")
     source = world.prefix / "share" / "cmake" / "cuload" / "forward" / "cublas.cpp"
-    output = run(*CXX, "-fsyntax-only", source, env={"CPATH": "", "CPLUS_INCLUDE_PATH": ""}, ok=False)
+    output = run(
+        *CXX,
+        "-nostdinc",
+        "-I",
+        work,
+        "-fsyntax-only",
+        source,
+        env={"CPATH": "", "CPLUS_INCLUDE_PATH": ""},
+        ok=False,
+    )
     expect("Set CUDAToolkit_ROOT" in output, output)
 
 
