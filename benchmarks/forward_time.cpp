@@ -8,7 +8,7 @@
 #include "forward_time_loop.hpp"
 
 /// The same loop, from a shared library that links cudart.
-double time_linked_calls();
+double time_linked_calls(bool returns_struct);
 
 namespace {
 double median(std::vector<double> values) {
@@ -23,12 +23,15 @@ int main() {
     std::printf("%s\n", cudaGetErrorString(status));
     return 1;
   }
-  std::vector<double> linked, forwarded, extra;
-  for (int round = 0; round < 301; ++round) {
-    linked.push_back(time_linked_calls());
-    forwarded.push_back(time_calls());
-    extra.push_back(forwarded.back() - linked.back());
+  for (const bool returns_struct : {false, true}) {
+    std::vector<double> linked, forwarded, extra;
+    for (int round = 0; round < 301; ++round) {
+      linked.push_back(time_linked_calls(returns_struct));
+      forwarded.push_back(time_calls(returns_struct));
+      extra.push_back(forwarded.back() - linked.back());
+    }
+    std::printf("%s: linked %.2f ns, forwarded %.2f ns, difference %+.2f ns\n",
+                returns_struct ? "cudaCreateChannelDesc" : "cudaRuntimeGetVersion", median(linked),
+                median(forwarded), median(extra));
   }
-  std::printf("cudaCreateChannelDesc: linked %.2f ns, forwarded %.2f ns, difference %+.2f ns\n", median(linked),
-              median(forwarded), median(extra));
 }
