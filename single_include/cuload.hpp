@@ -14899,6 +14899,7 @@ CULOAD_DETAIL_BODY Result<void> conv(Context& context, const ConstDeviceView& x,
 // ---- vendor.hpp
 // Tables of every public function of cudart, cuBLAS, cuBLASLt and cuDNN, typed from the vendor's own headers.
 
+
 // ---- vendor/complete_tables.hpp
 // The complete tables, and the load that fills them.
 
@@ -16393,17 +16394,16 @@ CULOAD_F(cudnnSubquadraticOpsVersionCheck, 0)
 #error "cuload: code built by nvcc keeps its own cudart. Forward cuBLAS and cuDNN only, from a .cpp file."
 #endif
 
-// ---- vendor/cudart_headers.hpp
-#ifndef CULOAD_DETAIL_ONCE_VENDOR_CUDART_HEADERS_HPP
-#define CULOAD_DETAIL_ONCE_VENDOR_CUDART_HEADERS_HPP
-// The vendor's declarations of the CUDA runtime.
+// ---- forward_options.hpp
+#ifndef CULOAD_DETAIL_ONCE_FORWARD_OPTIONS_HPP
+#define CULOAD_DETAIL_ONCE_FORWARD_OPTIONS_HPP
+// The options and the failure hook of forwarded calls. Any source file may include this.
 
-#include <cuda_runtime_api.h>
-#endif
+
 // ---- vendor/forwarding.hpp
 #ifndef CULOAD_DETAIL_ONCE_VENDOR_FORWARDING_HPP
 #define CULOAD_DETAIL_ONCE_VENDOR_FORWARDING_HPP
-// The settings of forwarded calls, and the lookup behind each first call. Any source file may include this.
+// The settings of forwarded calls, and the lookup behind each first call.
 
 #include <atomic>
 #include <cstdio>
@@ -16417,6 +16417,13 @@ CULOAD_F(cudnnSubquadraticOpsVersionCheck, 0)
 
 #include <type_traits>
 
+// ---- vendor/cudart_headers.hpp
+#ifndef CULOAD_DETAIL_ONCE_VENDOR_CUDART_HEADERS_HPP
+#define CULOAD_DETAIL_ONCE_VENDOR_CUDART_HEADERS_HPP
+// The vendor's declarations of the CUDA runtime.
+
+#include <cuda_runtime_api.h>
+#endif
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -16633,6 +16640,7 @@ struct Failed {
 #pragma GCC diagnostic pop
 #elif defined(_MSC_VER)
 #pragma warning(pop)
+#endif
 #endif
 #endif
 
@@ -17069,18 +17077,16 @@ CULOAD_S(cudaStreamBeginRecaptureToGraph, 4, _ptsz) CULOAD_S(cudaStreamGetDevRes
 // ---- forward_cublas.hpp
 // Defines the functions of cuBLAS and cuBLASLt, which load it at the first call. Include it in one source file.
 
-// ---- vendor/cublas_headers.hpp
-#ifndef CULOAD_DETAIL_ONCE_VENDOR_CUBLAS_HEADERS_HPP
-#define CULOAD_DETAIL_ONCE_VENDOR_CUBLAS_HEADERS_HPP
-// The vendor's declarations of cuBLAS and cuBLASLt.
+// ---- forward_options.hpp
+#ifndef CULOAD_DETAIL_ONCE_FORWARD_OPTIONS_HPP
+#define CULOAD_DETAIL_ONCE_FORWARD_OPTIONS_HPP
+// The options and the failure hook of forwarded calls. Any source file may include this.
 
-#include <cublasLt.h>
-#include <cublas_v2.h>
-#endif
+
 // ---- vendor/forwarding.hpp
 #ifndef CULOAD_DETAIL_ONCE_VENDOR_FORWARDING_HPP
 #define CULOAD_DETAIL_ONCE_VENDOR_FORWARDING_HPP
-// The settings of forwarded calls, and the lookup behind each first call. Any source file may include this.
+// The settings of forwarded calls, and the lookup behind each first call.
 
 #include <atomic>
 #include <cstdio>
@@ -17318,6 +17324,15 @@ struct Failed {
 #elif defined(_MSC_VER)
 #pragma warning(pop)
 #endif
+#endif
+#endif
+// ---- vendor/cublas_headers.hpp
+#ifndef CULOAD_DETAIL_ONCE_VENDOR_CUBLAS_HEADERS_HPP
+#define CULOAD_DETAIL_ONCE_VENDOR_CUBLAS_HEADERS_HPP
+// The vendor's declarations of cuBLAS and cuBLASLt.
+
+#include <cublasLt.h>
+#include <cublas_v2.h>
 #endif
 
 // ---- vendor/define_enter.inc
@@ -17736,17 +17751,16 @@ CULOAD_F(cublasLtMatmulAlgoCheckForStream, 9) CULOAD_F(cublasLtMatmulAlgoGetHeur
 // ---- forward_cudnn.hpp
 // Defines the functions of cuDNN, which load it at the first call. Include it in one source file.
 
-// ---- vendor/cudnn_headers.hpp
-#ifndef CULOAD_DETAIL_ONCE_VENDOR_CUDNN_HEADERS_HPP
-#define CULOAD_DETAIL_ONCE_VENDOR_CUDNN_HEADERS_HPP
-// The vendor's declarations of cuDNN.
+// ---- forward_options.hpp
+#ifndef CULOAD_DETAIL_ONCE_FORWARD_OPTIONS_HPP
+#define CULOAD_DETAIL_ONCE_FORWARD_OPTIONS_HPP
+// The options and the failure hook of forwarded calls. Any source file may include this.
 
-#include <cudnn.h>
-#endif
+
 // ---- vendor/forwarding.hpp
 #ifndef CULOAD_DETAIL_ONCE_VENDOR_FORWARDING_HPP
 #define CULOAD_DETAIL_ONCE_VENDOR_FORWARDING_HPP
-// The settings of forwarded calls, and the lookup behind each first call. Any source file may include this.
+// The settings of forwarded calls, and the lookup behind each first call.
 
 #include <atomic>
 #include <cstdio>
@@ -17984,6 +17998,14 @@ struct Failed {
 #elif defined(_MSC_VER)
 #pragma warning(pop)
 #endif
+#endif
+#endif
+// ---- vendor/cudnn_headers.hpp
+#ifndef CULOAD_DETAIL_ONCE_VENDOR_CUDNN_HEADERS_HPP
+#define CULOAD_DETAIL_ONCE_VENDOR_CUDNN_HEADERS_HPP
+// The vendor's declarations of cuDNN.
+
+#include <cudnn.h>
 #endif
 
 // ---- vendor/define_enter.inc
@@ -18328,6 +18350,7 @@ CULOAD_F(cudnnSubquadraticOpsVersionCheck, 0)
 
 #endif
 #undef CULOAD_DETAIL_ONCE_CORE_TEXT_HPP
+#undef CULOAD_DETAIL_ONCE_FORWARD_OPTIONS_HPP
 #undef CULOAD_DETAIL_ONCE_PLATFORM_TYPES_HPP
 #undef CULOAD_DETAIL_ONCE_PLATFORM_UNSUPPORTED_HPP
 #undef CULOAD_DETAIL_ONCE_VENDOR_CUBLAS_HEADERS_HPP

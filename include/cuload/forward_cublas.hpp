@@ -1,8 +1,8 @@
 // Defines the functions of cuBLAS and cuBLASLt, which load it at the first call. Include it in one source file.
 #pragma once
 
+#include "forward_options.hpp"
 #include "vendor/cublas_headers.hpp"
-#include "vendor/forwarding.hpp"
 
 #include "vendor/define_enter.inc"
 

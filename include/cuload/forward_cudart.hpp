@@ -5,8 +5,8 @@
 #error "cuload: code built by nvcc keeps its own cudart. Forward cuBLAS and cuDNN only, from a .cpp file."
 #endif
 
+#include "forward_options.hpp"
 #include "vendor/cudart_headers.hpp"
-#include "vendor/forwarding.hpp"
 
 #include "vendor/define_enter.inc"
 

@@ -1,8 +1,8 @@
 // Defines the functions of cuDNN, which load it at the first call. Include it in one source file.
 #pragma once
 
+#include "forward_options.hpp"
 #include "vendor/cudnn_headers.hpp"
-#include "vendor/forwarding.hpp"
 
 #include "vendor/define_enter.inc"
 
