@@ -10,8 +10,8 @@ using namespace cuload::detail;
 
 /// A folder may include from itself and those before it. The public headers, in no folder, come last.
 std::size_t layer_of(const std::string& path) {
-  const Strings layers = {"core",   "platform", "discovery", "tables", "loader", "problem",
-                          "device", "tuning",   "gemm",      "conv",   "vendor", ""};
+  const Strings layers = {"core",   "platform", "catalog", "discovery", "tables", "loader", "problem",
+                          "device", "tuning",   "gemm",    "conv",      "vendor", ""};
   const std::string folder = contains(path, "/") ? path.substr(0, path.find('/')) : "";
   const auto found = std::find(layers.begin(), layers.end(), folder);
   return found == layers.end() ? std::string::npos : static_cast<std::size_t>(found - layers.begin());
@@ -30,6 +30,8 @@ std::string resolve(const std::string& from, const std::string& include) {
 }
 
 const char* fault_of_include(const std::string& path, const std::string& name, bool quoted) {
+  // The rows include nothing, and `Library` is made from them.
+  if (quoted && resolve(path, name) == "catalog/libraries.inc") return nullptr;
   if (quoted) return layer_of(resolve(path, name)) > layer_of(path) ? "includes a later layer" : nullptr;
   if (has_item(Strings{"filesystem", "regex", "istream", "ostream", "iostream", "fstream", "sstream", "iomanip",
                        "windows.h"},

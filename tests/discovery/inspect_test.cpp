@@ -22,7 +22,7 @@ std::string verdict(const FileFacts& facts) { return verdict_name(facts.verdict)
 
 std::string parsed(const char* name) {
   const auto result = parse_name(name);
-  return result ? cat(names_of(result->library).key, "/", result->part, "/", result->version) : "none";
+  return result ? cat(descriptor_of(result->library).key, "/", result->part, "/", result->version) : "none";
 }
 
 void put(std::string& bytes, std::size_t at, std::uint64_t value, std::size_t width) {

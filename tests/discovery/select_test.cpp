@@ -60,7 +60,7 @@ struct Files {
   /// The directories of the chosen cudart, cuBLAS and cuDNN, or the library that is missing.
   std::string choose() {
     result = select(request, files, driver, System::gnu_linux);
-    if (result.missing != Library::none) return cat("no ", names_of(result.missing).key);
+    if (result.missing != Library::none) return cat("no ", descriptor_of(result.missing).key);
     Strings directories;
     for (const Library library : {Library::cudart, Library::cublas, Library::cudnn})
       directories.push_back(result.chosen[library] ? result.candidates[result.chosen[library]->main()].directory

@@ -1,5 +1,5 @@
 // A process's life: before and after `main`, forks, privilege, and what a load leaves behind in it.
-#include <cuload/discovery/layouts.hpp>
+#include <cuload/catalog/layouts.hpp>
 #include <cuload/loader/settings.hpp>
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 // The doctor's command line.
 #pragma once
 
-#include <cuload/discovery/catalog.hpp>
+#include <cuload/catalog/releases.hpp>
 #include <cuload/discovery/typed.hpp>
 
 namespace doctor {
@@ -54,8 +54,8 @@ inline cuload::Result<void> add_required(const std::string& list, std::vector<Li
     const std::string name = lower(plain_value(typed));
     if (name.empty()) continue;
     const std::vector<Library> known = {Library::cudart, Library::cublas, Library::cudnn};
-    const auto found =
-        std::find_if(known.begin(), known.end(), [&](Library library) { return name == names_of(library).key; });
+    const auto found = std::find_if(known.begin(), known.end(),
+                                    [&](Library library) { return name == descriptor_of(library).key; });
     if (found == known.end())
       return bad_argument(cat("--require names the unknown library \"", typed, "\"; ", choices));
     if (!has_item(required, *found)) required.push_back(*found);

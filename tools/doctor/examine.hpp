@@ -103,7 +103,7 @@ inline Strings root_notes(const Findings& findings) {
     for (const Library library : {Library::cudart, Library::cublas, Library::cudnn}) {
       // cuDNN is a separate install, so a toolkit without it is worth a word only if it was found nowhere.
       const bool expected = library == Library::cudnn ? for_cudnn || !findings.opened[library] : !for_cudnn;
-      if (expected && !root.holds[library]) lacking.emplace_back(names_of(library).title);
+      if (expected && !root.holds[library]) lacking.emplace_back(descriptor_of(library).title);
     }
     if (lacking.empty()) continue;
     notes.push_back(

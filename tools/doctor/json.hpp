@@ -47,7 +47,7 @@ inline std::string to_json(const Findings& findings) {
   using namespace cuload::detail;
   Strings libraries, absences, candidates;
   for (const Library library : reported_libraries) {
-    const std::string key = json_string(names_of(library).key) + ": ";
+    const std::string key = json_string(descriptor_of(library).key) + ": ";
     const auto& info = findings.opened[library];
     libraries.push_back(info ? cat(key, "{\"path\": ", json_string(info->path), ", \"version\": ",
                                    json_version(info->version), ", \"source\": ", json_string(info->source), "}")
@@ -55,7 +55,7 @@ inline std::string to_json(const Findings& findings) {
     if (const auto& why = findings.absences[library]) absences.push_back(key + json_string(why->what()));
   }
   for (const Candidate& file : findings.report.candidates)
-    candidates.push_back(cat("{\"library\": ", json_string(names_of(file.library()).key), ", \"path\": ",
+    candidates.push_back(cat("{\"library\": ", json_string(descriptor_of(file.library()).key), ", \"path\": ",
                              json_string(native_path(file.path)), ", \"version\": ", json_version(file.version),
                              ", \"source\": ", json_string(source_name(file.source)),
                              ", \"verdict\": ", json_string(verdict_name(file.verdict)),

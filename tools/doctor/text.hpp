@@ -26,7 +26,7 @@ inline Strings headline(const Findings& findings) {
     return lines;
   }
   Strings titles;
-  for (const Library library : findings.required) titles.emplace_back(cuload::detail::names_of(library).title);
+  for (const Library library : findings.required) titles.emplace_back(cuload::detail::descriptor_of(library).title);
   return {cat("OK: loaded ", cuload::detail::join(titles, ", "), " for CUDA ", findings.cuda,
               findings.gpu ? ", and the GPU computes correctly." : ".")};
 }
@@ -36,7 +36,8 @@ inline Strings library_rows(const Findings& findings) {
   Strings rows;
   if (!findings.cuda.known()) return rows;
   for (const Library library : reported_libraries) {
-    const std::string name = "  " + padded(library == Library::driver ? "driver" : names_of(library).title, 10);
+    const std::string name =
+        "  " + padded(library == Library::driver ? "driver" : descriptor_of(library).title, 10);
     if (const auto& info = findings.opened[library]) {
       const auto& files = findings.report.candidates;
       const auto file = std::find_if(files.begin(), files.end(),

@@ -5,12 +5,10 @@
 #include <memory>
 #include <string>
 
+#include "library.hpp"
 #include "printable.hpp"
 
 namespace cuload { inline namespace v1 {
-
-/// The libraries that cuload finds and opens.
-enum class Library { none, cudart, cublas, cublaslt, cudnn, nvrtc, driver };
 
 /// What kind of thing went wrong. Later releases may add codes at the end.
 enum class ErrorCode {

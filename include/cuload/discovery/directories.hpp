@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "../catalog/layouts.hpp"
 #include "host.hpp"
-#include "layouts.hpp"
 #include "linker_cache.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {

@@ -9,7 +9,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// The commands that install a library for one release.
 inline std::string install_advice(Library library, const Release& release) {
-  const LibraryNames& names = names_of(library);
+  const LibraryDescriptor& names = descriptor_of(library);
   const bool cudnn = library == Library::cudnn;
   std::string advice = cudnn ? "cuDNN is a separate install from the CUDA Toolkit: " : "";
   if (release.wheel_suffix)
@@ -114,7 +114,7 @@ inline void add_section(Strings& lines, const char* heading, const Strings& sect
 /// Why a selection has no `library`. The first line is the cause, the second the fix, the third what settings say.
 inline Error explain(Library library, const Request& request, const Search& search, const Selection& selection,
                      const Version& driver, const Strings& warnings) {
-  const std::string title = names_of(library).title;
+  const std::string title = descriptor_of(library).title;
   const Setting<std::string>& pin = request.components[library].pin;
   const Release release = advisable_release(request, selection, driver);
   const Candidate* closest = closest_candidate(library, request, selection.candidates);

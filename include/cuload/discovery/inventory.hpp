@@ -220,7 +220,7 @@ class Inventory {
         misfit.resident = false;
         misfit.pinned = true;
         if (misfit.in_the_running())
-          misfit.lose(Verdict::not_a_library, cat("not ", names_of(library).title, ": it is ", file.soname));
+          misfit.lose(Verdict::not_a_library, cat("not ", descriptor_of(library).title, ": it is ", file.soname));
         return files_.push_back(std::move(misfit));
       }
       file.pinned = true;

@@ -50,7 +50,7 @@ inline Version cudnn_version_in(std::string_view header) {
 inline void consult_wheel(Candidate& file, Directories& directories) {
   const std::size_t at = file.path.rfind("/nvidia/");
   if (at == std::string::npos) return;
-  const std::string package = replace_all(names_of(file.library()).wheel, "-", "_");
+  const std::string package = replace_all(descriptor_of(file.library()).wheel, "-", "_");
   std::vector<WheelRecord> records;
   for (const std::string& name : directories.matches(file.path.substr(0, at), package + "*"))
     if (const auto record = parse_wheel_record(name, package);
@@ -70,7 +70,7 @@ inline void consult_conda(Candidate& file, Directories& directories) {
     const Strings& records = directories.matches(prefix + "/conda-meta", package + "-#");
     return records.empty() ? Version{} : parse_conda_record(records[0], package);
   };
-  const Version own = installed(names_of(file.library()).conda), toolkit = installed("cudatoolkit");
+  const Version own = installed(descriptor_of(file.library()).conda), toolkit = installed("cudatoolkit");
   refine(file.version, own.known() || file.library() != Library::cudart ? own : toolkit);
   if (file.library() != Library::cudnn || file.built_for.known() || !own.known()) return;
   if (const auto release = find_release(toolkit.known() ? toolkit : installed("cuda-version")))

@@ -1,8 +1,8 @@
 // Reads which library and version a file name or SONAME stands for, and spells such names.
 #pragma once
 
+#include "../catalog/releases.hpp"
 #include "../platform/types.hpp"
-#include "catalog.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -17,7 +17,7 @@ struct LibraryName {
 inline std::optional<LibraryName> name_from_stem(std::string_view stem, const Version& version) {
   if (starts_with(stem, "cudnn_")) return LibraryName{Library::cudnn, std::string(stem.substr(6)), version};
   if (stem == "nvrtc-builtins") return LibraryName{Library::nvrtc, "builtins", version};
-  for (const LibraryNames& names : library_names)
+  for (const LibraryDescriptor& names : descriptors)
     if (equal_ignoring_case(stem, names.stem)) return LibraryName{names.library, "", version};
   return std::nullopt;
 }
@@ -66,7 +66,7 @@ inline std::optional<LibraryName> parse_name(std::string_view name) {
 
 /// The name that a release gives a file, for messages about one that is missing.
 inline std::string spell_name(System system, Library library, std::string_view part, const Version& version) {
-  const std::string stem = cat(names_of(library).stem, part.empty() ? "" : "_", part);
+  const std::string stem = cat(descriptor_of(library).stem, part.empty() ? "" : "_", part);
   if (system == System::windows) return cat(stem, "64_", replace_all(version.text(), ".", ""), ".dll");
   return cat("lib", stem, ".so.", version);
 }

@@ -80,7 +80,7 @@ class Selector {
   bool admit(const Bundle& bundle) {
     Candidate& file = files()[bundle.main()];
     const Component& component = request_.components[file.library()];
-    const std::string what = cat(names_of(file.library()).title, " ", bundle.version);
+    const std::string what = cat(descriptor_of(file.library()).title, " ", bundle.version);
     const auto release = file.library() == Library::cudart ? find_release(file.name.version) : std::nullopt;
     const Version needed = release                            ? release->capability
                            : file.library() == Library::cudnn ? cudnn_capability(bundle.version)

@@ -93,7 +93,7 @@ class SourceWalk {
     NamedRoot root = {origin, path};
     for (const std::string& directory : found) {
       const PerLibrary<bool>& holds = directories_.list(directory).holds;
-      for (const LibraryNames& names : library_names) root.holds[names.library] |= holds[names.library];
+      for (const LibraryDescriptor& names : descriptors) root.holds[names.library] |= holds[names.library];
     }
     search_.roots.push_back(std::move(root));
   }

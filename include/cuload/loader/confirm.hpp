@@ -85,7 +85,7 @@ inline void confirm(Opened& opened, const Candidate& main, const Request& reques
                         : library == Library::cudnn ? ask_cudnn(handle)
                         : library == Library::nvrtc ? ask_nvrtc(handle)
                                                     : ask_cublas(handle);
-  const std::string title = names_of(library).title;
+  const std::string title = descriptor_of(library).title;
   if (!answer.call)
     return refuse(Verdict::not_a_library, cat("it has the name of ", title, " and not its functions"));
   if (answer.returned && !answer.version.known())

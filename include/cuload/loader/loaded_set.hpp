@@ -61,7 +61,7 @@ class LoadedSet {
   [[nodiscard]] std::string describe() {
     const Opener& opener = searched();
     PerLibrary<std::optional<Version>> opened;
-    for (const LibraryNames& names : library_names)
+    for (const LibraryDescriptor& names : descriptors)
       if (const Member& member = opener.member(names.library); member.settled())
         opened[names.library] = member.info.version;
     return describe_set(cuda_version(), opener.report(), opened);
@@ -83,7 +83,7 @@ class LoadedSet {
   /// A set remembers that a library failed, but a new load tries afresh.
   bool failures_recur(Opener& fresh) const {
     const Opener& now = *steps_.newest();
-    return std::all_of(std::begin(library_names), std::end(library_names), [&](const LibraryNames& names) {
+    return std::all_of(std::begin(descriptors), std::end(descriptors), [&](const LibraryDescriptor& names) {
       const std::optional<Error>& before = now.member(names.library).error;
       if (!before) return true;
       fresh.settle(names.library);

@@ -90,7 +90,7 @@ inline std::string describe_set(const Version& cuda, const Report& found,
   Strings lines = {cat("CUDA ", cuda)};
   for (const Library library :
        {Library::cudart, Library::cublas, Library::cublaslt, Library::cudnn, Library::nvrtc, Library::driver}) {
-    std::string line = cat("  ", names_of(library).key);
+    std::string line = cat("  ", descriptor_of(library).key);
     line.resize(12, ' ');
     const auto file =
         std::find_if(found.candidates.begin(), found.candidates.end(), [&](const Candidate& candidate) {

@@ -129,7 +129,7 @@ class SettingsReader {
 
   Result<void> component(Library library, const LibraryOptions& given, const char* variable) {
     Component& out = request_.components[library];
-    const std::string field = cat("Options::", names_of(library).key);
+    const std::string field = cat("Options::", descriptor_of(library).key);
     out.required = given.need == Need::required;
     out.wanted = given.need == Need::wanted;
     if (given.version.lowest.known() || given.version.highest.known())
@@ -146,8 +146,9 @@ class SettingsReader {
           cat("unset ", variable), ErrorCode::conflict);
     if (!pin.empty()) out.pin = {absolute(pin), variable};
     if (out.pin.given() && !exists(out.pin.value))
-      return bad_setting(cat(out.pin.origin, " names ", native_path(out.pin.value), ", which does not exist"),
-                         cat("give the path of one ", names_of(library).title, " file or directory, or unset it"));
+      return bad_setting(
+          cat(out.pin.origin, " names ", native_path(out.pin.value), ", which does not exist"),
+          cat("give the path of one ", descriptor_of(library).title, " file or directory, or unset it"));
     return {};
   }
 

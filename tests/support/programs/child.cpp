@@ -167,9 +167,9 @@ class Child {
   }
 
   static void open(const Libraries& cuda, const std::string& key) {
-    const auto* names = std::find_if(std::begin(library_names), std::end(library_names),
-                                     [&](const LibraryNames& entry) { return key == entry.key; });
-    if (names == std::end(library_names)) refuse("open=" + key);
+    const auto* names = std::find_if(std::begin(descriptors), std::end(descriptors),
+                                     [&](const LibraryDescriptor& entry) { return key == entry.key; });
+    if (names == std::end(descriptors)) refuse("open=" + key);
     const auto info = cuda.info(names->library);
     if (!say_outcome(key, info)) return;
     say(key + ".path", info->path);

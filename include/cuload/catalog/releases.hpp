@@ -1,8 +1,8 @@
 // The catalog of releases: what belongs to one set of libraries. A new release is a row here.
 #pragma once
 
-#include "../core/error.hpp"
 #include "../core/text.hpp"
+#include "descriptor.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -97,40 +97,6 @@ inline Version cuda_of_driver_branch(int branch) {
 inline bool driver_runs(const Version& driver, const Version& cuda) {
   return compare(cuda.major >= 11 ? Version{cuda.major} : Version{cuda.major, cuda.minor}, driver) <= 0;
 }
-
-/// How each library is named in files, settings, messages and package indexes.
-struct LibraryNames {
-  Library library;
-  const char* key;
-  const char* title;
-  /// The file name without "lib", version and extension.
-  const char* stem;
-  const char* wheel;
-  const char* conda;
-};
-
-inline constexpr LibraryNames library_names[] = {
-    {Library::none, "zlib", "zlib", "zlibwapi", "", ""},
-    {Library::cudart, "cudart", "cudart", "cudart", "nvidia-cuda-runtime", "cuda-cudart"},
-    {Library::cublas, "cublas", "cuBLAS", "cublas", "nvidia-cublas", "libcublas"},
-    {Library::cublaslt, "cublaslt", "cuBLASLt", "cublasLt", "nvidia-cublas", "libcublas"},
-    {Library::cudnn, "cudnn", "cuDNN", "cudnn", "nvidia-cudnn", "cudnn"},
-    {Library::nvrtc, "nvrtc", "NVRTC", "nvrtc", "nvidia-cuda-nvrtc", "cuda-nvrtc"},
-    {Library::driver, "driver", "the driver", "cuda", "", ""},
-};
-
-inline const LibraryNames& names_of(Library library) { return library_names[static_cast<std::size_t>(library)]; }
-
-/// The library that is selected and opened together with this one.
-constexpr Library family_of(Library library) { return library == Library::cublaslt ? Library::cublas : library; }
-
-/// One value for each library.
-template <class T>
-struct PerLibrary {
-  T items[std::size(library_names)] = {};
-  T& operator[](Library library) { return items[static_cast<std::size_t>(library)]; }
-  const T& operator[](Library library) const { return items[static_cast<std::size_t>(library)]; }
-};
 
 /// CUDA's own encoding of a version, as in 12040.
 constexpr Version decode_cuda_version(std::int64_t number) {

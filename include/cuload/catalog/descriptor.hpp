@@ -1,0 +1,128 @@
+// What cuload knows of each library: the rows of libraries.inc as values.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "../core/library.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+enum class Ships { with_toolkit, apart, with_driver };
+
+/// The signature of a library's version query.
+enum class QueryForm {
+  property,      ///< status(int part, int* value)
+  major_minor,   ///< status(int* major, int* minor)
+  cuda_number,   ///< status(int* number), as in 12040
+  nccl_number,   ///< status(int* number), as in 22809
+  cudnn_number,  ///< size_t(), as in 91900
+  text,          ///< status(char* buffer, unsigned size)
+};
+
+/// Lists are separated by spaces.
+struct LibraryDescriptor {
+  Library library = Library::none;
+  /// The name in settings, on command lines and in JSON.
+  const char* key = "";
+  /// The name in messages.
+  const char* title = "";
+
+  /// The name for the linker's -l.
+  const char* stem = "";
+  /// What its DLL's name has before the version, where that is not the stem and "64_".
+  const char* dll = "";
+  bool on_windows = true;
+  /// What the names of its companion files begin with, and those of them that are opened with it if they are there.
+  const char* part_prefix = "";
+  const char* parts = "";
+  /// The library that it lies beside, and is selected and opened with.
+  const char* comes_with = "";
+
+  Ships ships = Ships::with_toolkit;
+  /// The first CUDA major under which cuload knows it.
+  int oldest_cuda = 11;
+  /// Its first version under each CUDA major from `oldest_cuda` on, whose major is the number in its file's name.
+  /// Empty where that number is CUDA's own.
+  const char* first_versions = "";
+  /// The libraries that it links or opens by name. Those that the set has are opened first, in this order.
+  const char* needs = "";
+  /// Whether every search looks for it. The others cost nothing until a program or a setting names them.
+  bool always_sought = false;
+
+  /// Its packages, without the CUDA version that their names end in.
+  const char* wheel = "";
+  const char* conda = "";
+  const char* apt = "";
+  /// The wheel with its headers, where that is not `wheel`.
+  const char* header_wheel = "";
+
+  /// The first is the main one. An install may lack the others.
+  const char* headers = "";
+  /// A regular expression for the start of its functions' names.
+  const char* functions = "";
+  /// A header, then the macros in it that give the version: one in CUDA's encoding, or one for each part. Empty
+  /// where the headers state none, and are of the toolkit's release.
+  const char* version_macros = "";
+
+  const char* query = "";
+  QueryForm query_form = QueryForm::property;
+  /// A function that identifies the releases which lack the query.
+  const char* export_without_query = "";
+
+  /// What a forwarded call returns when the library cannot be loaded, and when it lacks the function.
+  int absent = 0;
+  int not_supported = 0;
+
+  /// Its name in FindCUDAToolkit, after "CUDA::". Empty if it has none.
+  const char* cmake_target = "";
+};
+
+namespace rows {
+/// zlibwapi.dll, the one helper that has to be found as well.
+struct none : LibraryDescriptor {
+  constexpr none() {
+    key = title = "zlib";
+    stem = dll = "zlibwapi";
+  }
+};
+#define CULOAD_LIBRARY_ROW(name, ...) \
+  struct name : LibraryDescriptor {   \
+    constexpr name() {                \
+      library = Library::name;        \
+      key = #name;                    \
+      __VA_ARGS__                     \
+    }                                 \
+  };
+#include "libraries.inc"
+#undef CULOAD_LIBRARY_ROW
+}  // namespace rows
+
+/// In the order of `Library`.
+inline constexpr LibraryDescriptor descriptors[] = {
+    rows::none(),
+#define CULOAD_LIBRARY_ROW(name, ...) rows::name(),
+#include "libraries.inc"
+#undef CULOAD_LIBRARY_ROW
+};
+
+constexpr const LibraryDescriptor& descriptor_of(Library library) {
+  return descriptors[static_cast<std::size_t>(library)];
+}
+
+/// `Library::none` for an unknown key.
+constexpr Library library_named(std::string_view key) {
+  for (const LibraryDescriptor& descriptor : descriptors)
+    if (key == descriptor.key) return descriptor.library;
+  return Library::none;
+}
+
+/// The library that is selected and opened together with this one.
+constexpr Library family_of(Library library) {
+  const char* head = descriptor_of(library).comes_with;
+  return *head ? library_named(head) : library;
+}
+
+constexpr bool ships_with_driver(Library library) { return descriptor_of(library).ships == Ships::with_driver; }
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,214 @@
+// One row for each library. The search, the doctor, forwarding, CMake, Meson and the tools all read it, so keep to
+// one `field = value;` on a line. descriptor.hpp says what the fields mean. New rows go at the end.
+// clang-format off
+CULOAD_LIBRARY_ROW(cudart,
+  title = "cudart";
+  stem = "cudart";
+  oldest_cuda = 9;
+  always_sought = true;
+  wheel = "nvidia-cuda-runtime";
+  conda = "cuda-cudart";
+  apt = "cuda-cudart";
+  headers = "cuda_runtime_api.h cuda_profiler_api.h";
+  functions = "cuda[A-Z]";
+  version_macros = "cuda_runtime_api.h CUDART_VERSION";
+  query = "cudaRuntimeGetVersion";
+  query_form = QueryForm::cuda_number;
+  absent = 35;
+  not_supported = 801;
+  cmake_target = "cudart";
+)
+CULOAD_LIBRARY_ROW(cublas,
+  title = "cuBLAS";
+  stem = "cublas";
+  oldest_cuda = 9;
+  always_sought = true;
+  wheel = "nvidia-cublas";
+  conda = "libcublas";
+  apt = "libcublas";
+  headers = "cublas_v2.h cublasXt.h";
+  functions = "cublas(?!Lt)[A-Z]";
+  version_macros = "cublas_api.h CUBLAS_VER_MAJOR CUBLAS_VER_MINOR CUBLAS_VER_PATCH";
+  query = "cublasGetProperty";
+  absent = 1;
+  not_supported = 15;
+  cmake_target = "cublas";
+)
+CULOAD_LIBRARY_ROW(cublaslt,
+  title = "cuBLASLt";
+  stem = "cublasLt";
+  oldest_cuda = 9;
+  always_sought = true;
+  comes_with = "cublas";
+  wheel = "nvidia-cublas";
+  conda = "libcublas";
+  apt = "libcublas";
+  headers = "cublasLt.h";
+  functions = "cublasLt";
+  version_macros = "cublas_api.h CUBLAS_VER_MAJOR CUBLAS_VER_MINOR CUBLAS_VER_PATCH";
+  absent = 1;
+  not_supported = 15;
+  cmake_target = "cublasLt";
+)
+CULOAD_LIBRARY_ROW(cudnn,
+  title = "cuDNN";
+  stem = "cudnn";
+  part_prefix = "cudnn_";
+  oldest_cuda = 9;
+  always_sought = true;
+  ships = Ships::apart;
+  needs = "cublas nvrtc";
+  wheel = "nvidia-cudnn";
+  conda = "cudnn";
+  headers = "cudnn.h";
+  functions = "cudnn[A-Z]";
+  version_macros = "cudnn_version.h CUDNN_MAJOR CUDNN_MINOR CUDNN_PATCHLEVEL";
+  query = "cudnnGetVersion";
+  query_form = QueryForm::cudnn_number;
+  absent = 1001;
+  not_supported = 3000;
+)
+CULOAD_LIBRARY_ROW(nvrtc,
+  title = "NVRTC";
+  stem = "nvrtc";
+  part_prefix = "nvrtc-";
+  parts = "builtins";
+  oldest_cuda = 9;
+  always_sought = true;
+  wheel = "nvidia-cuda-nvrtc";
+  conda = "cuda-nvrtc";
+  apt = "cuda-nvrtc";
+  headers = "nvrtc.h";
+  functions = "nvrtc[A-Z]";
+  query = "nvrtcVersion";
+  query_form = QueryForm::major_minor;
+  absent = 11;
+  not_supported = 11;
+  cmake_target = "nvrtc";
+)
+CULOAD_LIBRARY_ROW(driver,
+  title = "the driver";
+  stem = "cuda";
+  dll = "nvcuda";
+  always_sought = true;
+  ships = Ships::with_driver;
+  headers = "cuda.h cudaProfiler.h";
+  functions = "cu[A-Z]";
+  version_macros = "cuda.h CUDA_VERSION";
+  query = "cuDriverGetVersion";
+  query_form = QueryForm::cuda_number;
+  absent = 100;
+  not_supported = 801;
+  cmake_target = "cuda_driver";
+)
+CULOAD_LIBRARY_ROW(nvjitlink,
+  title = "nvJitLink";
+  stem = "nvJitLink";
+  dll = "nvJitLink_";
+  oldest_cuda = 12;
+  wheel = "nvidia-nvjitlink";
+  conda = "libnvjitlink";
+  apt = "libnvjitlink";
+  headers = "nvJitLink.h";
+  functions = "(__)?nvJitLink[A-Z]";
+  query = "nvJitLinkVersion";
+  query_form = QueryForm::major_minor;
+  export_without_query = "__nvJitLinkCreate_12_0";
+  absent = 6;
+  not_supported = 6;
+  cmake_target = "nvJitLink";
+)
+CULOAD_LIBRARY_ROW(curand,
+  title = "cuRAND";
+  stem = "curand";
+  first_versions = "10.2 10.3.1 10.4";
+  wheel = "nvidia-curand";
+  conda = "libcurand";
+  apt = "libcurand";
+  headers = "curand.h";
+  functions = "curand[A-Z]";
+  version_macros = "curand.h CURAND_VER_MAJOR CURAND_VER_MINOR CURAND_VER_PATCH";
+  query = "curandGetProperty";
+  absent = 101;
+  not_supported = 100;
+  cmake_target = "curand";
+)
+CULOAD_LIBRARY_ROW(cufft,
+  title = "cuFFT";
+  stem = "cufft";
+  first_versions = "10.1.3 11 12";
+  needs = "nvjitlink nvrtc";
+  wheel = "nvidia-cufft";
+  conda = "libcufft";
+  apt = "libcufft";
+  headers = "cufft.h cufftXt.h";
+  functions = "(__)?cufft[A-Z]";
+  version_macros = "cufft.h CUFFT_VER_MAJOR CUFFT_VER_MINOR CUFFT_VER_PATCH";
+  query = "cufftGetProperty";
+  absent = 7;
+  not_supported = 16;
+  cmake_target = "cufft";
+)
+CULOAD_LIBRARY_ROW(cusparse,
+  title = "cuSPARSE";
+  stem = "cusparse";
+  first_versions = "11 12 12.6";
+  needs = "nvjitlink";
+  wheel = "nvidia-cusparse";
+  conda = "libcusparse";
+  apt = "libcusparse";
+  headers = "cusparse.h";
+  functions = "cusparse[A-Z]";
+  version_macros = "cusparse.h CUSPARSE_VER_MAJOR CUSPARSE_VER_MINOR CUSPARSE_VER_PATCH";
+  query = "cusparseGetProperty";
+  absent = 1;
+  not_supported = 10;
+  cmake_target = "cusparse";
+)
+CULOAD_LIBRARY_ROW(cusolver,
+  title = "cuSOLVER";
+  stem = "cusolver";
+  first_versions = "11 11.4.2 12";
+  needs = "cublas nvjitlink cusparse";
+  wheel = "nvidia-cusolver";
+  conda = "libcusolver";
+  apt = "libcusolver";
+  headers = "cusolverDn.h cusolverSp.h cusolverRf.h cusolverSp_LOWLEVEL_PREVIEW.h";
+  functions = "cusolver[A-Z]";
+  version_macros = "cusolver_common.h CUSOLVER_VER_MAJOR CUSOLVER_VER_MINOR CUSOLVER_VER_PATCH";
+  query = "cusolverGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "cusolver";
+)
+CULOAD_LIBRARY_ROW(nccl,
+  title = "NCCL";
+  stem = "nccl";
+  on_windows = false;
+  first_versions = "2 2 2";
+  ships = Ships::apart;
+  wheel = "nvidia-nccl";
+  conda = "nccl";
+  headers = "nccl.h";
+  functions = "p?nccl[A-Z]";
+  version_macros = "nccl.h NCCL_MAJOR NCCL_MINOR NCCL_PATCH";
+  query = "ncclGetVersion";
+  query_form = QueryForm::nccl_number;
+  absent = 2;
+  not_supported = 5;
+)
+CULOAD_LIBRARY_ROW(nvml,
+  title = "NVML";
+  stem = "nvidia-ml";
+  dll = "nvml";
+  ships = Ships::with_driver;
+  header_wheel = "nvidia-nvml-dev";
+  headers = "nvml.h";
+  functions = "nvml[A-Z]";
+  query = "nvmlSystemGetNVMLVersion";
+  query_form = QueryForm::text;
+  absent = 12;
+  not_supported = 3;
+  cmake_target = "nvml";
+)
+// clang-format on
