@@ -18,7 +18,7 @@ ExitCode run(const doctor::Strings& words) {
     std::fprintf(stderr, "cuload-doctor: %s\nTry cuload-doctor --help.\n", arguments.error().what());
     return bad_usage;
   }
-  std::string output = doctor::usage;
+  std::string output = doctor::usage();
   bool ok = true;
   if (!arguments->help) {
     doctor::Findings findings = doctor::examine(arguments->required);

@@ -1,4 +1,4 @@
-// Finding and opening cudart, cuBLAS and cuDNN, and the portable tables of their functions.
+// Finding and opening NVIDIA's libraries, and the portable tables of cudart, cuBLAS and cuDNN.
 #pragma once
 
 #include "core/enter.inc"

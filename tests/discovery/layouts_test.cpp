@@ -126,7 +126,7 @@ TEST_CASE("the driver is found where hosts and container runtimes put it") {
     const Linux machine;
     const std::string driver = test::fake_driver({12, 4}).write(machine / machine.at(directory));
     cuload::detail::Directories directories(machine.host);
-    CHECK(find_drivers(machine.host, directories).at(0).path == driver);
+    CHECK(find_drivers(Library::driver, {}, machine.host, directories).at(0).path == driver);
   }
 }
 

@@ -112,6 +112,25 @@ std::string add_cudnn(const std::string& directory, const Version& cudnn, const 
   return main.write(directory);
 }
 
+Fake fake_math(const std::string& stem, int cuda) {
+  const std::map<std::string, std::vector<Version>> versions = {{"nvJitLink", {{}, {12, 9}, {13, 0}}},
+                                                                {"curand", {{10, 3, 0}, {10, 3, 10}, {10, 4, 0}}},
+                                                                {"cufft", {{10, 9, 0}, {11, 4, 1}, {12, 0, 0}}},
+                                                                {"cusparse", {{11, 7, 5}, {12, 5, 10}, {12, 6, 3}}},
+                                                                {"cusolver", {{11, 4, 1}, {11, 7, 5}, {12, 0, 4}}}};
+  const Version version = versions.at(stem).at(static_cast<std::size_t>(cuda - 11));
+  Fake fake = {cat("lib", stem, ".so.", version.major), version};
+  if (stem == "cusparse" && cuda > 11) fake.needs = cat("libnvJitLink.so.", cuda);
+  if (stem == "cusolver") fake.needs = cat("libcublas.so.", cuda);
+  return fake;
+}
+
+std::string add_math(const std::string& directory, int cuda) {
+  for (const char* stem : {"curand", "cufft", "cusparse", "cusolver"}) fake_math(stem, cuda).write(directory);
+  if (cuda > 11) fake_math("nvJitLink", cuda).write(directory);
+  return directory;
+}
+
 std::string add_toolkit(const std::string& directory, const Version& cuda) {
   add_cudart(directory, cuda);
   add_cublas(directory, cuda);

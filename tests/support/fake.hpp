@@ -41,6 +41,11 @@ std::string add_cublas(const std::string& directory, const cuload::Version& cuda
 std::string add_nvrtc(const std::string& directory, const cuload::Version& cuda);
 std::string add_cudnn(const std::string& directory, const cuload::Version& cudnn, const cuload::Version& cuda);
 
+/// One of "nvJitLink", "curand", "cufft", "cusparse" and "cusolver", as it came with CUDA 11.8, 12.9 or 13.0.
+Fake fake_math(const std::string& stem, int cuda);
+/// All of those that the release has. Returns `directory`.
+std::string add_math(const std::string& directory, int cuda);
+
 /// cudart, cuBLAS and NVRTC. Returns `directory`.
 std::string add_toolkit(const std::string& directory, const cuload::Version& cuda);
 

@@ -12,6 +12,8 @@ using namespace cuload::detail;
 
 std::string dll_name(const std::string& stem, const std::string& version) {
   if (stem == "cuda") return "nvcuda.dll";
+  if (stem == "nvidia-ml") return "nvml.dll";
+  if (stem == "nvJitLink") return cat("nvJitLink_", version, "0_0.dll");
   const std::string digits = replace_all(version, ".", "");
   if (stem == "nvrtc") return cat("nvrtc64_", digits, contains(version, ".") ? "" : "0", "_0.dll");
   return cat(stem, digits.empty() ? "" : "64_", digits, ".dll");

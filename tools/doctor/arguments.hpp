@@ -10,29 +10,42 @@ using cuload::Library;
 using cuload::detail::cat;
 using cuload::detail::Strings;
 
-inline constexpr const char* usage = R"(Usage: cuload-doctor [--require LIST] [--gpu] [--json]
+inline std::string library_keys() {
+  Strings keys;
+  for (const Library library : cuload::detail::all_libraries)
+    keys.emplace_back(cuload::detail::descriptor_of(library).key);
+  return cuload::detail::join(keys, ", ");
+}
+
+inline std::string usage() {
+  return cat(R"(Usage: cuload-doctor [--require LIST] [--gpu] [--json]
        cuload-doctor [--require LIST] --cmake
 
 Says which CUDA libraries a program that uses cuload would load here, and why the others lost.
 It opens each library that it finds, and starts the GPU only with --gpu.
 
-  --require LIST  the libraries that must load: any of cudart, cublas, cudnn (default: cudart)
+  --require LIST  the libraries that must load (default: cudart)
   --gpu           list the usable GPUs, and run a checked GEMM and convolution on the first
   --cmake         print CUDAToolkit_ROOT, CUDNN_INCLUDE_DIR and CUDNN_LIBRARY as a script for cmake -C
   --json          print the report as JSON
   --help          print this text
 
+Libraries:
+  )",
+             library_keys(), R"(
+
 Exit status: 0 if every required library loaded and --gpu passed, 1 if not, 2 on bad usage.
 
 Variables:
   CULOAD_PATH          install roots or library directories to search first
-  CULOAD_CUDART, CULOAD_CUBLAS, CULOAD_CUDNN
+  CULOAD_CUDART, CULOAD_CUFFT and so on for each library
                        the one file or directory to take that library from
   CULOAD_CUDA_VERSION  the CUDA release to take, such as 12 or 12.4
   CULOAD_SOURCES       the sources to search, in order, from
                        resident,explicit,app,python,conda,loader,env,system,pip
   CULOAD_LOG           1 traces the search on standard error
-)";
+)");
+}
 
 struct Arguments {
   std::vector<Library> required;
@@ -48,17 +61,15 @@ inline cuload::Error bad_argument(const std::string& message) {
 
 inline cuload::Result<void> add_required(const std::string& list, std::vector<Library>& required) {
   using namespace cuload::detail;
-  const char* choices = "choose from cudart, cublas, cudnn";
+  const std::string choices = "choose from " + library_keys();
   bool any = false;
   for (const std::string& typed : split(list, ",; \t\r\n")) {
     const std::string name = lower(plain_value(typed));
     if (name.empty()) continue;
-    const std::vector<Library> known = {Library::cudart, Library::cublas, Library::cudnn};
-    const auto found = std::find_if(known.begin(), known.end(),
-                                    [&](Library library) { return name == descriptor_of(library).key; });
-    if (found == known.end())
+    const Library library = library_named(name);
+    if (library == Library::none)
       return bad_argument(cat("--require names the unknown library \"", typed, "\"; ", choices));
-    if (!has_item(required, *found)) required.push_back(*found);
+    if (!has_item(required, library)) required.push_back(library);
     any = true;
   }
   if (!any) return bad_argument(cat("--require needs a list of libraries; ", choices));

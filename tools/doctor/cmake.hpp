@@ -1,10 +1,13 @@
 // The doctor's report for builds that search at configure time: a script for `cmake -C` or `include()`.
 #pragma once
 
-#include "install.hpp"
+#include <cuload/discovery/headers.hpp>
+
 #include "text.hpp"
 
 namespace doctor {
+
+using cuload::detail::Headers;
 
 inline constexpr bool on_windows = cuload::detail::os::system == cuload::detail::System::windows;
 
@@ -47,6 +50,13 @@ inline std::string with_slashes(const std::string& path) {
   return on_windows ? cuload::detail::replace_all(path, "\\", "/") : path;
 }
 
+/// The first of `directories` that holds `name`, joined with it. Empty if none does.
+inline std::string first_file(const Strings& directories, const std::string& name) {
+  for (const std::string& directory : directories)
+    if (std::string path = cuload::detail::join_path(directory, name); cuload::detail::is_file(path)) return path;
+  return {};
+}
+
 inline std::string no_headers(const char* title, const char* header, const Headers& headers) {
   const std::string others = cat("; those in ", headers.other_directory, " are of version ", headers.other_version);
   return cmake_comment(cat("Missing: no ", title, " headers (", header, ") under ", headers.install.root,
@@ -55,8 +65,7 @@ inline std::string no_headers(const char* title, const char* header, const Heade
 
 inline std::string toolkit_settings(const cuload::LibraryInfo& cudart) {
   using namespace cuload::detail;
-  const Headers headers =
-      find_headers(with_slashes(cudart.path), cudart.version, "cuda_runtime_api.h", cudart_header_version);
+  const Headers headers = find_headers(Library::cudart, with_slashes(cudart.path), cudart.version);
   const Install& install = headers.install;
   std::string out = cmake_comment(cat("CUDA ", cudart.version, ": ", cudart.path));
   out += cmake_setting("CUDAToolkit_ROOT", install.root);
@@ -73,7 +82,7 @@ inline std::string toolkit_settings(const cuload::LibraryInfo& cudart) {
 
 inline std::string cudnn_settings(const cuload::LibraryInfo& cudnn) {
   const std::string file = with_slashes(cudnn.path);
-  const Headers headers = find_headers(file, cudnn.version, "cudnn.h", cudnn_header_version);
+  const Headers headers = cuload::detail::find_headers(Library::cudnn, file, cudnn.version);
   // The name libcudnn.so is missing from wheels, and elsewhere may lead to another release.
   const std::string library = on_windows ? first_file(headers.install.library_directories, "cudnn.lib") : file;
   return cat(cmake_comment(cat("cuDNN ", cudnn.version, ": ", cudnn.path)),

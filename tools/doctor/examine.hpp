@@ -9,11 +9,9 @@
 namespace doctor {
 
 using cuload::Library;
+using cuload::detail::all_libraries;
 using cuload::detail::cat;
 using cuload::detail::Strings;
-
-inline constexpr Library reported_libraries[] = {Library::cudart, Library::cublas, Library::cublaslt,
-                                                 Library::cudnn,  Library::nvrtc,  Library::driver};
 
 struct Findings {
   /// Why a required library did not load.
@@ -33,8 +31,7 @@ struct Findings {
 
 inline cuload::Options requiring(const std::vector<Library>& required) {
   cuload::Options options;
-  if (cuload::detail::has_item(required, Library::cublas)) options.cublas.need = cuload::Need::required;
-  if (cuload::detail::has_item(required, Library::cudnn)) options.cudnn.need = cuload::Need::required;
+  for (const Library library : required) options[library].need = cuload::Need::required;
   return options;
 }
 
@@ -43,12 +40,17 @@ inline std::optional<cuload::Libraries> load_without_cudart(const Findings& find
                                                             const cuload::detail::Host& host) {
   using namespace cuload::detail;
   cuload::Options options = requiring(findings.required);
+  std::vector<cuload::Version> abis;
+  for (const Candidate& file : findings.report.candidates)
+    if (has_item(findings.required, file.library()) && abi_of(file).known()) abis.push_back(abi_of(file));
+  // Some files do not say which release they are for, and the driver's are for any.
+  for (std::size_t i = std::size(releases); i-- > 0 && releases[i].wheel_suffix;)
+    abis.push_back(releases[i].cublas);
   Strings tried;
-  for (const Candidate& file : findings.report.candidates) {
-    options.static_cudart = same_abi(abi_of(file), {10}) ? cuload::Version{10, 2} : abi_of(file);
-    const std::string release = options.static_cudart.text();
-    if (!has_item(findings.required, file.library()) || !abi_of(file).known() || has_item(tried, release)) continue;
-    tried.push_back(release);
+  for (const cuload::Version& abi : abis) {
+    options.static_cudart = same_abi(abi, {10}) ? cuload::Version{10, 2} : abi;
+    if (has_item(tried, abi.text())) continue;
+    tried.push_back(abi.text());
     if (const auto cuda = LoadedSet::load(options, host)) return *cuda;
   }
   return std::nullopt;
@@ -57,7 +59,7 @@ inline std::optional<cuload::Libraries> load_without_cudart(const Findings& find
 inline void open_everything(const cuload::Libraries& cuda, Findings& findings) {
   findings.libraries = cuda;
   findings.cuda = cuda.cuda_version();
-  for (const Library library : reported_libraries) {
+  for (const Library library : all_libraries) {
     if (const auto info = cuda.info(library))
       findings.opened[library] = *info;
     else
@@ -88,7 +90,7 @@ inline Findings examine(const std::vector<Library>& required) {
   }
   findings.error = error;
   // What does load is part of the diagnosis.
-  if (error.library() == Library::cublas || error.library() == Library::cudnn)
+  if (error.library() != Library::cudart && error.library() != Library::none)
     if (const auto rest = LoadedSet::load({}, host)) open_everything(*rest, findings);
   return findings;
 }

@@ -46,7 +46,7 @@ inline std::string json_gpu(const GpuFindings& gpu) {
 inline std::string to_json(const Findings& findings) {
   using namespace cuload::detail;
   Strings libraries, absences, candidates;
-  for (const Library library : reported_libraries) {
+  for (const Library library : all_libraries) {
     const std::string key = json_string(descriptor_of(library).key) + ": ";
     const auto& info = findings.opened[library];
     libraries.push_back(info ? cat(key, "{\"path\": ", json_string(info->path), ", \"version\": ",

@@ -35,7 +35,7 @@ inline Strings library_rows(const Findings& findings) {
   using namespace cuload::detail;
   Strings rows;
   if (!findings.cuda.known()) return rows;
-  for (const Library library : reported_libraries) {
+  for (const Library library : all_libraries) {
     const std::string name =
         "  " + padded(library == Library::driver ? "driver" : descriptor_of(library).title, 10);
     if (const auto& info = findings.opened[library]) {
@@ -44,13 +44,18 @@ inline Strings library_rows(const Findings& findings) {
                                      [&](const Candidate& other) { return native_path(other.path) == info->path; });
       rows.push_back(cat(name, padded(cat(library == Library::driver ? "CUDA " : "", info->version), 11),
                          info->path, " (", file == files.end() ? info->source : origin_text(*file), ")"));
-    } else if (library == Library::cublaslt && !findings.opened[Library::cublas]) {
-      rows.push_back(cat(name, padded("none", 11), "it comes with cuBLAS."));
+    } else if (const Library head = family_of(library); head != library && !findings.opened[head]) {
+      rows.push_back(cat(name, padded("none", 11), "it comes with ", descriptor_of(head).title, "."));
     } else if (const auto& why = findings.absences[library]) {
       const Strings lines = lines_of(*why);
       rows.push_back(name + padded("none", 11) + lines[0]);
       const bool in_headline = findings.error && findings.error->library() == library;
-      if (lines.size() > 1 && !in_headline) rows.push_back(padded("", name.size() + 11) + lines[1]);
+      // Most programs need few of the optional libraries, and --require gives the fix for any one of them.
+      const bool simply_absent = why->code() == cuload::ErrorCode::not_found ||
+                                 why->code() == cuload::ErrorCode::no_driver ||
+                                 why->code() == cuload::ErrorCode::unsupported;
+      if (lines.size() > 1 && !in_headline && (descriptor_of(library).always_sought || !simply_absent))
+        rows.push_back(padded("", name.size() + 11) + lines[1]);
     }
   }
   return rows;

@@ -1,10 +1,8 @@
 // What cuload knows of each library: the rows of libraries.inc as values.
 #pragma once
 
-#include <cstddef>
-#include <string_view>
-
 #include "../core/library.hpp"
+#include "../core/text.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -45,12 +43,14 @@ struct LibraryDescriptor {
   /// Its first version under each CUDA major from `oldest_cuda` on, whose major is the number in its file's name.
   /// Empty where that number is CUDA's own.
   const char* first_versions = "";
+  /// The text between its version and its CUDA's in a string that it holds, as in "2.28.9+cuda13.0".
+  const char* build_mark = "";
   /// The libraries that it links or opens by name. Those that the set has are opened first, in this order.
   const char* needs = "";
   /// Whether every search looks for it. The others cost nothing until a program or a setting names them.
   bool always_sought = false;
 
-  /// Its packages, without the CUDA version that their names end in.
+  /// Its packages. A wheel's name is without the CUDA major that it may end in.
   const char* wheel = "";
   const char* conda = "";
   const char* apt = "";
@@ -124,5 +124,40 @@ constexpr Library family_of(Library library) {
 }
 
 constexpr bool ships_with_driver(Library library) { return descriptor_of(library).ships == Ships::with_driver; }
+
+/// Whether its files are numbered apart from CUDA, so that their names do not tell which CUDA they are for.
+constexpr bool has_own_versions(Library library) {
+  return library == Library::cudnn || *descriptor_of(library).first_versions != '\0';
+}
+
+/// The libraries that a set is selected from: not the driver's, and none that comes with another.
+class Families {
+ public:
+  constexpr Families() {
+    for (const Library library : all_libraries)
+      if (!ships_with_driver(library) && family_of(library) == library) items_[count_++] = library;
+  }
+  [[nodiscard]] constexpr const Library* begin() const { return items_; }
+  [[nodiscard]] constexpr const Library* end() const { return items_ + count_; }
+
+ private:
+  Library items_[std::size(all_libraries)] = {};
+  std::size_t count_ = 0;
+};
+inline constexpr Families families;
+
+/// The words of one of a descriptor's lists.
+inline Strings words_of(const char* list) { return *list ? split(list, " ") : Strings(); }
+
+inline std::vector<Library> needs_of(Library library) {
+  std::vector<Library> needs;
+  for (const std::string& key : words_of(descriptor_of(library).needs)) needs.push_back(library_named(key));
+  return needs;
+}
+
+/// The folder below `nvidia` that a wheel has to itself, where it has one.
+inline std::string wheel_folder(std::string_view wheel) {
+  return replace_all(std::string(wheel.substr(wheel.find('-') + 1)), "-", "_");
+}
 
 }}}  // namespace cuload::v1::detail

@@ -34,11 +34,12 @@ inline constexpr Patterns site_packages = {
     "|local/lib/python#/site-packages|local/lib64/python#/site-packages",
     "Lib/site-packages|Python#/site-packages"};
 
-/// Library directories below a package directory: NVIDIA's wheels, then PyTorch's own copies.
-inline constexpr Patterns wheels = {
-    "nvidia/cu#/lib|nvidia/cuda_runtime/lib|nvidia/cublas/lib|nvidia/cuda_nvrtc/lib|nvidia/cudnn/lib|torch/lib",
-    "nvidia/cu#/bin/{arch}|nvidia/cu#/bin|nvidia/cuda_runtime/bin|nvidia/cublas/bin|nvidia/cuda_nvrtc/bin"
-    "|nvidia/cudnn/bin/{arch}|nvidia/cudnn/bin|torch/lib"};
+/// Below a package directory: the folders that NVIDIA's wheels share from CUDA 13 on, and PyTorch's own copies.
+inline constexpr Patterns shared_wheels = {"nvidia/cu#/lib", "nvidia/cu#/bin/{arch}|nvidia/cu#/bin"};
+inline constexpr Patterns torch_copies = {"torch/lib", "torch/lib"};
+
+/// Below the folder that a wheel has to itself, such as nvidia/cublas.
+inline constexpr Patterns own_wheel = {"lib", "bin/{arch}|bin"};
 
 /// Library directories around an application's own files. PyInstaller's are in _internal.
 inline constexpr Patterns beside_app = {"|lib|lib64|../lib|../lib64|../lib/{triplet}|_internal",
@@ -73,6 +74,9 @@ inline constexpr Patterns driver_directories = {
     "|usr/lib/{triplet}/nvidia|usr/lib/{triplet}/tegra|usr/lib64-nvidia|usr/lib64/nvidia"
     "|.singularity.d/libs|var/lib/nvidia/lib64|var/lib/snapd/lib/gl",
     "System32"};
+
+/// Below Program Files, where Windows drivers before 2019 keep NVML.
+inline constexpr const char* driver_tools = "NVIDIA Corporation/NVSMI";
 
 /// Variables that name an install root, in search order. A trailing * takes every variable that begins so.
 inline constexpr const char* root_variables[] = {"CUDNN_PATH", "CUDNN_ROOT",       "CUDNN_HOME",

@@ -8,7 +8,7 @@ CULOAD_LIBRARY_ROW(cudart,
   always_sought = true;
   wheel = "nvidia-cuda-runtime";
   conda = "cuda-cudart";
-  apt = "cuda-cudart";
+  apt = "cuda-cudart-{major}-{minor}";
   headers = "cuda_runtime_api.h cuda_profiler_api.h";
   functions = "cuda[A-Z]";
   version_macros = "cuda_runtime_api.h CUDART_VERSION";
@@ -25,11 +25,12 @@ CULOAD_LIBRARY_ROW(cublas,
   always_sought = true;
   wheel = "nvidia-cublas";
   conda = "libcublas";
-  apt = "libcublas";
+  apt = "libcublas-{major}-{minor}";
   headers = "cublas_v2.h cublasXt.h";
   functions = "cublas(?!Lt)[A-Z]";
   version_macros = "cublas_api.h CUBLAS_VER_MAJOR CUBLAS_VER_MINOR CUBLAS_VER_PATCH";
   query = "cublasGetProperty";
+  export_without_query = "cublasCreate_v2";
   absent = 1;
   not_supported = 15;
   cmake_target = "cublas";
@@ -42,7 +43,7 @@ CULOAD_LIBRARY_ROW(cublaslt,
   comes_with = "cublas";
   wheel = "nvidia-cublas";
   conda = "libcublas";
-  apt = "libcublas";
+  apt = "libcublas-{major}-{minor}";
   headers = "cublasLt.h";
   functions = "cublasLt";
   version_macros = "cublas_api.h CUBLAS_VER_MAJOR CUBLAS_VER_MINOR CUBLAS_VER_PATCH";
@@ -60,6 +61,7 @@ CULOAD_LIBRARY_ROW(cudnn,
   needs = "cublas nvrtc";
   wheel = "nvidia-cudnn";
   conda = "cudnn";
+  apt = "libcudnn9-cuda-{major}";
   headers = "cudnn.h";
   functions = "cudnn[A-Z]";
   version_macros = "cudnn_version.h CUDNN_MAJOR CUDNN_MINOR CUDNN_PATCHLEVEL";
@@ -77,7 +79,7 @@ CULOAD_LIBRARY_ROW(nvrtc,
   always_sought = true;
   wheel = "nvidia-cuda-nvrtc";
   conda = "cuda-nvrtc";
-  apt = "cuda-nvrtc";
+  apt = "cuda-nvrtc-{major}-{minor}";
   headers = "nvrtc.h";
   functions = "nvrtc[A-Z]";
   query = "nvrtcVersion";
@@ -108,7 +110,7 @@ CULOAD_LIBRARY_ROW(nvjitlink,
   oldest_cuda = 12;
   wheel = "nvidia-nvjitlink";
   conda = "libnvjitlink";
-  apt = "libnvjitlink";
+  apt = "libnvjitlink-{major}-{minor}";
   headers = "nvJitLink.h";
   functions = "(__)?nvJitLink[A-Z]";
   query = "nvJitLinkVersion";
@@ -124,7 +126,7 @@ CULOAD_LIBRARY_ROW(curand,
   first_versions = "10.2 10.3.1 10.4";
   wheel = "nvidia-curand";
   conda = "libcurand";
-  apt = "libcurand";
+  apt = "libcurand-{major}-{minor}";
   headers = "curand.h";
   functions = "curand[A-Z]";
   version_macros = "curand.h CURAND_VER_MAJOR CURAND_VER_MINOR CURAND_VER_PATCH";
@@ -140,7 +142,7 @@ CULOAD_LIBRARY_ROW(cufft,
   needs = "nvjitlink nvrtc";
   wheel = "nvidia-cufft";
   conda = "libcufft";
-  apt = "libcufft";
+  apt = "libcufft-{major}-{minor}";
   headers = "cufft.h cufftXt.h";
   functions = "(__)?cufft[A-Z]";
   version_macros = "cufft.h CUFFT_VER_MAJOR CUFFT_VER_MINOR CUFFT_VER_PATCH";
@@ -156,7 +158,7 @@ CULOAD_LIBRARY_ROW(cusparse,
   needs = "nvjitlink";
   wheel = "nvidia-cusparse";
   conda = "libcusparse";
-  apt = "libcusparse";
+  apt = "libcusparse-{major}-{minor}";
   headers = "cusparse.h";
   functions = "cusparse[A-Z]";
   version_macros = "cusparse.h CUSPARSE_VER_MAJOR CUSPARSE_VER_MINOR CUSPARSE_VER_PATCH";
@@ -172,7 +174,7 @@ CULOAD_LIBRARY_ROW(cusolver,
   needs = "cublas nvjitlink cusparse";
   wheel = "nvidia-cusolver";
   conda = "libcusolver";
-  apt = "libcusolver";
+  apt = "libcusolver-{major}-{minor}";
   headers = "cusolverDn.h cusolverSp.h cusolverRf.h cusolverSp_LOWLEVEL_PREVIEW.h";
   functions = "cusolver[A-Z]";
   version_macros = "cusolver_common.h CUSOLVER_VER_MAJOR CUSOLVER_VER_MINOR CUSOLVER_VER_PATCH";
@@ -186,9 +188,11 @@ CULOAD_LIBRARY_ROW(nccl,
   stem = "nccl";
   on_windows = false;
   first_versions = "2 2 2";
+  build_mark = "+cuda";
   ships = Ships::apart;
   wheel = "nvidia-nccl";
   conda = "nccl";
+  apt = "libnccl2";
   headers = "nccl.h";
   functions = "p?nccl[A-Z]";
   version_macros = "nccl.h NCCL_MAJOR NCCL_MINOR NCCL_PATCH";

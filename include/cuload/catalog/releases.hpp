@@ -1,7 +1,8 @@
 // The catalog of releases: what belongs to one set of libraries. A new release is a row here.
 #pragma once
 
-#include "../core/text.hpp"
+#include <utility>
+
 #include "descriptor.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -42,6 +43,25 @@ inline std::optional<Release> find_release(const Version& cuda) {
   for (std::size_t i = std::size(releases); i-- > 0;)
     if (compare(releases[i].cuda, cuda) == 0) return releases[i];
   return std::nullopt;
+}
+
+/// The CUDA majors that a version of a library may have come with, as far as its number tells. The range is empty
+/// for a version that is older than any in the catalog.
+inline VersionRange cuda_majors_of(Library library, const Version& version) {
+  const LibraryDescriptor& descriptor = descriptor_of(library);
+  const Strings firsts = words_of(descriptor.first_versions);
+  if (firsts.empty() || !version.known()) return {};
+  VersionRange majors = {{descriptor.oldest_cuda}, {descriptor.oldest_cuda - 1}};
+  Version first;
+  for (const std::string& text : firsts) {
+    const Version previous = std::exchange(first, leading_version(text));
+    if (compare(first, version) > 0) return majors;
+    ++majors.highest.major;
+    if (older(previous, first) && !older(version, first)) majors.lowest = majors.highest;
+  }
+  // A number past the catalog is assumed to have risen with CUDA's.
+  if (version.major > first.major) majors.lowest.major = majors.highest.major += version.major - first.major;
+  return majors;
 }
 
 /// The files of one cuDNN major. Every release of it ships `parts`; later ones add others, found by listing.
@@ -110,6 +130,12 @@ constexpr Version decode_cudnn_version(std::int64_t number) {
   if (number <= 0 || number >= 10000000) return {};
   const int value = static_cast<int>(number), major_unit = value < 90000 ? 1000 : 10000;
   return {value / major_unit, value % major_unit / 100, value % 100};
+}
+
+/// NCCL's encoding: 2804 is 2.8.4, and from 2.9 on 22809 is 2.28.9.
+constexpr Version decode_nccl_version(int number) {
+  const int major_unit = number < 10000 ? 1000 : 10000;
+  return number > 0 ? Version{number / major_unit, number % major_unit / 100, number % 100} : Version{};
 }
 
 }}}  // namespace cuload::v1::detail

@@ -12,7 +12,8 @@ struct Bundle {
   /// Indices of candidates, in the order to open them in. The main file is last.
   std::vector<std::size_t> files;
   Version version;
-  /// The cuBLAS ABI of the release that it belongs to. Unknown only for a cuDNN that does not say.
+  /// The cuBLAS ABI of the release that it belongs to. Unknown for a library with versions of its own that does not
+  /// say.
   Version abi;
 
   [[nodiscard]] std::size_t main() const { return files.back(); }
@@ -26,9 +27,27 @@ inline std::string cuda_text(const Version& abi) {
 }
 
 inline Version abi_of(const Candidate& file) {
-  if (file.library() == Library::cudnn) return file.built_for;
+  if (has_own_versions(file.library())) {
+    const VersionRange majors = cuda_majors_of(file.library(), file.version);
+    const bool number_tells = majors.lowest.known() && majors.lowest.major == majors.highest.major;
+    return number_tells && !file.built_for.known() ? majors.lowest : file.built_for;
+  }
   const auto release = find_release(file.name.version);
   return release ? release->cublas : Version{};
+}
+
+/// Whether the OS loader needs a file of `library`, or of one that comes with it, to open this one.
+inline bool links(const Candidate& file, Library library) {
+  return std::any_of(file.needs.begin(), file.needs.end(), [&](const std::string& need) {
+    const auto name = parse_name(need);
+    return name && (name->library == library || family_of(name->library) == library);
+  });
+}
+
+/// Whether a main file is of no use without `need`, one of its descriptor's needs.
+inline bool cannot_do_without(const Candidate& file, Library need) {
+  if (file.library() != Library::cudnn) return links(file, need);
+  return need == Library::cublas && cudnn_release(file.version.major).needs_cublas;
 }
 
 /// Where each file's companions are among the candidates, whose names and directories it borrows.
@@ -59,8 +78,9 @@ class BundleBuilder {
   std::optional<Bundle> build() {
     const Library library = main().library();
     if (library == Library::cudart) bundle_.version.patch = -1;  // a build number, which no query reports
-    if (library == Library::cublas) take(Library::cublaslt, "", needs(main(), Library::cublaslt));
-    if (library == Library::nvrtc) take(Library::nvrtc, "builtins", false);
+    for (const Library other : all_libraries)
+      if (other != library && family_of(other) == library) take(other, "", links(main(), other));
+    for (const std::string& part : words_of(descriptor_of(library).parts)) take(library, part, false);
     if (library == Library::cudnn) take_cudnn_parts();
     bundle_.files.push_back(main_);
     if (library == Library::cudnn && system_ == System::windows && main().in_the_running()) take_zlib();
@@ -70,13 +90,6 @@ class BundleBuilder {
 
  private:
   Candidate& main() { return files_[main_]; }
-
-  static bool needs(const Candidate& file, Library library) {
-    return std::any_of(file.needs.begin(), file.needs.end(), [&](const std::string& need) {
-      const auto name = parse_name(need);
-      return name && name->library == library;
-    });
-  }
 
   Companions::Parts& beside_main(Library library) { return companions_.beside[{main().directory, library}]; }
 
@@ -133,7 +146,7 @@ class BundleBuilder {
   /// zlibwapi.dll may be anywhere in the search: people are told to put it on PATH.
   void take_zlib() {
     const bool imported = std::any_of(bundle_.files.begin(), bundle_.files.end(),
-                                      [&](std::size_t i) { return needs(files_[i], Library::none); });
+                                      [&](std::size_t i) { return links(files_[i], Library::none); });
     if (!imported && !(bundle_.version.patch >= 0 && cudnn_with_zlibwapi.contains(bundle_.version))) return;
     std::string why = "was not found";
     std::optional<std::size_t> best;

@@ -15,17 +15,24 @@ struct Candidate : FileFacts {
   bool resident = false;
   /// Whether its library's pin names this file, or a directory that holds it.
   bool pinned = false;
+  /// The library for want of which it is `incomplete`, if that is another one.
+  Library lacks = Library::none;
 
   [[nodiscard]] Library library() const { return name.library; }
   /// Whether it is the file that a library is opened by, rather than one that comes along.
   [[nodiscard]] bool is_main() const {
-    return name.part.empty() && library() != Library::cublaslt && library() != Library::none;
+    return name.part.empty() && family_of(library()) == library() && library() != Library::none;
   }
   [[nodiscard]] bool in_the_running() const { return verdict == Verdict::usable; }
 
   void lose(Verdict why, std::string words) {
     verdict = why;
     detail = std::move(words);
+  }
+  void lose_for_want_of(Library need, const std::string& why) {
+    lacks = need;
+    lose(Verdict::incomplete,
+         cat(descriptor_of(library()).title, " ", version, " needs ", descriptor_of(need).title, ", ", why));
   }
 };
 

@@ -7,16 +7,21 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// The commands that install a library for one release.
-inline std::string install_advice(Library library, const Release& release) {
-  const LibraryDescriptor& names = descriptor_of(library);
-  const bool cudnn = library == Library::cudnn;
-  std::string advice = cudnn ? "cuDNN is a separate install from the CUDA Toolkit: " : "";
+/// The commands that install a library for one release. `cuda` is its version, as exactly as that is known.
+inline std::string install_advice(Library library, const Release& release, const Version& cuda = {}) {
+  const LibraryDescriptor& descriptor = descriptor_of(library);
+  const bool apart = descriptor.ships == Ships::apart;
+  std::string advice = apart ? cat(descriptor.title, " is a separate install from the CUDA Toolkit: ") : "";
   if (release.wheel_suffix)
-    advice += cat("pip install ", names.wheel, cudnn ? cat("-cu", release.cuda) : release.wheel_suffix, ", or ");
+    advice +=
+        cat("pip install ", descriptor.wheel, apart ? cat("-cu", release.cuda) : release.wheel_suffix, ", or ");
   advice += "conda install -c conda-forge ";
-  if (release.cuda.major >= 12) return advice + cat(names.conda, " cuda-version=", release.cuda);
-  return advice + cat(cudnn ? "cudnn " : "", "cudatoolkit=", release.cuda);
+  advice += release.cuda.major >= 12 ? cat(descriptor.conda, " cuda-version=", release.cuda)
+                                     : cat(apart ? cat(descriptor.conda, " ") : "", "cudatoolkit=", release.cuda);
+  if (os::system == System::windows || !release.wheel_suffix || cuda.minor < 0) return advice;
+  const std::string package = replace_all(descriptor.apt, "{major}", cat(cuda.major));
+  return cat(advice, ", or from NVIDIA's repository apt install ",
+             replace_all(package, "{minor}", cat(cuda.minor)));
 }
 
 /// The release to recommend: the set's, else the newest that the request, the driver and the GPU allow.
@@ -111,16 +116,39 @@ inline void add_section(Strings& lines, const char* heading, const Strings& sect
   if (section.size() > most_shown) lines.push_back(cat("  and ", section.size() - most_shown, " more"));
 }
 
+/// What to do about a library that a selection lacks. Where it only lacks another, that one is what to see to.
+inline std::string remedy(Library library, const Request& request, const Selection& selection,
+                          const Release& release) {
+  const Candidate* closest = closest_candidate(library, request, selection.candidates);
+  if (closest && closest->lacks != Library::none) return remedy(closest->lacks, request, selection, release);
+  const std::optional<Bundle>& cudart = selection.chosen[Library::cudart];
+  const std::string install = install_advice(library, release, cudart ? cudart->version : request.fixed_cuda);
+  return closest ? fix_for(*closest, install) : install;
+}
+
+/// Why a library cannot be had at all on this system or under this release. Nothing if it can.
+inline std::optional<Error> never_available(Library library, const std::optional<Release>& release) {
+  const LibraryDescriptor& descriptor = descriptor_of(library);
+  if (os::system == System::windows && !descriptor.on_windows)
+    return error_with_fix(ErrorCode::unsupported, cat("there is no ", descriptor.title, " for Windows"),
+                          "run the program on Linux or in WSL", library);
+  if (!release || release->cuda.major >= descriptor.oldest_cuda) return std::nullopt;
+  return error_with_fix(ErrorCode::unsupported,
+                        cat(descriptor.title, " needs CUDA ", descriptor.oldest_cuda,
+                            " or later, and the set is CUDA ", release->cuda),
+                        cat("use CUDA ", descriptor.oldest_cuda, " or later"), library);
+}
+
 /// Why a selection has no `library`. The first line is the cause, the second the fix, the third what settings say.
 inline Error explain(Library library, const Request& request, const Search& search, const Selection& selection,
                      const Version& driver, const Strings& warnings) {
+  if (auto error = never_available(library, selection.release)) return *error;
   const std::string title = descriptor_of(library).title;
   const Setting<std::string>& pin = request.components[library].pin;
   const Release release = advisable_release(request, selection, driver);
   const Candidate* closest = closest_candidate(library, request, selection.candidates);
-  const std::string install = install_advice(library, release);
 
-  std::string cause, fix = closest ? fix_for(*closest, install) : install;
+  std::string cause, fix = remedy(library, request, selection, release);
   if (closest) cause = cat(native_path(closest->path), ": ", closest->detail);
   if (pin.given()) {
     cause =
@@ -143,11 +171,26 @@ inline Error explain(Library library, const Request& request, const Search& sear
   // Once the release is fixed, the other libraries' files have no bearing on this one.
   Candidates relevant;
   for (const Candidate& file : selection.candidates)
-    if (!request.fixed_cuda.known() || family_of(file.library()) == library) relevant.push_back(file);
+    if (!request.fixed_cuda.known() || family_of(file.library()) == library ||
+        (closest && file.library() == closest->lacks && file.is_main()))
+      relevant.push_back(file);
   add_section(lines, "Candidates:", candidate_lines(relevant));
   add_section(lines, "Searched:", searched_lines(request, search));
   const ErrorCode absent = pin.given() ? ErrorCode::invalid_setting : ErrorCode::not_found;
   return error_with_fix(closest ? code_for(closest->verdict) : absent, cause, fix, library, 0, std::move(lines));
+}
+
+inline Error built_in_cudart() {
+  return {ErrorCode::not_found, "cuload: no cudart was opened, because the program has one built in.",
+          Library::cudart};
+}
+
+/// Why a set lacks a library though it has the one, at `path`, that it comes with.
+inline Error none_beside(Library library, const std::string& path, const Release& release) {
+  const std::string why =
+      library == Library::cublaslt && !release.has_lt ? "it came with CUDA 10.1" : "there is none beside " + path;
+  return {ErrorCode::not_found,
+          printable(cat("cuload: this set has no ", descriptor_of(library).title, ": ", why, ".")), library};
 }
 
 /// Files elsewhere that the chosen cuDNN may open by name, behind cuload's back.

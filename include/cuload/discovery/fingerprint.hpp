@@ -78,14 +78,39 @@ inline Version cudnn_built_for(ByteSource& source, const Binary& binary, bool se
   return {};
 }
 
+/// The CUDA major in the name of a library that a file links, where that library is numbered as CUDA is.
+inline Version linked_cuda(const Binary& binary) {
+  for (const std::string& need : binary.needs) {
+    const auto name = parse_name(need);
+    if (!name || name->library == Library::none || has_own_versions(name->library)) continue;
+    if (const auto release = find_release(name->version)) return release->cublas;
+  }
+  return {};
+}
+
+/// The versions on both sides of `mark` in a string such as "2.28.9+cuda13.0": the library's, and its CUDA's.
+inline std::pair<Version, Version> marked_versions(ByteSource& source, const Binary& binary,
+                                                   std::string_view mark) {
+  const std::string text =
+      source.read(binary.constants.offset, std::min<std::uint64_t>(binary.constants.size, 2 << 20));
+  for (std::size_t at = 1; (at = text.find(mark, at)) != std::string::npos; ++at) {
+    const std::string_view all = text;
+    const Version own = leading_version(all.substr(all.find_last_not_of(".0123456789", at - 1) + 1));
+    const Version cuda = leading_version(all.substr(at + mark.size()));
+    if (own.known() && cuda.known()) return {own, {cuda.major}};
+  }
+  return {};
+}
+
 /// Whether a file is one of the toolkit's link-time stubs, wherever it has been copied to.
 inline bool is_stub(ByteSource& source, const Binary& binary, Library library) {
   constexpr int stub_library_status = 34;
   if (library == Library::driver)
     return exported_constant(source, binary, "cuDriverGetVersion") == stub_library_status;
-  constexpr std::uint64_t largest_stub = 1 << 18;  // the real cuBLAS and NVRTC are tens of megabytes
-  return library != Library::cudnn && source.size() < largest_stub &&
-         contains(source.read(binary.constants.offset, binary.constants.size), "the stub version of");
+  constexpr std::uint64_t largest_stub = 1 << 19;  // the real libraries that have stubs are megabytes
+  if (library == Library::cudnn || source.size() >= largest_stub) return false;
+  const std::string text = source.read(binary.constants.offset, binary.constants.size);
+  return contains(text, "the stub version of") || (library == Library::nvml && contains(text, "stub library"));
 }
 
 }}}  // namespace cuload::v1::detail

@@ -18,7 +18,7 @@ struct FileFacts {
   std::string soname = {};
   /// As exact as is known before opening.
   Version version = {};
-  /// For cuDNN, the cuBLAS ABI of the release that it was built for.
+  /// For a library with versions of its own: the cuBLAS ABI of the release that it was built for, if it says.
   Version built_for = {};
   Strings needs = {};
 };
@@ -97,6 +97,12 @@ inline FileFacts read_facts(ByteSource& source, const std::string& name, const H
     refine(facts.version, cudnn_version(source, binary, facts.name.part));
     facts.built_for =
         cudnn_built_for(source, binary, facts.name.part == cudnn_release(facts.version.major).names_cublas);
+  } else if (const char* mark = descriptor_of(facts.name.library).build_mark; *mark) {
+    const auto [own_version, cuda] = marked_versions(source, binary, mark);
+    refine(facts.version, own_version);
+    facts.built_for = cuda;
+  } else if (has_own_versions(facts.name.library)) {
+    facts.built_for = linked_cuda(binary);
   }
   return facts;
 }

@@ -2,17 +2,26 @@
 #pragma once
 
 #include "python.hpp"
+#include "request.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
 class Installs {
  public:
-  Installs(const Host& host, Directories& directories) : host_(host), directories_(directories) {}
+  Installs(const Request& request, const Host& host, Directories& directories)
+      : request_(request), host_(host), directories_(directories) {}
 
   Strings wheels_in(const Strings& package_directories) {
     Strings found;
-    for (const std::string& packages : package_directories)
-      extend(found, directories_.expand(packages, layouts::wheels));
+    for (const std::string& packages : package_directories) {
+      extend(found, directories_.expand(packages, layouts::shared_wheels));
+      const std::string nvidia = join_path(packages, "nvidia");
+      for (const Library library : families)
+        if (request_.seeks(library) && directories_.has(packages) && directories_.has(nvidia))
+          extend(found, directories_.expand(join_path(nvidia, wheel_folder(descriptor_of(library).wheel)),
+                                            layouts::own_wheel));
+      extend(found, directories_.expand(packages, layouts::torch_copies));
+    }
     return found;
   }
   Strings wheels_of(const std::string& prefix) {
@@ -49,6 +58,7 @@ class Installs {
  private:
   static void extend(Strings& list, const Strings& more) { list.insert(list.end(), more.begin(), more.end()); }
 
+  const Request& request_;
   const Host& host_;
   Directories& directories_;
 };

@@ -44,7 +44,8 @@ class Inventory {
           !scanned.insert(directories_.status(place.directory).id).second)
         continue;
       const auto sought = [&](const LibraryName& name) {
-        if (steer_ && name.library == Library::nvrtc) return false;  // it never steers the choice
+        if (steer_ && name.library == Library::nvrtc && !request_.components[Library::nvrtc].asked_for())
+          return false;  // nothing else that could steer the choice depends on it
         return place.pinned == Library::none || place.pinned == family_of(name.library);
       };
       if (!scan(place, sought) && !directories_.excess())
@@ -151,7 +152,7 @@ class Inventory {
     Strings link_targets;
     for (const std::string& name : listing.libraries) {
       const auto parsed = parse_name(name);
-      if (!parsed || parsed->library == Library::driver || !keep(*parsed)) continue;
+      if (!parsed || !request_.seeks_in_set(parsed->library) || !keep(*parsed)) continue;
       if (parsed->library == Library::cudnn && has_item(irrelevant, parsed->version.major)) continue;
       const std::size_t count = files_.size();
       Candidate& file = files_[add(join_path(place.directory, name), status.id, place)];
@@ -188,7 +189,7 @@ class Inventory {
     const bool searched = has_item(request_.sources, Source::resident);
     for (const std::string& module : host_.resident) {
       const auto name = parse_name(file_name(module));
-      if (!name || name->library == Library::driver) continue;
+      if (!name || !request_.seeks_in_set(name->library)) continue;
       const std::string path = is_absolute(module) ? module : os::real_path(module);
       const FileStatus status = os::status(path);
       if (status.kind == FileKind::file) resident_ids_.insert(status.id);
@@ -208,22 +209,27 @@ class Inventory {
   }
 
   void pinned_file(Library library) {
-    const Setting<std::string>& pin = request_.components[library].pin;
+    const Component& component = request_.components[library];
+    const Setting<std::string>& pin = component.pin;
     if (!pin.given() || is_directory(pin.value)) return;
+    const Library named = component.pin_names == Library::none ? library : component.pin_names;
     // The pin may be a link from a directory that holds nothing else.
     for (const std::string& path : {pin.value, os::real_path(pin.value)}) {
       Candidate& file = files_[add_with_companions(path, {"", Source::explicit_paths, pin.origin})];
       learn_from_name(file, file_name(os::real_path(path)));
-      if (file.library() != library || !file.is_main()) {
+      if (file.library() != named || !file.name.part.empty()) {
         Candidate misfit = file;
         misfit.name = {library};
         misfit.resident = false;
         misfit.pinned = true;
         if (misfit.in_the_running())
-          misfit.lose(Verdict::not_a_library, cat("not ", descriptor_of(library).title, ": it is ", file.soname));
+          misfit.lose(Verdict::not_a_library, cat("not ", descriptor_of(named).title, ": it is ", file.soname));
         return files_.push_back(std::move(misfit));
       }
       file.pinned = true;
+      for (Candidate& head : files_)
+        head.pinned |= named != library && head.library() == library && head.directory == file.directory &&
+                       head.name.version.major == file.name.version.major;
     }
   }
 
@@ -234,6 +240,7 @@ class Inventory {
       const Told& told = cudnn_told_.at(file.directory);
       return !told.built_for || !told.minor;
     }
+    if (request_.exact_versions || !abi_of(file).known()) return true;
     // CUDA 11's cudart cannot be asked without starting the driver.
     return file.version.minor < 0 && (request_.components[file.library()].range.given() ||
                                       (file.library() == Library::cudart && file.version.major == 11));

@@ -1,7 +1,7 @@
 // What package managers and headers say about a file whose own content leaves its version open.
 #pragma once
 
-#include "candidate.hpp"
+#include "bundle.hpp"
 #include "directories.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -51,15 +51,19 @@ inline void consult_wheel(Candidate& file, Directories& directories) {
   const std::size_t at = file.path.rfind("/nvidia/");
   if (at == std::string::npos) return;
   const std::string package = replace_all(descriptor_of(file.library()).wheel, "-", "_");
+  // The wheels that share a folder have no CUDA in their names, and may be installed beside an older one that has.
+  const std::string_view folder = std::string_view(file.path).substr(at + 8);
+  const bool shared = starts_with(folder, "cu") && folder.size() > 2 && is_digit(folder[2]);
   std::vector<WheelRecord> records;
   for (const std::string& name : directories.matches(file.path.substr(0, at), package + "*"))
     if (const auto record = parse_wheel_record(name, package);
-        record && record->version.major == file.version.major)
+        record && record->version.major == file.version.major && !(shared && record->cuda.known()) &&
+        (shared || record->cuda.known() || !*descriptor_of(file.library()).first_versions))
       records.push_back(*record);
   // Two wheels that unpack to one path leave two records and one file.
   if (records.size() != 1) return;
   refine(file.version, records[0].version);
-  if (!file.built_for.known() && file.library() == Library::cudnn) file.built_for = records[0].cuda;
+  if (!file.built_for.known() && has_own_versions(file.library())) file.built_for = records[0].cuda;
 }
 
 /// A package's record lies in the environment's conda-meta.
@@ -72,15 +76,36 @@ inline void consult_conda(Candidate& file, Directories& directories) {
   };
   const Version own = installed(descriptor_of(file.library()).conda), toolkit = installed("cudatoolkit");
   refine(file.version, own.known() || file.library() != Library::cudart ? own : toolkit);
-  if (file.library() != Library::cudnn || file.built_for.known() || !own.known()) return;
+  if (abi_of(file).known() || !own.known()) return;
   if (const auto release = find_release(toolkit.known() ? toolkit : installed("cuda-version")))
     file.built_for = release->cublas;
+}
+
+/// A library of the toolkit is of the release of the cudart beside it, if there is just one and its number allows.
+inline void consult_neighbours(Candidate& file, Directories& directories) {
+  const std::string wheel = parent_path(file.directory);
+  std::string home = file.directory;
+  if (!directories.list(home).holds[Library::cudart] && file_name(parent_path(wheel)) == "nvidia")
+    home = cat(parent_path(wheel), "/", wheel_folder(descriptor_of(Library::cudart).wheel), "/", file_name(home));
+  Version abi;
+  for (const std::string& name : directories.list(home).libraries) {
+    const LibraryName parsed = parse_name(name).value_or(LibraryName{});
+    const auto release = parsed.library == Library::cudart ? find_release(parsed.version) : std::nullopt;
+    if (!release) continue;
+    if (abi.known() && !same_abi(abi, release->cublas)) return;
+    abi = release->cublas;
+  }
+  if (cuda_majors_of(file.library(), file.version).contains({abi.major})) file.built_for = abi;
 }
 
 /// These are hints: the library's own query confirms them once it is open.
 inline void consult_metadata(Candidate& file, Directories& directories) {
   consult_wheel(file, directories);
   consult_conda(file, directories);
+  // A guess must not refuse a file that someone chose, and which can be asked.
+  if (!abi_of(file).known() && descriptor_of(file.library()).ships == Ships::with_toolkit && !file.pinned &&
+      !file.resident)
+    consult_neighbours(file, directories);
   if (file.library() == Library::cudnn && file.version.minor < 0)
     refine(file.version,
            cudnn_version_in(read_start(parent_path(file.directory) + "/include/cudnn_version.h", 1 << 14)));

@@ -25,9 +25,15 @@ struct Setting {
 struct Component {
   bool required = false;
   bool wanted = false;
+  /// Whether the search looks for it, though it does not always.
+  bool sought = false;
   /// A file or a directory.
   Setting<std::string> pin;
+  /// The library whose file the pin names, where that is one which comes with this one.
+  Library pin_names = Library::none;
   Setting<VersionRange> range;
+
+  [[nodiscard]] bool asked_for() const { return required || wanted || pin.given(); }
 };
 
 struct Request {
@@ -39,10 +45,24 @@ struct Request {
   Version capability;
   bool allow_unknown_major = false;
   bool log = false;
-};
+  /// Whether the set serves forwarded calls, and if so whether a newer major may stand in for a library.
+  bool forwarding = false;
+  bool allow_newer = false;
+  /// Whether to read package records for every library's exact version, and not only where the choice needs it.
+  bool exact_versions = false;
 
-/// The libraries that a set is selected by. cuBLASLt comes with cuBLAS.
-inline constexpr Library families[] = {Library::cudart, Library::cublas, Library::cudnn, Library::nvrtc};
+  [[nodiscard]] bool seeks(Library library) const {
+    return library == Library::none || descriptor_of(library).always_sought || components[library].sought;
+  }
+  /// The driver's libraries are found apart from the set.
+  [[nodiscard]] bool seeks_in_set(Library library) const { return seeks(library) && !ships_with_driver(library); }
+
+  /// Makes the search look for a library and for all that it needs.
+  void seek(Library library) {
+    components[library].sought = true;
+    for (const Library need : needs_of(library)) seek(need);
+  }
+};
 
 inline std::string range_text(const VersionRange& range) {
   if (!range.highest.known()) return cat(range.lowest, " or later");

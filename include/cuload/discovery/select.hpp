@@ -20,6 +20,35 @@ struct Selection {
   Rivals rivals;
 };
 
+/// Why the number in a file's name is outside the catalog. Empty if it is inside.
+inline std::string why_unsupported(const Candidate& file, bool allow_unknown_major) {
+  const LibraryDescriptor& descriptor = descriptor_of(file.library());
+  const Version& version = file.name.version;
+  const char* title = has_own_versions(file.library()) ? descriptor.title : "CUDA";
+  int oldest = descriptor.oldest_cuda, newest = newest_release.cuda.major;
+  if (file.library() == Library::cudnn) {
+    oldest = oldest_cudnn;
+    newest = newest_cudnn;
+  } else if (const Strings firsts = words_of(descriptor.first_versions); !firsts.empty()) {
+    oldest = leading_version(firsts.front()).major;
+    newest = leading_version(firsts.back()).major;
+  }
+  if (file.is_main() && (version.major < oldest || (!has_own_versions(file.library()) && !find_release(version))))
+    return cat(title, " ", version, " is unsupported: cuload supports ", title, " ", oldest, " and later");
+  if (version.major <= newest || allow_unknown_major) return {};
+  return cat(title, " ", version,
+             " is unsupported: it is newer than this cuload, and Options::allow_unknown_major is off");
+}
+
+/// Says that a file is not of the set's release. `abi` is the one that it is of, if that is known.
+inline std::string other_cuda(const Candidate& file, const Version& abi, const Release& release) {
+  const VersionRange majors = cuda_majors_of(file.library(), file.version);
+  const std::string theirs = abi.known()                                  ? cuda_text(abi)
+                             : majors.lowest.major > majors.highest.major ? cat("a CUDA before ", majors.lowest)
+                                                                          : "CUDA " + range_text(majors);
+  return cat("it is for ", theirs, ", but the set is CUDA ", release.cuda);
+}
+
 class Selector {
  public:
   Selector(const Request& request, Candidates candidates, const Version& driver, System system)
@@ -48,6 +77,7 @@ class Selector {
   struct Set {
     Release release;
     PerLibrary<const Bundle*> members = {};
+    PerLibrary<bool> decided = {};
     Library missing = Library::none;
     unsigned wanted = 0;  // a bit for each wanted library that it has
   };
@@ -57,17 +87,8 @@ class Selector {
   /// Checks of one file by itself.
   void screen(Candidate& file) {
     if (!file.in_the_running() || file.library() == Library::none) return;
-    const bool cudnn = file.library() == Library::cudnn;
-    const int major = file.name.version.major;
-    const std::string what = cat(cudnn ? "cuDNN " : "CUDA ", file.name.version);
-    if (file.is_main() && (cudnn ? major < oldest_cudnn : !find_release(file.name.version)))
-      return file.lose(Verdict::unsupported_version,
-                       cat(what, " is unsupported: cuload supports ", cudnn ? "cuDNN " : "CUDA ",
-                           cudnn ? oldest_cudnn : oldest_cuda, " and later"));
-    if (major > (cudnn ? newest_cudnn : newest_release.cuda.major) && !request_.allow_unknown_major)
-      return file.lose(
-          Verdict::unsupported_version,
-          cat(what, " is unsupported: it is newer than this cuload, and Options::allow_unknown_major is off"));
+    if (const std::string why = why_unsupported(file, request_.allow_unknown_major); !why.empty())
+      return file.lose(Verdict::unsupported_version, why);
     if (file.resident) return;
     for (const Candidate* other : residents_)
       if (other->soname == file.soname && (other->source == Source::resident || other->id != file.id) &&
@@ -112,7 +133,7 @@ class Selector {
     for (const bool runtimes : {true, false}) {
       const Candidate* anchor = nullptr;
       for (const Candidate* file : residents_) {
-        if (file->library() == Library::nvrtc || file->verdict == Verdict::unsupported_version ||
+        if (!anchors_the_set(file->library()) || file->verdict == Verdict::unsupported_version ||
             !abi_of(*file).known() || runtimes != (file->library() == Library::cudart))
           continue;
         if (same_abi(abi_of(*file), bundle.abi)) return nullptr;
@@ -123,17 +144,38 @@ class Selector {
     return nullptr;
   }
 
-  /// The first bundle of a release. One that does not say what it was built for is a last resort.
-  const Bundle* first_of(Library library, const Release& release, bool have_cublas = true) {
+  /// Programs load NVRTC and the optional libraries of any major beside their own, so those tell nothing.
+  static bool anchors_the_set(Library library) {
+    return descriptor_of(library).always_sought && library != Library::nvrtc;
+  }
+
+  bool may_belong(const Bundle& bundle, const Release& release) {
+    if (bundle.abi.known()) return same_abi(bundle.abi, release.cublas);
+    return cuda_majors_of(files()[bundle.main()].library(), bundle.version).contains({release.cuda.major});
+  }
+
+  /// The first of a bundle's needs that it cannot do without and that `has` denies, or `Library::none`.
+  template <class Has>
+  Library unmet_need(const Bundle& bundle, Has has) {
+    const Candidate& file = files()[bundle.main()];
+    for (const Library need : needs_of(file.library()))
+      if (cannot_do_without(file, need) && !has(need)) return need;
+    return Library::none;
+  }
+
+  /// The first bundle of a set's release. One that does not say what it was built for is a last resort.
+  const Bundle* member(Set& set, Library library) {
+    if (std::exchange(set.decided[library], true)) return set.members[library];
     const Bundle *silent = nullptr, *unasked = nullptr;
     for (const Bundle& bundle : bundles_[library]) {
-      if (!have_cublas && needs_cublas(library, bundle)) continue;
-      const bool fits = same_abi(bundle.abi, release.cublas);
-      if (fits && !of_unasked_minor(files()[bundle.main()], release)) return &bundle;
+      if (!may_belong(bundle, set.release)) continue;
+      if (unmet_need(bundle, [&](Library need) { return member(set, need) != nullptr; }) != Library::none) continue;
+      const bool fits = bundle.abi.known();
+      if (fits && !of_unasked_minor(files()[bundle.main()], set.release)) return set.members[library] = &bundle;
       if (fits && !unasked) unasked = &bundle;
-      if (!bundle.abi.known() && !silent) silent = &bundle;
+      if (!fits && !silent) silent = &bundle;
     }
-    return unasked ? unasked : silent;
+    return set.members[library] = unasked ? unasked : silent;
   }
 
   /// Each wheel has a directory of its own.
@@ -155,20 +197,16 @@ class Selector {
     return ruled_out;
   }
 
-  static bool needs_cublas(Library library, const Bundle& bundle) {
-    return library == Library::cudnn && cudnn_release(bundle.version.major).needs_cublas;
-  }
-
   Set complete(const Release& release, const Bundle* cudart) {
     Set set = {release};
     set.members[Library::cudart] = cudart;
-    for (const Library library : {Library::cublas, Library::nvrtc})
-      set.members[library] = first_of(library, release);
-    set.members[Library::cudnn] = first_of(Library::cudnn, release, set.members[Library::cublas] != nullptr);
-    for (const Library library : {Library::nvrtc, Library::cudnn, Library::cublas}) {
+    for (const Library library : families) {
+      if (library == Library::cudart) continue;
       const Component& component = request_.components[library];
-      if (!set.members[library] && (component.required || component.pin.given())) set.missing = library;
-      if (set.members[library] && component.wanted) set.wanted |= 1U << static_cast<unsigned>(library);
+      if (member(set, library))
+        set.wanted |= component.wanted ? 1U << static_cast<unsigned>(library) : 0;
+      else if (set.missing == Library::none && (component.required || component.pin.given()))
+        set.missing = library;
     }
     return set;
   }
@@ -200,7 +238,7 @@ class Selector {
     if (best.missing != Library::none) return std::nullopt;
     std::vector<Version> abis;
     if (request_.fixed_cuda.known()) return abis;
-    for (const Library library : {Library::cublas, Library::cudnn})
+    for (const Library library : families)
       if (request_.components[library].wanted && !best.members[library]) return std::nullopt;
     for (const Bundle& cudart : bundles_[Library::cudart]) {
       if (&cudart == best.members[Library::cudart]) break;
@@ -216,16 +254,15 @@ class Selector {
       for (const Bundle& bundle : bundles_[library]) {
         Candidate& file = files()[bundle.main()];
         if (winner && winner->main() == bundle.main()) continue;
+        const Library lacked = unmet_need(bundle, [&](Library need) { return out_.chosen[need].has_value(); });
         if (!out_.release)
           file.lose(Verdict::passed_over, "there is no cudart to go with it");
-        else if (bundle.abi.known() && !same_abi(bundle.abi, out_.release->cublas))
-          file.lose(Verdict::wrong_major,
-                    cat("it is for ", cuda_text(bundle.abi), ", but the set is CUDA ", out_.release->cuda));
+        else if (!may_belong(bundle, *out_.release))
+          file.lose(Verdict::wrong_major, other_cuda(file, bundle.abi, *out_.release));
         else if (!winner && library == Library::cudart)
           file.lose(Verdict::passed_over, "the program has its cudart already");
-        else if (needs_cublas(library, bundle) && !out_.chosen[Library::cublas])
-          file.lose(Verdict::incomplete, cat("cuDNN ", bundle.version, " needs cuBLAS, and there is none for CUDA ",
-                                             out_.release->cuda));
+        else if (lacked != Library::none)
+          file.lose_for_want_of(lacked, cat("and there is none for CUDA ", out_.release->cuda));
         else if (winner && files()[winner->main()].id == file.id)
           file.lose(Verdict::passed_over, "the file that was taken, by another path");
         else

@@ -40,7 +40,7 @@ inline std::string os_root(const Host& host) {
 class SourceWalk {
  public:
   SourceWalk(const Request& request, const Host& host, Directories& directories)
-      : request_(request), host_(host), directories_(directories), installs_(host, directories) {}
+      : request_(request), host_(host), directories_(directories), installs_(request, host, directories) {}
 
   Search run() {
     pins();
@@ -221,9 +221,11 @@ class SourceWalk {
     const Directories::LinkerCache& cache = directories_.linker_cache();
     if (!cache.warning.empty()) search_.warnings.push_back(cache.warning);
     for (const std::string& path : cache.paths) {
+      const Library library = parse_name(file_name(path)).value_or(LibraryName{}).library;
+      if (!request_.seeks(library)) continue;
       const auto [entry, fresh] = cached_.insert({parent_path(path), {}});
       if (fresh) add({entry->first}, "the linker cache");
-      entry->second |= parse_name(file_name(path)).value_or(LibraryName{}).library == Library::cudart;
+      entry->second |= library == Library::cudart;
     }
   }
 
@@ -281,7 +283,8 @@ class SourceWalk {
     if (!has_item(request_.sources, Source::resident)) return;
     for (const std::string& module : host_.resident) {
       const auto name = parse_name(file_name(module));
-      if (name && name->library != Library::driver && name->part.empty() && is_absolute(module)) around(module, "");
+      if (name && request_.seeks_in_set(name->library) && name->part.empty() && is_absolute(module))
+        around(module, "");
     }
   }
 

@@ -10,13 +10,17 @@ inline std::string identity_of(const Request& request, const Host& host, const S
   std::string text;
   const auto add = [&](const auto&... parts) { ((append(text, parts), text += '\0'), ...); };
   // Taken apart by position, so that a new field cannot be forgotten here.
-  const auto& [sources, paths, components, fixed_cuda, capability, allow_unknown_major, log] = request;
-  add(fixed_cuda, capability, allow_unknown_major, log, sources.size(), paths.size());
+  const auto& [sources, paths, components, fixed_cuda, capability, allow_unknown_major, log, forwarding,
+               allow_newer, exact_versions] = request;
+  add(fixed_cuda, capability, allow_unknown_major, log, forwarding, allow_newer, exact_versions, sources.size(),
+      paths.size());
   for (const Source source : sources) add(source_name(source));
   for (const Setting<std::string>& path : paths) add(path.value, path.origin);
-  for (const Library library : families) {
-    const auto& [required, wanted, pin, range] = components[library];
-    add(required, wanted, pin.value, pin.origin, range.value.lowest, range.value.highest, range.origin);
+  for (const Library library : all_libraries) {
+    const auto& [required, wanted, sought, pin, pin_names, range] = components[library];
+    if (required || wanted || sought || pin.given() || range.given())
+      add(descriptor_of(library).key, required, wanted, sought, pin.value, pin.origin, descriptor_of(pin_names).key,
+          range.value.lowest, range.value.highest, range.origin);
   }
   add(host.system_root, host.environment.size(), search.places.size(), found.candidates.size());
   for (const auto& [name, value] : host.environment) add(name, value);

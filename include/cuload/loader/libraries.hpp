@@ -1,4 +1,4 @@
-// `load`, the set of libraries that it returns, and `probe`.
+// `load`, the set of libraries that it returns, `find` and `probe`.
 #pragma once
 
 #include "../core/result.hpp"
@@ -18,10 +18,36 @@ struct Access;
 struct LibraryInfo {
   /// Absolute, in UTF-8.
   std::string path;
-  /// For the driver, the newest CUDA that it runs.
+  /// For the driver, the newest CUDA that it runs. For NVML, the driver's own version.
   Version version;
   /// The source that found it, such as "conda".
   std::string source;
+};
+
+/// One open library of a set. Copyable, valid for good, and safe in any thread.
+class OpenLibrary {
+ public:
+  [[nodiscard]] const LibraryInfo& info() const noexcept { return info_; }
+
+  /// A function by its exported name, as in `symbol<int(int, int*)>("cufftGetProperty")`. `F` is its type, or a
+  /// pointer to that, and nothing checks it. The error is `unsupported` if the library lacks the name.
+  template <class F>
+  [[nodiscard]] Result<std::remove_pointer_t<F>*> symbol(const char* name) const {
+    static_assert(std::is_function_v<std::remove_pointer_t<F>>, "F must be a function type or a pointer to one");
+    const Result<detail::os::Symbol> found = address(name);
+    if (!found) return found.error();
+    return reinterpret_cast<std::remove_pointer_t<F>*>(*found);
+  }
+
+ private:
+  friend struct detail::Access;
+  OpenLibrary(Library library, void* handle, LibraryInfo info)
+      : library_(library), handle_(handle), info_(std::move(info)) {}
+  [[nodiscard]] Result<detail::os::Symbol> address(const char* name) const;
+
+  Library library_;
+  void* handle_;
+  LibraryInfo info_;
 };
 
 /// One matched set of libraries. A copyable handle to state that is never destroyed, so it and its tables stay
@@ -34,6 +60,8 @@ class Libraries {
   [[nodiscard]] Result<const cublas::Table&> cublas() const;
   [[nodiscard]] Result<const cublaslt::Table&> cublaslt() const;
   [[nodiscard]] Result<const cudnn::Table&> cudnn() const;
+  /// Any library of the set, after those that it needs. No vendor header is involved.
+  [[nodiscard]] Result<OpenLibrary> open(Library library) const;
 
   /// The set's CUDA release: major, and minor where it is known.
   [[nodiscard]] Version cuda_version() const noexcept;
@@ -50,9 +78,36 @@ class Libraries {
   const cudart::Table* cudart_;
 };
 
+struct FoundLibrary {
+  /// Absolute, in UTF-8.
+  std::string path;
+  /// As much of it as the file and its package's record tell.
+  Version version;
+  std::string source;
+  /// The directory of its headers, if its install has those of this version. Otherwise empty.
+  std::string include_directory;
+};
+
+/// The files that a load would choose. A plain value.
+class FoundSet {
+ public:
+  [[nodiscard]] Version cuda_version() const noexcept { return cuda_; }
+  /// Where a library is, or why the set lacks it.
+  [[nodiscard]] Result<FoundLibrary> info(Library library) const;
+
+ private:
+  friend struct detail::Access;
+  FoundSet(Version cuda, std::vector<Result<FoundLibrary>> libraries)
+      : cuda_(cuda), libraries_(std::move(libraries)) {}
+
+  Version cuda_;
+  std::vector<Result<FoundLibrary>> libraries_;
+};
+
 namespace detail {
 /// `caller` is an address in the program or shared library whose directories are the source `app`.
 Result<Libraries> load_for(const void* caller, const Options& options);
+Result<FoundSet> find_for(const void* caller, const Options& options);
 }  // namespace detail
 
 #include "../core/hide.inc"
@@ -60,6 +115,12 @@ Result<Libraries> load_for(const void* caller, const Options& options);
 /// that come out alike share their state. Succeeds without a driver, and never starts one: `fork` stays safe.
 inline Result<Libraries> load(const Options& options = {}) {
   return detail::load_for("an address in this module", options);
+}
+
+/// Searches and selects as `load` does, for every library, and opens none. Thread-safe. A file that it names can
+/// still fail to open, and `load` then takes the next.
+inline Result<FoundSet> find(const Options& options = {}) {
+  return detail::find_for("an address in this module", options);
 }
 #include "../core/unhide.inc"
 
@@ -78,7 +139,7 @@ namespace detail {
 /// Keeps the shared library that holds `address` loaded for good.
 void keep_module(const void* address);
 
-/// A function of cudart, cuBLAS, cuBLASLt or cuDNN by its exported name, or null. The library must be open.
+/// A function by its exported name, or null. The library must be open.
 os::Symbol exported_function(const Libraries& libraries, Library library, const char* name);
 
 /// The door through which cuload's own layers reach the private side of its public handles.

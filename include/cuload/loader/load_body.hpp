@@ -1,13 +1,65 @@
-// The bodies of what libraries.hpp declares.
+// The bodies of what libraries.hpp and forwarded.hpp declare.
 #pragma once
 
-#include "devices.hpp"
+#include "finder.hpp"
+#include "forwarded.hpp"
+#include "substitute.hpp"
 
 namespace cuload { inline namespace v1 {
 
 CULOAD_DETAIL_BODY Result<Libraries> detail::load_for(const void* caller, const Options& options) {
   const OpenLock turn;  // before the look at what is resident, which goes stale while a thread waits
   return LoadedSet::load(options, current_host(options.use_environment, caller));
+}
+
+CULOAD_DETAIL_BODY Result<FoundSet> detail::find_for(const void* caller, const Options& options) {
+  const OpenLock turn;
+  return find_set(options, current_host(options.use_environment, caller));
+}
+
+CULOAD_DETAIL_BODY Result<FoundLibrary> FoundSet::info(Library library) const {
+  if (!detail::is_library(library)) return detail::no_such_library(library);
+  return libraries_[static_cast<std::size_t>(library) - 1];
+}
+
+CULOAD_DETAIL_BODY Result<Libraries> detail::load_forwarded(const void* caller, const Options& options,
+                                                            const Version& built_with, bool open_runtime) {
+  const OpenLock turn;
+  return LoadedSet::load(options, current_host(options.use_environment, caller), nullptr,
+                         {built_with, open_runtime});
+}
+
+CULOAD_DETAIL_BODY Result<Libraries> detail::serving_set(const Libraries& own, Library library) {
+  return set_that_serves(Access::set(own), library);
+}
+
+CULOAD_DETAIL_BODY void detail::tell_user(const Error& error, const Options& options) {
+  const OpenLock turn;
+  const Host host = current_host(options.use_environment);
+  if (const auto log = read_switch(host, "CULOAD_LOG"); log && *log == false) return;
+  // Without a driver the program is on a machine for its CPU path, and a missing library is no news.
+  Strings warnings;
+  const auto request = read_settings(options, host, warnings);
+  Directories directories(host);
+  const bool pinned = request && request->components[Library::driver].pin.given();
+  if (!pinned && !HostDriver(Library::driver, {}, host, directories).file()) return;
+  Strings lines = split(error.what(), "\n");
+  lines.resize(std::min<std::size_t>(lines.size(), 2));
+  std::fprintf(stderr, "%s\n", join(lines, "\n").c_str());
+}
+
+CULOAD_DETAIL_BODY Result<OpenLibrary> Libraries::open(Library library) const {
+  auto opened = set_->info(library);
+  if (!opened) return opened.error();
+  return detail::Access::make<OpenLibrary>(library, set_->handle(library), std::move(*opened));
+}
+
+CULOAD_DETAIL_BODY Result<detail::os::Symbol> OpenLibrary::address(const char* name) const {
+  if (!name) return Error(ErrorCode::invalid_argument, "cuload: name is null");
+  if (const detail::os::Symbol found = detail::os::find_symbol(handle_, name)) return found;
+  return detail::error_with_fix(
+      ErrorCode::unsupported, detail::cat(info_.path, " (", info_.version, ") has no ", name),
+      "give the exported name, which may end in _v2, or install a release that has it", library_);
 }
 
 CULOAD_DETAIL_BODY Result<std::vector<DeviceInfo>> probe(const Libraries& libraries) {

@@ -9,6 +9,20 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 class LoadedSet;
 
+inline Error unsupported_system() {
+  return error_with_fix(ErrorCode::unsupported, "unsupported system: CUDA runs on Linux and Windows only",
+                        "use a CPU path here");
+}
+
+inline Error no_such_library(Library library) {
+  return {ErrorCode::invalid_argument, library == Library::none ? "cuload: library is Library::none"
+                                                                : "cuload: library is not a value of Library"};
+}
+
+constexpr bool is_library(Library library) {
+  return static_cast<std::size_t>(library) - 1 < std::size(all_libraries);
+}
+
 // Another copy of cuload may be of another release.
 #include "../core/hide.inc"
 inline KeptList<LoadedSet>& loaded_sets() {
@@ -22,20 +36,31 @@ inline KeptList<LoadedSet>& loaded_sets() {
 class LoadedSet {
  public:
   /// On failure `report`, if given, is all that is left.
-  static Result<Libraries> load(const Options& options, Host host, Report* report = nullptr) {
-    if (host.system == System::other)
-      return error_with_fix(ErrorCode::unsupported, "unsupported system: CUDA runs on Linux and Windows only",
-                            "use a CPU path here");
+  static Result<Libraries> load(const Options& options, Host host, Report* report = nullptr,
+                                const ForwardedBuild& build = {}) {
+    if (host.system == System::other) return unsupported_system();
     const OpenLock turn;
     Opener opener(std::move(host));
-    const Result<void> started = opener.start(options);
+    const Result<void> started = opener.start(options, build);
     if (report) {
       opener.finish_search();
       *report = opener.report();
     }
     if (!started) return started.error();
-    LoadedSet& set = keep(std::move(opener));
-    return Access::make<Libraries>(set, set.first_.member(Library::cudart).table_as<cudart::Table>());
+    return keep(std::move(opener)).libraries();
+  }
+
+  /// Sets are never destroyed, so a load that comes out like an earlier one gets that one's.
+  static LoadedSet& keep(Opener opener) {
+    KeptList<LoadedSet>& sets = loaded_sets();
+    std::string identity = opener.identity();
+    LoadedSet* equal = sets.find([&](const LoadedSet& set) { return set.identity_ == identity; });
+    if (equal && equal->failures_recur(opener)) return *equal;
+    return sets.add([&] { return LoadedSet(std::move(opener), std::move(identity)); });
+  }
+
+  Libraries libraries() {
+    return Access::make<Libraries>(*this, first_.member(Library::cudart).table_as<cudart::Table>());
   }
 
   Result<const cublas::Table&> cublas() { return table<cublas::Table>(Library::cublas); }
@@ -45,7 +70,7 @@ class LoadedSet {
   Result<const driver::Table&> driver() { return table<driver::Table>(Library::driver); }
 
   Result<LibraryInfo> info(Library library) {
-    if (library == Library::none) return Error(ErrorCode::invalid_argument, "cuload: library is Library::none");
+    if (!is_library(library)) return no_such_library(library);
     const Member& member = settled(library);
     if (member.error) return *member.error;
     return member.info;
@@ -54,6 +79,7 @@ class LoadedSet {
   [[nodiscard]] const Version& cuda_version() const { return first_.cuda_version(); }
   [[nodiscard]] const Release& release() const { return first_.release(); }
   [[nodiscard]] const Host& host() const { return first_.host(); }
+  [[nodiscard]] const Opener& as_loaded() const { return first_; }
   [[nodiscard]] void* handle(Library library) const { return steps_.newest()->member(library).handle; }
 
   [[nodiscard]] Report report() { return searched().report(); }
@@ -64,21 +90,15 @@ class LoadedSet {
     for (const LibraryDescriptor& names : descriptors)
       if (const Member& member = opener.member(names.library); member.settled())
         opened[names.library] = member.info.version;
-    return describe_set(cuda_version(), opener.report(), opened);
+    return describe_set(cuda_version(), opener.request(), opener.report(), opened);
   }
+
+  /// For forwarded calls: which set serves each library that this one lacks, or why none does.
+  KeptList<std::pair<Library, Result<Libraries>>> substitutes;
 
  private:
   LoadedSet(Opener opener, std::string identity)
       : first_(steps_.add([&] { return std::move(opener); })), identity_(std::move(identity)) {}
-
-  /// Sets are never destroyed, so a load that comes out like an earlier one gets that one's.
-  static LoadedSet& keep(Opener opener) {
-    KeptList<LoadedSet>& sets = loaded_sets();
-    std::string identity = opener.identity();
-    LoadedSet* equal = sets.find([&](const LoadedSet& set) { return set.identity_ == identity; });
-    if (equal && equal->failures_recur(opener)) return *equal;
-    return sets.add([&] { return LoadedSet(std::move(opener), std::move(identity)); });
-  }
 
   /// A set remembers that a library failed, but a new load tries afresh.
   bool failures_recur(Opener& fresh) const {

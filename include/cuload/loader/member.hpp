@@ -10,10 +10,10 @@ struct Member {
   std::optional<Error> error;
   LibraryInfo info;
   void* handle = nullptr;
-  /// Shared, so that it stays where it is when the member is copied.
+  /// Null for a library that has no portable table. Shared, so that it stays where it is when the member is copied.
   std::shared_ptr<const Table> table;
 
-  [[nodiscard]] bool settled() const { return error || table; }
+  [[nodiscard]] bool settled() const { return error || handle; }
 
   template <class T>
   [[nodiscard]] const T& table_as() const {
@@ -31,7 +31,8 @@ struct Member {
       case Library::cublaslt: return keep(binder.cublaslt());
       case Library::cudnn: return keep(binder.cudnn());
       case Library::nvrtc: return keep(binder.nvrtc());
-      default: return keep(binder.driver());
+      case Library::driver: return keep(binder.driver());
+      default: return;
     }
   }
 

@@ -14,21 +14,30 @@ class Opener {
   explicit Opener(Host host) : host_(std::move(host)) {}
 
   /// Opens cudart and the other required libraries.
-  Result<void> start(const Options& options) {
+  Result<void> start(const Options& options, const ForwardedBuild& build = {}) {
     Strings warnings;
-    auto request = read_settings(options, host_, warnings);
-    if (request) request_ = std::move(*request);
-    if (request_.log) journal_.start_tracing();
+    auto request = read_settings(options, host_, warnings, build);
+    if (request && request->log) journal_.start_tracing();
     journal_.warn(warnings);
-    if (!request) return request.error();
+    return request ? start(std::move(*request)) : request.error();
+  }
+
+  Result<void> start(Request request) {
+    request_ = std::move(request);
+    if (request_.log) journal_.start_tracing();
     Directories directories(host_);
     if (auto planned = plan(directories); !planned) return planned;
-    driver_ = HostDriver(find_drivers(host_, directories));
+    driver_ = HostDriver(Library::driver, request_.components[Library::driver].pin, host_, directories);
+    driver_.learn_version();
 
-    if (const auto opened = select_and_open(request_, Library::cudart, directories); !opened) return opened.error();
-    request_.fixed_cuda = release_.cuda;
-    for (const Library library : {Library::cublas, Library::cudnn}) {
-      if (!request_.components[library].required) continue;
+    if (auto opened = select_and_open(first_request(), Library::cudart, directories); !opened) return opened;
+    request_.fixed_cuda = cuda_version_;
+    const Request insisted = first_request();
+    for (const Library library : all_libraries) {
+      const Component& component = insisted.components[library];
+      // The selection has seen to the other pins.
+      const bool now = component.required || (component.pin.given() && ships_with_driver(library));
+      if (library == Library::cudart || !now) continue;
       settle(library);
       if (members_[library].error) return *members_[library].error;
     }
@@ -38,26 +47,24 @@ class Opener {
   /// Opens a library unless that was tried before.
   void settle(Library library) {
     if (members_[library].settled()) return;
-    if (library == Library::driver) return settle_driver();
+    if (ships_with_driver(library)) return settle_from_driver(library);
     const Library family = family_of(library);
-    Request request = request_;
-    for (const Library other : families) {
-      request.components[other].required = other == family;
-      // A pin elsewhere has had its say at load, and must not fail this library.
-      if (other != family && other != Library::cublas) request.components[other].pin = {};
-    }
-    if (family == Library::nvrtc) request.components[Library::cublas].pin = {};
-    host_.resident = os::resident_modules();
     Directories directories(host_);
-    const Result<void> opened = select_and_open(request, family, directories);
-    if (!opened) fail(family, opened.error());
-    if (family != Library::cublas) return;
-    const std::string why =
-        release_.has_lt ? "there is none beside " + members_[family].info.path : "it came with CUDA 10.1";
-    fail(Library::cublaslt,
-         opened ? Error(ErrorCode::not_found, printable(cat("cuload: this set has no cuBLASLt: ", why, ".")),
-                        Library::cublaslt)
-                : opened.error());
+    const Result<Request> request = request_for(family, directories);
+    const Result<void> opened = request ? select_and_open(*request, family, directories) : request.error();
+    for (const Library other : all_libraries)
+      if (family_of(other) == family && !members_[other].settled())
+        members_[other].error = opened ? none_beside(other, members_[family].info.path, release_) : opened.error();
+  }
+
+  /// The main file that `settle` would try first, without opening it.
+  std::optional<Candidate> peek(Library library) {
+    Directories directories(host_);
+    const Result<Request> request = request_for(family_of(library), directories);
+    if (!request) return std::nullopt;
+    const Selection selection = choose(*request, host_, directories, false);
+    const std::optional<Bundle>& bundle = selection.chosen[family_of(library)];
+    return bundle ? std::optional(selection.candidates[bundle->main()]) : std::nullopt;
   }
 
   [[nodiscard]] bool search_is_finished() const { return !unfinished_; }
@@ -68,7 +75,7 @@ class Opener {
     if (!resident) return;
     Host host = host_;
     host.resident = *resident;
-    Request request = request_;
+    Request request = first_request();
     if (!members_[Library::cudart].error) request.fixed_cuda = {};
     Directories directories(host);
     Selection whole = choose(request, host, directories, false);
@@ -78,14 +85,63 @@ class Opener {
     journal_.complete(std::move(whole));
   }
 
-  [[nodiscard]] Report report() const { return journal_.report(search_, driver_.verdicts()); }
+  [[nodiscard]] Report report() const {
+    Candidates drivers = driver_.verdicts();
+    drivers.insert(drivers.end(), other_driver_files_.begin(), other_driver_files_.end());
+    return journal_.report(search_, drivers);
+  }
   [[nodiscard]] std::string identity() const { return identity_of(request_, host_, search_, report()); }
   [[nodiscard]] const Member& member(Library library) const { return members_[library]; }
   [[nodiscard]] const Version& cuda_version() const { return cuda_version_; }
   [[nodiscard]] const Release& release() const { return release_; }
   [[nodiscard]] const Host& host() const { return host_; }
+  [[nodiscard]] const Request& request() const { return request_; }
+  [[nodiscard]] const HostDriver& driver() const { return driver_; }
 
  private:
+  /// The request that the set is chosen by. Where another set may stand in, no library's absence rules one out.
+  [[nodiscard]] Request first_request() const {
+    Request request = request_;
+    for (const Library library : all_libraries) {
+      if (!request.allow_newer || library == Library::cudart || ships_with_driver(library)) continue;
+      Component& component = request.components[library];
+      component.wanted = component.asked_for();
+      component.required = false;
+      component.pin = {};
+    }
+    return request;
+  }
+
+  /// Readies a round that is for one library, after a fresh look at what is resident.
+  Result<Request> request_for(Library family, Directories& directories) {
+    if (const auto error = never_available(family, release_)) return *error;
+    host_.resident = os::resident_modules();
+    if (!request_.seeks(family)) {
+      request_.seek(family);
+      if (auto planned = plan(directories); !planned) return planned.error();
+    }
+    Request request = request_;
+    const std::vector<Library> needs = needs_of(family);
+    for (const Library other : families) {
+      request.components[other].required = other == family;
+      // A pin elsewhere has had its say at load, and must not fail this library.
+      if (other != family && !has_item(needs, other)) request.components[other].pin = {};
+    }
+    return request;
+  }
+
+  /// Opens what a main file needs. Returns the first that it cannot do without and that failed, or `Library::none`.
+  Library settle_needs(const Candidate& main) {
+    Strings chosen_among = host_.resident;
+    std::vector<Library> needs = needs_of(main.library());
+    if (main.library() == Library::cublas && release_.lt_opens_nvrtc) needs.push_back(Library::nvrtc);
+    for (const Library need : needs) settle(need);
+    host_.resident = std::move(chosen_among);
+    for (const Library need : needs)
+      if (members_[need].error && cannot_do_without(main, need)) return need;
+    return Library::none;
+  }
+
   Result<void> plan(Directories& directories) {
     search_ = plan_search(request_, host_, directories);
     if (directories.excess()) return directories.excess()->error();
@@ -101,8 +157,11 @@ class Opener {
     const auto select_from = [&](Candidates files) {
       for (Candidate& file : files)
         for (const Candidate& failed : failures_)
-          if (failed.id == file.id && file.is_main()) file.lose(failed.verdict, failed.detail);
-      return select(request, std::move(files), driver_.cuda(), host.system);
+          if (failed.id == file.id && file.is_main()) {
+            file.lose(failed.verdict, failed.detail);
+            file.lacks = failed.lacks;
+          }
+      return select(request, std::move(files), driver_.version(), host.system);
     };
     const Steer steer = [&](const Candidates& files) { return select_from(files).rivals; };
     Strings warnings;
@@ -126,7 +185,7 @@ class Opener {
       if (library == Library::cudart) unfinished_ = brief ? std::optional(host_.resident) : std::nullopt;
       journal_.remember(selection, library);
       if (failed) {
-        Error error = explain(selection.missing, request, search_, selection, driver_.cuda(), report().warnings);
+        Error error = explain(selection.missing, request, search_, selection, driver_.version(), report().warnings);
         if (library == Library::cudart && waits_for_newer_driver(selection) &&
             driver_.prefer_compatibility_package())
           continue;
@@ -140,23 +199,16 @@ class Opener {
       const std::optional<Bundle>& bundle = selection.chosen[library];
       if (!bundle) {
         members_[library].bind(library, nullptr, {});
-        members_[library].error = Error(
-            ErrorCode::not_found, "cuload: no cudart was opened, because the program has one built in.", library);
+        members_[library].error = built_in_cudart();
         return {};
       }
-      Strings chosen_among = host_.resident;
-      if (library == Library::cudnn) settle(Library::cublas);
-      if (library == Library::cudnn || (library == Library::cublas && release_.lt_opens_nvrtc))
-        settle(Library::nvrtc);
-      host_.resident = std::move(chosen_among);
       Candidate main = selection.candidates[bundle->main()];
+      const Library lacked = settle_needs(main);
       journal_.log("opening " + native_path(main.path));
-      Opened opened;
-      if (library == Library::cudnn && cudnn_release(bundle->version.major).needs_cublas &&
-          members_[Library::cublas].error)
-        opened = {Verdict::incomplete, "it needs cuBLAS, which could not be opened"};
-      else
-        opened = open_bundle(selection, *bundle, request, release_, host_, driver_.file() != nullptr);
+      if (lacked != Library::none) main.lose_for_want_of(lacked, "which could not be opened");
+      Opened opened = lacked != Library::none
+                          ? Opened{main.verdict, main.detail}
+                          : open_bundle(selection, *bundle, request, release_, host_, driver_.file() != nullptr);
       if (opened.verdict == Verdict::selected) {
         adopt(selection, *bundle, opened);
         return {};
@@ -190,22 +242,35 @@ class Opener {
     journal_.warn(opened.warnings);
   }
 
-  void fail(Library library, const Error& error) {
-    if (!members_[library].settled()) members_[library].error = error;
-  }
-
-  void settle_driver() {
-    void* handle = driver_.handle();
-    if (!handle) return fail(Library::driver, driver_.absence());
-    members_[Library::driver].bind(
-        Library::driver, handle,
-        {native_path(driver_.file()->path), driver_.cuda(), source_name(driver_.file()->source)});
+  void settle_from_driver(Library library) {
+    Member& member = members_[library];
+    const Component& component = request_.components[library];
+    HostDriver other;
+    if (library != Library::driver) {
+      request_.seek(library);
+      host_.resident = os::resident_modules();
+      Directories directories(host_);
+      other = HostDriver(library, component.pin, host_, directories);
+    }
+    HostDriver& copies = library == Library::driver ? driver_ : other;
+    if (void* handle = copies.handle(); !handle)
+      member.error = copies.absence();
+    else if (!component.range.value.contains(copies.version()))
+      member.error = error_with_fix(ErrorCode::version_mismatch,
+                                    cat(descriptor_of(library).title, " has version ", copies.version(), ", but ",
+                                        component.range.origin, " needs ", range_text(component.range.value)),
+                                    "install an NVIDIA driver of that version", library);
+    else
+      member.bind(library, handle,
+                  {native_path(copies.file()->path), copies.version(), source_name(copies.file()->source)});
+    for (Candidate& file : other.verdicts()) other_driver_files_.push_back(std::move(file));
   }
 
   Host host_;
   Request request_;
   Search search_;
   HostDriver driver_;
+  Candidates other_driver_files_;
   Release release_ = newest_release;
   Version cuda_version_;
   Journal journal_;

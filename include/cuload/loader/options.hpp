@@ -2,8 +2,10 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "../core/library.hpp"
 #include "../core/version.hpp"
 
 namespace cuload { inline namespace v1 {
@@ -20,6 +22,12 @@ struct LibraryOptions {
   std::string pin = {};
   VersionRange version = {};
 };
+
+namespace detail {
+struct OptionalLibrary {
+  LibraryOptions options = {Need::optional};
+};
+}  // namespace detail
 
 /// Later releases add fields at the end only.
 struct Options {
@@ -41,6 +49,19 @@ struct Options {
   bool allow_unknown_major = false;
   /// False ignores every environment variable, as a set-uid process always does.
   bool use_environment = true;
+  /// For forwarded calls: a library of a newer CUDA major may stand in where the headers' own is absent.
+  bool allow_newer = false;
+  /// Reached through `operator[]`.
+  detail::PerLibrary<detail::OptionalLibrary> others = {};
+
+  /// The options of any library, as in `options[Library::cufft].need = Need::required`. Those that have no field
+  /// above start as `Need::optional`.
+  LibraryOptions& operator[](Library library) { return const_cast<LibraryOptions&>(std::as_const(*this)[library]); }
+  const LibraryOptions& operator[](Library library) const {
+    if (library == Library::cudart) return cudart;
+    if (library == Library::cublas) return cublas;
+    return library == Library::cudnn ? cudnn : others[library].options;
+  }
 };
 
 }}  // namespace cuload::v1

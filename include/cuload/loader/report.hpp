@@ -56,8 +56,9 @@ class Journal {
   [[nodiscard]] Report report(const Search& search, const Candidates& drivers) const {
     Report all = {candidates_, warnings_, search.roots};
     for (const Candidate& file : drivers) {
-      if (file.verdict > Verdict::passed_over)
-        all.warnings.push_back(cat("the driver ", native_path(file.path), " is ", file.detail));
+      if (file.verdict > Verdict::not_pinned)
+        all.warnings.push_back(
+            cat(descriptor_of(file.library()).title, " ", native_path(file.path), " is ", file.detail));
       all.candidates.push_back(file);
     }
     return all;
@@ -85,11 +86,11 @@ class Journal {
 };
 
 /// `opened` has the version of each library that is open.
-inline std::string describe_set(const Version& cuda, const Report& found,
+inline std::string describe_set(const Version& cuda, const Request& request, const Report& found,
                                 const PerLibrary<std::optional<Version>>& opened) {
   Strings lines = {cat("CUDA ", cuda)};
-  for (const Library library :
-       {Library::cudart, Library::cublas, Library::cublaslt, Library::cudnn, Library::nvrtc, Library::driver}) {
+  for (const Library library : all_libraries) {
+    if (!request.seeks(library)) continue;
     std::string line = cat("  ", descriptor_of(library).key);
     line.resize(12, ' ');
     const auto file =

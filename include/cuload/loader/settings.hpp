@@ -3,55 +3,31 @@
 #pragma once
 
 #include "../core/message.hpp"
+#include "../discovery/directories.hpp"
 #include "../discovery/request.hpp"
-#include "../discovery/typed.hpp"
 #include "options.hpp"
+#include "variables.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-inline constexpr const char* known_variables[] = {"CULOAD_PATH",  "CULOAD_CUDART",       "CULOAD_CUBLAS",
-                                                  "CULOAD_CUDNN", "CULOAD_CUDA_VERSION", "CULOAD_SOURCES",
-                                                  "CULOAD_CACHE", "CULOAD_LOG"};
-
-inline std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  for (std::size_t j = 0; j < row.size(); ++j) row[j] = j;
-  for (const char c : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j)
-      diagonal = std::exchange(
-          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (lower(c) == lower(b[j - 1]) ? 0 : 1)}));
-  }
-  return row.back();
-}
-
-/// A warning for each variable that looks like one of cuload's and is not.
-inline Strings misspelt_variables(const Host& host) {
-  Strings warnings;
-  for (const auto& entry : host.environment) {
-    const std::string& name = entry.first;
-    if (!equal_ignoring_case(trim(name).substr(0, 6), "cuload")) continue;
-    const std::string_view nearest = *std::min_element(
-        std::begin(known_variables), std::end(known_variables),
-        [&](const char* a, const char* b) { return edit_distance(name, a) < edit_distance(name, b); });
-    if (host.system == System::windows ? lower(name) != lower(nearest) : name != nearest)
-      warnings.push_back(cat(name, " is not a variable that cuload reads; the nearest is ", nearest));
-  }
-  return warnings;
-}
+/// What a load for forwarded calls knows of the program.
+struct ForwardedBuild {
+  /// The version of its CUDA headers. Unknown for any other load.
+  Version cuda = {};
+  bool open_runtime = true;
+};
 
 class SettingsReader {
  public:
-  SettingsReader(const Options& options, const Host& host, Strings& warnings)
-      : options_(options), host_(host), warnings_(warnings) {}
+  SettingsReader(const Options& options, const Host& host, Strings& warnings, const ForwardedBuild& build)
+      : options_(options), host_(host), warnings_(warnings), build_(build) {}
 
   Result<Request> read() {
     request_.capability = options_.compute_capability;
     request_.allow_unknown_major = options_.allow_unknown_major;
+    request_.forwarding = build_.cuda.known();
     for (const Result<void>& step :
-         {log(), sources(), component(Library::cudart, options_.cudart, "CULOAD_CUDART"),
-          component(Library::cublas, options_.cublas, "CULOAD_CUBLAS"),
-          component(Library::cudnn, options_.cudnn, "CULOAD_CUDNN"), cuda_version(), static_cudart()})
+         {switches(), sources(), components(), headers_major(), cuda_version(), static_cudart()})
       if (!step) return step.error();
     const Strings listed = typed_paths(host_.variable("CULOAD_PATH").value_or(""), host_);
     if (std::max(options_.paths.size(), listed.size()) > host_.limits.entries)
@@ -87,11 +63,13 @@ class SettingsReader {
       warnings_.push_back(cat(origin, " names the working directory, which is never searched; give its full path"));
   }
 
-  Result<void> log() {
-    const std::string text = lower(value("CULOAD_LOG"));
-    request_.log = has_item(Strings{"1", "true", "on", "yes"}, text);
-    if (request_.log || has_item(Strings{"", "0", "false", "off", "no"}, text)) return {};
-    return bad_setting(cat("CULOAD_LOG is \"", text, "\""), "set it to 1 or 0");
+  Result<void> switches() {
+    const auto log = read_switch(host_, "CULOAD_LOG"), newer = read_switch(host_, "CULOAD_ALLOW_NEWER");
+    if (!log) return log.error();
+    request_.log = log->value_or(false);
+    if (!newer) return newer.error();
+    request_.allow_newer = request_.forwarding && newer->value_or(options_.allow_newer);
+    return {};
   }
 
   static Result<std::vector<Source>> parse_sources(const Strings& names, const char* origin) {
@@ -127,9 +105,60 @@ class SettingsReader {
     return {};
   }
 
-  Result<void> component(Library library, const LibraryOptions& given, const char* variable) {
+  Result<void> components() {
+    for (const Library library : all_libraries) {
+      if (auto done = component(library, options_[library], pin_variable(library)); !done) return done;
+      if (request_.components[library].asked_for() && !request_.seeks(library)) request_.seek(library);
+      if (family_of(library) == library) continue;
+      if (auto done = pass_to_family(library); !done) return done;
+    }
+    return {};
+  }
+
+  /// What is asked of cuBLASLt is asked of the cuBLAS that it comes with.
+  Result<void> pass_to_family(Library library) {
+    const Component& own = request_.components[library];
+    Component& head = request_.components[family_of(library)];
+    head.required |= own.required;
+    head.wanted |= own.wanted;
+    if (!head.range.given()) head.range = own.range;
+    if (!own.pin.given()) return {};
+    if (!head.pin.given()) {
+      head.pin = own.pin;
+      head.pin_names = library;
+      return {};
+    }
+    const auto home = [](const std::string& pin) {
+      return install_root(is_directory(pin) ? os::real_path(pin) : parent_path(os::real_path(pin)));
+    };
+    if (home(own.pin.value) == home(head.pin.value)) return {};
+    return bad_setting(cat(own.pin.origin, " and ", head.pin.origin, " name different installs"),
+                       cat("unset ", own.pin.origin, ": ", descriptor_of(library).title, " is taken from beside ",
+                           descriptor_of(family_of(library)).title),
+                       ErrorCode::conflict);
+  }
+
+  /// Types that come from the headers hold for their major only.
+  Result<void> headers_major() {
+    if (!request_.forwarding) return {};
+    const Version major = {build_.cuda.major};
+    Setting<VersionRange>& range = request_.components[Library::cudart].range;
+    const bool built_in_differs = compare(options_.static_cudart, major) != 0;
+    if (built_in_differs || !range.value.contains(major))
+      return bad_setting(cat(built_in_differs ? "Options::static_cudart" : range.origin, " rules out version ",
+                             major, ", whose headers this program was built with"),
+                         "allow that version, or build with other headers");
+    for (Version* end : {&range.value.lowest, &range.value.highest})
+      if (end->major != major.major) *end = major;
+    if (!range.given()) range.origin = "this program";
+    return {};
+  }
+
+  Result<void> component(Library library, const LibraryOptions& given, const std::string& variable) {
     Component& out = request_.components[library];
-    const std::string field = cat("Options::", descriptor_of(library).key);
+    const char* key = descriptor_of(library).key;
+    const std::string field =
+        &given == &options_.others[library].options ? cat("Options[Library::", key, "]") : cat("Options::", key);
     out.required = given.need == Need::required;
     out.wanted = given.need == Need::wanted;
     if (given.version.lowest.known() || given.version.highest.known())
@@ -137,9 +166,11 @@ class SettingsReader {
     if (compare(given.version.lowest, given.version.highest) > 0)
       return bad_setting(cat(out.range.origin, " is the empty range ", range_text(given.version)),
                          "put the lowest version first");
+    const std::string typed = host_.variable(variable).value_or("");
+    if (given.pin.empty() && typed.empty()) return {};
     if (const std::string pin = typed_path(given.pin, host_); !pin.empty())
       out.pin = {absolute(pin), field + ".pin"};
-    const std::string pin = typed_path(host_.variable(variable).value_or(""), host_);
+    const std::string pin = typed_path(typed, host_);
     if (!pin.empty() && out.pin.given() && os::real_path(absolute(pin)) != os::real_path(out.pin.value))
       return bad_setting(
           cat(variable, " names ", native_path(pin), ", but the program pins ", native_path(out.pin.value)),
@@ -177,7 +208,9 @@ class SettingsReader {
   }
 
   Result<void> static_cudart() {
-    const Version& version = options_.static_cudart;
+    // Such a program may yet forward cudart too, so what the settings say of it is no mistake.
+    const bool implied = !options_.static_cudart.known() && !build_.open_runtime;
+    const Version& version = implied ? build_.cuda : options_.static_cudart;
     const Component& cudart = request_.components[Library::cudart];
     if (!version.known()) return {};
     if (!find_release(version) || (version.major > newest_release.cuda.major && !options_.allow_unknown_major))
@@ -185,7 +218,7 @@ class SettingsReader {
                          cat("give a release from ", oldest_cuda, ".0 to ", newest_release.cuda, ".x"),
                          ErrorCode::unsupported);
     const std::string& origin = cudart.pin.given() ? cudart.pin.origin : cudart.range.origin;
-    if (cudart.pin.given() || !cudart.range.value.contains(version))
+    if (!implied && (cudart.pin.given() || !cudart.range.value.contains(version)))
       return bad_setting(cat(origin, " cannot be obeyed: this program has cudart ", version, " built in"),
                          "unset " + origin, ErrorCode::conflict);
     request_.fixed_cuda = version;
@@ -195,12 +228,14 @@ class SettingsReader {
   const Options& options_;
   const Host& host_;
   Strings& warnings_;
+  ForwardedBuild build_;
   Request request_;
 };
 
-inline Result<Request> read_settings(const Options& options, const Host& host, Strings& warnings) {
+inline Result<Request> read_settings(const Options& options, const Host& host, Strings& warnings,
+                                     const ForwardedBuild& build = {}) {
   warnings = misspelt_variables(host);
-  return SettingsReader(options, host, warnings).read();
+  return SettingsReader(options, host, warnings, build).read();
 }
 
 }}}  // namespace cuload::v1::detail

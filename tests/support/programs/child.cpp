@@ -2,12 +2,15 @@
 // library is never unloaded, so every test that opens one runs this program.
 //
 //   Before `load`:  root=DIR  path=DIR  source=NAME  static=12.4  capability=6.1  unknown-major  no-environment
-//                   and, for cudart, cublas and cudnn: LIB.need=required  LIB.pin=PATH  LIB.min=8.6  LIB.max=9
+//                   and, for each library: LIB.need=required  LIB.pin=PATH  LIB.min=8.6  LIB.max=9
 //                   limit.names=N  cap=MIB (of memory, and of time)  unprivileged
+//                   forwarded=12.4 (the headers' version)  own-cudart  allow-newer  find
 //   At any time:    preload=FILE  rename=FILE (to FILE.gone)  restore=FILE  mapped  directory=DIR  die-locking=FILE
 //   After `load`:   open=LIB  call=FUNCTION  report  describe  probe  race  destroy-at-exit
+//                   symbol=LIB:FUNCTION (a property query)  serve=LIB  tell=LIB
 #include <cuload/load.hpp>
-#include <cuload/loader/loaded_set.hpp>
+#include <cuload/loader/finder.hpp>
+#include <cuload/loader/forwarded.hpp>
 #include <filesystem>
 #include <thread>
 
@@ -63,12 +66,11 @@ class Child {
 
  private:
   bool set_option(const std::string& key, const std::string& value) {
-    for (const auto& [name, library] :
-         {std::pair("cudart", &options_.cudart), std::pair("cublas", &options_.cublas),
-          std::pair("cudnn", &options_.cudnn)}) {
-      if (!starts_with(key, cat(name, "."))) continue;
+    for (const Library each : all_libraries) {
+      if (!starts_with(key, cat(descriptor_of(each).key, "."))) continue;
+      LibraryOptions* library = &options_[each];
       if (ends_with(key, ".need"))
-        library->need = value == "required" ? Need::required : Need::optional;
+        library->need = value == "required" ? Need::required : value == "wanted" ? Need::wanted : Need::optional;
       else if (ends_with(key, ".pin"))
         library->pin = value;
       else if (ends_with(key, ".min"))
@@ -91,6 +93,12 @@ class Child {
       options_.compute_capability = leading_version(value);
     else if (key == "unknown-major")
       options_.allow_unknown_major = true;
+    else if (key == "forwarded")
+      build_.cuda = leading_version(value);
+    else if (key == "own-cudart")
+      build_.open_runtime = false;
+    else if (key == "allow-newer")
+      options_.allow_newer = true;
     else if (key == "limit.names")
       limits_.names = std::stoul(value);
     else if (key == "cap")
@@ -104,7 +112,7 @@ class Child {
     return true;
   }
 
-  Result<Libraries> load_set(Report* report) const {
+  [[nodiscard]] Host made_up_host() const {
     Host host = current_host(options_.use_environment);
     host.system_root = root_;
     host.limits = limits_;
@@ -114,7 +122,22 @@ class Child {
                                                          {"ProgramW6432", root_ + "/Program Files"},
                                                          {"ProgramFiles", root_ + "/Program Files"},
                                                          {"ProgramFiles(x86)", root_ + "/Program Files (x86)"}});
-    return LoadedSet::load(options_, host, report);
+    return host;
+  }
+
+  Result<Libraries> load_set(Report* report) const {
+    return LoadedSet::load(options_, made_up_host(), report, build_);
+  }
+
+  void find_files() const {
+    const auto found = find_set(options_, made_up_host());
+    if (!say_outcome("find", found)) return;
+    say("found.cuda", found->cuda_version());
+    for (const Library library : all_libraries) {
+      const std::string key = cat("found.", descriptor_of(library).key);
+      const auto file = found->info(library);
+      if (say_file(key, file)) say(key + ".include", file->include_directory);
+    }
   }
 
   bool act(const std::string& key, const std::string& value) {
@@ -123,6 +146,8 @@ class Child {
       load_failed_ = !say_outcome("load", loaded);
       cuda_ = loaded ? std::optional(*loaded) : std::nullopt;
       if (loaded) say("cuda", loaded->cuda_version());
+    } else if (key == "find") {
+      find_files();
     } else if (key == "preload") {
       static_cast<void>(os::open_library(value).value());
     } else if (key == "rename" || key == "restore") {
@@ -150,7 +175,13 @@ class Child {
 
   bool use(const Libraries& cuda, const std::string& key, const std::string& value) const {
     if (key == "open")
-      open(cuda, value);
+      say_file(value, cuda.info(named(value)));
+    else if (key == "serve")
+      serve(cuda, value);
+    else if (key == "tell")
+      tell_user(serving_set(cuda, named(value)).error(), options_);
+    else if (key == "symbol")
+      symbol(cuda, split(value, ":"));
     else if (key == "call")
       call(cuda, value);
     else if (key == "describe")
@@ -166,15 +197,29 @@ class Child {
     return true;
   }
 
-  static void open(const Libraries& cuda, const std::string& key) {
-    const auto* names = std::find_if(std::begin(descriptors), std::end(descriptors),
-                                     [&](const LibraryDescriptor& entry) { return key == entry.key; });
-    if (names == std::end(descriptors)) refuse("open=" + key);
-    const auto info = cuda.info(names->library);
-    if (!say_outcome(key, info)) return;
+  static Library named(const std::string& key) {
+    if (library_named(key) == Library::none) refuse("with " + key);
+    return library_named(key);
+  }
+
+  template <class Info>
+  static bool say_file(const std::string& key, const Result<Info>& info) {
+    if (!say_outcome(key, info)) return false;
     say(key + ".path", info->path);
     say(key + ".version", info->version);
     say(key + ".source", info->source);
+    return true;
+  }
+
+  static void serve(const Libraries& cuda, const std::string& key) {
+    const auto set = serving_set(cuda, named(key));
+    if (say_file(key, set ? set->info(named(key)) : set.error())) say(key + ".cuda", set->cuda_version().major);
+  }
+
+  static void symbol(const Libraries& cuda, const Strings& names) {
+    const auto query = cuda.open(named(names[0]))->symbol<int(int, int*)>(names[1].c_str());
+    int major = 0;
+    if (say_outcome(names[1], query) && (*query)(0, &major) == 0) say(names[1] + ".major", major);
   }
 
   static void probe_devices(const Libraries& cuda) {
@@ -227,6 +272,7 @@ class Child {
   }
 
   Options options_;
+  ForwardedBuild build_;
   SearchLimits limits_;
   std::string root_;
   std::optional<Libraries> cuda_;

@@ -1,4 +1,4 @@
-// One shared library that can pass for cudart, cuBLAS, cuBLASLt, cuDNN, NVRTC or the driver. It is built twice: as
+// One shared library that can pass for any of NVIDIA's. It is built twice: as
 // a leaf, and with FAKE_LINKED as a library that needs the leaf. tests/support/fake.hpp rewrites copies of the two.
 #ifdef _WIN32
 #include <windows.h>
@@ -78,9 +78,14 @@ FAKE_EXPORT int cudaRuntimeGetVersion(int* out) {
 FAKE_EXPORT const char* cudaGetErrorName(int) { return nullptr; }
 FAKE_EXPORT int cudaGetDeviceCount(int* out) { return give(out, config().devices); }
 
-FAKE_EXPORT int cublasGetProperty(int part, int* out) {
-  return fails(__func__) ? failure : give(out, config().version[part]);
-}
+#define FAKE_PROPERTY(name) \
+  FAKE_EXPORT int name(int part, int* out) { return fails(__func__) ? failure : give(out, config().version[part]); }
+FAKE_PROPERTY(cublasGetProperty)
+FAKE_PROPERTY(curandGetProperty)
+FAKE_PROPERTY(cufftGetProperty)
+FAKE_PROPERTY(cusparseGetProperty)
+FAKE_PROPERTY(cusolverGetProperty)
+
 FAKE_EXPORT int cublasCreate_v2(void**) { return 0; }
 FAKE_EXPORT int cublasDestroy_v2(void*) {
   trace("destroyed");
@@ -89,6 +94,17 @@ FAKE_EXPORT int cublasDestroy_v2(void*) {
 
 FAKE_EXPORT int nvrtcVersion(int* major, int* minor) {
   return fails(__func__) ? failure : give(major, config().version[0]) + give(minor, config().version[1]);
+}
+
+FAKE_EXPORT int nvJitLinkVersion(int* major, int* minor) {
+  return give(major, config().version[0]) + give(minor, config().version[1]);
+}
+FAKE_EXPORT int ncclGetVersion(int* out) {
+  return give(out, config().version[0] * 10000 + config().version[1] * 100 + config().version[2]);
+}
+FAKE_EXPORT int nvmlSystemGetNVMLVersion(char* out, unsigned size) {
+  std::snprintf(out, size, "13.%d.%d.%02d", config().version[0], config().version[1], config().version[2]);
+  return 0;
 }
 
 FAKE_EXPORT std::size_t cudnnGetVersion() {

@@ -1,0 +1,66 @@
+// Runs the search and the selection for `find`, and opens nothing.
+#pragma once
+
+#include "../discovery/headers.hpp"
+#include "loaded_set.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+inline Result<FoundSet> find_set(const Options& options, const Host& host) {
+  if (host.system == System::other) return unsupported_system();
+  Strings warnings;
+  auto settings = read_settings(options, host, warnings);
+  if (!settings) return settings.error();
+  Request& request = *settings;
+  request.exact_versions = true;
+  for (const Library library : all_libraries) request.seek(library);
+  Directories directories(host);
+  const Search search = plan_search(request, host, directories);
+  const Version driver =
+      HostDriver(Library::driver, request.components[Library::driver].pin, host, directories).version();
+  Candidates files = take_inventory(request, host, search, directories, warnings);
+  if (directories.excess()) return directories.excess()->error();
+  const Selection selection = select(request, std::move(files), driver, host.system);
+  if (selection.missing != Library::none)
+    return explain(selection.missing, request, search, selection, driver, warnings);
+
+  const auto chosen = [&](Library library) -> const Candidate* {
+    if (const auto& bundle = selection.chosen[family_of(library)])
+      for (const std::size_t index : bundle->files)
+        if (const Candidate& file = selection.candidates[index];
+            file.library() == library && file.name.part.empty())
+          return &file;
+    return nullptr;
+  };
+  const Candidate* cudart = chosen(Library::cudart);
+  const Version cuda = cudart ? cudart->version : request.fixed_cuda;
+  request.fixed_cuda = cuda;
+  const auto describe = [&](Library library) -> Result<FoundLibrary> {
+    if (ships_with_driver(library)) {
+      const HostDriver copies(library, request.components[library].pin, host, directories);
+      if (!copies.file()) return copies.absence();
+      // The driver brings no headers: those of the toolkit declare its functions.
+      const std::string headers = cudart ? find_headers(library, cudart->path, {cuda.major}).directory : "";
+      return FoundLibrary{native_path(copies.file()->path), copies.version(), source_name(copies.file()->source),
+                          native_path(headers)};
+    }
+    const Candidate* file = chosen(library);
+    if (!file && library == Library::cudart) return built_in_cudart();
+    if (!file && chosen(family_of(library)))
+      return none_beside(library, native_path(chosen(family_of(library))->path), *selection.release);
+    if (!file) return explain(family_of(library), request, search, selection, driver, warnings);
+    const Version& version = selection.chosen[family_of(library)]->version;
+    return FoundLibrary{native_path(file->path), version, source_name(file->source),
+                        native_path(find_headers(library, file->path, version).directory)};
+  };
+  std::vector<Result<FoundLibrary>> found;
+  for (const Library library : all_libraries) {
+    found.push_back(describe(library));
+    const Component& component = request.components[library];
+    if (!found.back() && library != Library::cudart && (component.required || component.pin.given()))
+      return found.back().error();
+  }
+  return Access::make<FoundSet>(cuda, std::move(found));
+}
+
+}}}  // namespace cuload::v1::detail
