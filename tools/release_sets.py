@@ -15,6 +15,11 @@ FILE_NAMES = {
     "cublaslt": r"libcublasLt\.so\.[\d.]+|cublasLt64_\d+\.dll",
     "nvrtc": r"libnvrtc\.so\.[\d.]+|nvrtc64_[\d_]+\.dll",
     "cudnn": r"libcudnn\.so\.[\d.]+|cudnn64_\d+\.dll",
+    "nvjitlink": r"libnvJitLink\.so\.[\d.]+|nvJitLink_[\d_]+\.dll",
+    **{
+        name: rf"lib{name}\.so\.[\d.]+|{name}64_\d+\.dll"
+        for name in ("curand", "cufft", "cusparse", "cusolver", "nccl")
+    },
 }
 
 
@@ -71,6 +76,17 @@ def wheels(name: str, runtime: str, cublas: str, nvrtc: str, cudnn: str, headers
     return Release(name, packages + headers.split(), versions, has_headers=bool(headers))
 
 
+def with_optional(release: Release, pins: str) -> Release:
+    """Adds the wheels of the optional libraries, given as in "cufft=11.4.1.4 nccl=2.27.7"."""
+    for library, version in (pin.split("=") for pin in pins.split()):
+        if library == "nccl" and release.kind == "windows":
+            continue
+        suffix = f"-cu{release.major}" if release.major < 13 or library == "nccl" else ""
+        release.packages.append(f"nvidia-{library}{suffix}=={version}")
+        release.versions[library] = leading(version, 2 if library == "nvjitlink" else 3)
+    return release
+
+
 def conda(name: str, packages: str, cuda: str, cublas: str, cudnn: str) -> Release:
     versions = {"cudart": cuda, "cublas": cublas, "nvrtc": cuda, "cudnn": cudnn}
     if cuda not in ("9.2", "10.0"):
@@ -92,13 +108,31 @@ CRT_11_8, CRT_12_1 = "nvidia-cuda-nvcc-cu11==11.8.89", "nvidia-cuda-nvcc-cu12==1
 CRT_12_9, CRT_13_5 = "nvidia-cuda-nvcc-cu12==12.9.86", "nvidia-cuda-crt==13.5.79"
 CCCL_12_1, CCCL_12_9 = "nvidia-cuda-cccl-cu12==12.1.109", "nvidia-cuda-cccl-cu12==12.9.27"
 CCCL_13_5 = "nvidia-cuda-cccl==13.3.5.0.6"
+OPTIONAL_11_8 = "curand=10.3.0.86 cufft=10.9.0.58 cusparse=11.7.5.86 cusolver=11.4.1.48 nccl=2.21.5"
+OPTIONAL_12_9 = (
+    "nvjitlink=12.9.86 curand=10.3.10.19 cufft=11.4.1.4 cusparse=12.5.10.65 cusolver=11.7.5.82 nccl=2.27.7"
+)
+OPTIONAL_12_1 = (
+    "nvjitlink=12.1.105 curand=10.3.2.106 cufft=11.0.2.54 cusparse=12.1.0.106 cusolver=11.4.5.107 nccl=2.18.3"
+)
+OPTIONAL_13_0 = "nvjitlink=13.0.88 curand=10.4.0.35 cufft=12.0.0.61 cusparse=12.6.3.3 cusolver=12.0.4.66"
+OPTIONAL_13_5 = "nvjitlink=13.5.79 curand=10.4.5.76 cufft=12.5.0.65 cusparse=12.9.8.2 cusolver=12.4.2.4 nccl=2.32.7"
 SPLIT_TOOLKIT = "cuda-cudart libcublas cuda-nvrtc"
 
 LINUX = [
-    wheels("wheel-11.8", "11.8.89", "11.11.3.6", "11.8.89", "8.9.6.50", CRT_11_8),
-    wheels("wheel-12.1", "12.1.105", "12.1.3.1", "12.1.105", "8.9.7.29", f"{CRT_12_1} {CCCL_12_1}"),
-    wheels("wheel-12.9", "12.9.79", "12.9.1.4", "12.9.86", "9.10.2.21", f"{CRT_12_9} {CCCL_12_9}"),
-    wheels("wheel-13.5", "13.5.76", "13.11.0.59", "13.5.79", "9.29.0.40", f"{CRT_13_5} {CCCL_13_5}"),
+    with_optional(wheels("wheel-11.8", "11.8.89", "11.11.3.6", "11.8.89", "8.9.6.50", CRT_11_8), OPTIONAL_11_8),
+    with_optional(
+        wheels("wheel-12.1", "12.1.105", "12.1.3.1", "12.1.105", "8.9.7.29", f"{CRT_12_1} {CCCL_12_1}"),
+        OPTIONAL_12_1,
+    ),
+    with_optional(
+        wheels("wheel-12.9", "12.9.79", "12.9.1.4", "12.9.86", "9.10.2.21", f"{CRT_12_9} {CCCL_12_9}"),
+        OPTIONAL_12_9,
+    ),
+    with_optional(
+        wheels("wheel-13.5", "13.5.76", "13.11.0.59", "13.5.79", "9.29.0.40", f"{CRT_13_5} {CCCL_13_5}"),
+        OPTIONAL_13_5,
+    ),
     conda("conda-9.2", "cudatoolkit=9.2", "9.2", "9.2", "7.6.5"),
     conda("conda-10.0", "cudatoolkit=10.0", "10.0", "10.0", "7.6.5"),
     conda("conda-10.1", "cudatoolkit=10.1", "10.1", "10.2.1", "7.6.5"),
@@ -108,9 +142,9 @@ LINUX = [
     conda("conda-13", f"cuda-version=13.2 {SPLIT_TOOLKIT}", "13.2", "13.3", "9.20"),
 ]
 WINDOWS = [
-    wheels("windows-11.8", "11.8.89", "11.11.3.6", "11.8.89", "8.9.5.29"),
-    wheels("windows-12.9", "12.9.79", "12.9.1.4", "12.9.86", "9.10.2.21"),
-    wheels("windows-13.0", "13.0.96", "13.1.0.3", "13.0.88", "9.19.0.56"),
+    with_optional(wheels("windows-11.8", "11.8.89", "11.11.3.6", "11.8.89", "8.9.5.29"), OPTIONAL_11_8),
+    with_optional(wheels("windows-12.9", "12.9.79", "12.9.1.4", "12.9.86", "9.10.2.21"), OPTIONAL_12_9),
+    with_optional(wheels("windows-13.0", "13.0.96", "13.1.0.3", "13.0.88", "9.19.0.56"), OPTIONAL_13_0),
 ]
 CUDART_ONLY = [
     runtime_only(LINUX[0], CRT_11_8),

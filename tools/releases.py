@@ -24,7 +24,7 @@ from release_sets import Release, SetupError  # noqa: E402
 
 SOURCE = Path(__file__).resolve().parent.parent
 # The driver is the host's, so it is not among these.
-CUDA_FILE = re.compile(r"(lib)?(cudart|cublas|cudnn|nvrtc|nvjitlink)", re.IGNORECASE)
+CUDA_FILE = re.compile(r"(lib)?(" + "|".join(sets.FILE_NAMES) + ")", re.IGNORECASE)
 WITHOUT_MACHINE = "resident,explicit,app,python,conda,loader"
 
 Variables = dict[str, str]
@@ -38,6 +38,11 @@ class Case:
     variables: Variables
     toolkit: Release
     cudnn: Release | None
+
+    def libraries(self) -> list[str]:
+        """Those to open. An optional one that the toolkit lacks would rightly come from another set."""
+        always = ("cudart", "cublas", "cublaslt", "nvrtc", "cudnn")
+        return [library for library in sets.FILE_NAMES if library in always or library in self.toolkit.versions]
 
 
 @dataclass
@@ -94,14 +99,15 @@ def build(directory: Path, cache: Path, windows: bool) -> Program:
 
 
 def faults(program: Program, case: Case) -> Iterator[str]:
-    output = run(program.command, {**program.variables, **case.variables})
+    # Backwards, so that each library must open what it depends on by itself.
+    output = run([*program.command, *reversed(case.libraries())], {**program.variables, **case.variables})
     lines = [line.partition("=")[::2] for line in output.splitlines()]
     report = dict(lines)
     if "error" in report:
         yield report["error"].replace("\\n", "\n")
         return
     mapped = {program.read(value) for key, value in lines if key == "mapped"}
-    for library in sets.FILE_NAMES:
+    for library in case.libraries():
         release = case.cudnn if library == "cudnn" else case.toolkit
         path, version = report.get(f"{library}.path"), report.get(f"{library}.version", "")
         if not release or library not in release.versions:
@@ -111,6 +117,10 @@ def faults(program: Program, case: Case) -> Iterator[str]:
             yield f"{library} did not open: {report.get(f'{library}.error')}"
         elif program.read(path) not in [file.resolve() for file in release.files(library)]:
             yield f"{library} is {path}, which is not {release.name}'s"
+        elif program.read(report.get(f"{library}.found", "")) != program.read(path):
+            yield f"find gives {report.get(f'{library}.found')}, and load {path}"
+        elif release.has_headers and release.root not in program.read(report[f"{library}.include"]).parents:
+            yield f"find gives '{report[f'{library}.include']}' for the headers of {path}"
         elif program.read(path) not in mapped:
             yield f"{path} is not mapped"
         elif not f"{version}.".startswith(f"{release.versions[library]}."):
@@ -129,6 +139,10 @@ def faults(program: Program, case: Case) -> Iterator[str]:
         calls["cublas.call"] = sets.leading(case.toolkit.versions["cublas"], 2)
     if case.cudnn and "cudnn" in case.cudnn.versions:
         calls["cudnn.call"] = "2x5x9x17"
+    if "curand" in case.toolkit.versions:
+        calls["curand.call"] = "uniform"
+    if "cusparse" in case.toolkit.versions:
+        calls["cusparse.call"] = "base 1"
     for key, expected in calls.items():
         if report.get(key) != expected:
             yield f"{key} gave {report.get(key)}, not {expected}"
@@ -177,6 +191,7 @@ def link_or_copy(source: str, destination: str) -> None:
 def split_roots(program: Program, toolkit: Release, right: Release, wrong: Release) -> Iterator[Case]:
     """A toolkit without cuDNN, with one cuDNN that was built for its major and one that was not."""
     bare = copy.copy(toolkit)
+    bare.has_headers = False
 
     def case(title: str, cudnn: Release | None, *others: Release) -> Case:
         path = program.spell(bare.root, *(other.files("cudnn")[0].parent for other in others))

@@ -1,5 +1,7 @@
-// Loads with default options, calls into each library, and prints key=value lines for tools/releases.py to judge.
+// Loads with default options, opens the libraries on its command line in that order, calls into them, and prints
+// key=value lines for tools/releases.py to judge.
 #include <cstdio>
+#include <cuload/catalog/descriptor.hpp>
 #include <cuload/load.hpp>
 #include <cuload/platform/path.hpp>
 #include <set>
@@ -38,6 +40,29 @@ std::string convolved_shape(const cudnn::Table& api) {
   return failed ? "failed" : detail::cat(y[0], "x", y[1], "x", y[2], "x", y[3]);
 }
 
+/// cuRAND has generators that run on the host.
+std::string random_numbers(const OpenLibrary& curand) {
+  constexpr int default_generator = 100;
+  void* generator = nullptr;
+  std::vector<float> numbers(4096, -1.0F);
+  if (curand.symbol<int(void**, int)>("curandCreateGeneratorHost").value()(&generator, default_generator) != 0 ||
+      curand.symbol<int(void*, float*, std::size_t)>("curandGenerateUniform")
+              .value()(generator, numbers.data(), numbers.size()) != 0)
+    return "failed";
+  const auto count = [&](float low) {
+    return std::count_if(numbers.begin(), numbers.end(), [&](float x) { return x > low && x <= low + 0.5F; });
+  };
+  return count(0) + count(0.5F) == 4096 && count(0) > 1900 && count(0.5F) > 1900 ? "uniform" : "not uniform";
+}
+
+std::string index_base(const OpenLibrary& cusparse) {
+  void* matrix = nullptr;
+  if (cusparse.symbol<int(void**)>("cusparseCreateMatDescr").value()(&matrix) != 0 ||
+      cusparse.symbol<int(void*, int)>("cusparseSetMatIndexBase").value()(matrix, 1) != 0)
+    return "failed";
+  return detail::cat("base ", cusparse.symbol<int(void*)>("cusparseGetMatIndexBase").value()(matrix));
+}
+
 /// Linux is asked apart from cuload's own list, which is under test.
 std::set<std::string> mapped_files() {
   std::set<std::string> files;
@@ -53,28 +78,37 @@ std::set<std::string> mapped_files() {
   return files;
 }
 
-void call_everything(const Libraries& cuda) {
+void print_found(const detail::Strings& keys) {
+  const auto found = find();
+  for (const std::string& key : keys) {
+    const auto file = found ? found->info(detail::library_named(key)) : found.error();
+    if (file) print(key + ".found", file->path);
+    if (file) print(key + ".include", file->include_directory);
+  }
+}
+
+void call_everything(const Libraries& cuda, const detail::Strings& keys) {
   print("cudart.call", cuda.cudart().cudaGetErrorName(cudart::error_invalid_value));
-  // cuDNN goes first, so that it must open what it depends on by itself.
-  if (const auto api = cuda.cudnn()) print("cudnn.call", convolved_shape(*api));
-  if (const auto api = cuda.cublas()) print("cublas.call", version_from(api->cublasGetProperty));
-  const std::pair<std::string, Library> libraries[] = {{"cudart", Library::cudart},
-                                                       {"cublas", Library::cublas},
-                                                       {"cublaslt", Library::cublaslt},
-                                                       {"cudnn", Library::cudnn},
-                                                       {"nvrtc", Library::nvrtc}};
-  for (const auto& [key, library] : libraries) {
-    const auto info = cuda.info(library);
-    print(key + (info ? ".path" : ".error"), info ? info->path : info.error().what());
-    if (info) print(key + ".version", info->version.text());
+  for (const std::string& key : keys) {
+    const Library library = detail::library_named(key);
+    const auto opened = cuda.open(library);
+    print(key + (opened ? ".path" : ".error"), opened ? opened->info().path : opened.error().what());
+    if (!opened) continue;
+    print(key + ".version", opened->info().version.text());
+    if (library == Library::cudnn) print("cudnn.call", convolved_shape(*cuda.cudnn()));
+    if (library == Library::cublas) print("cublas.call", version_from(cuda.cublas()->cublasGetProperty));
+    if (library == Library::curand) print("curand.call", random_numbers(*opened));
+    if (library == Library::cusparse) print("cusparse.call", index_base(*opened));
   }
 }
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  const detail::Strings keys(argv + 1, argv + argc);
+  print_found(keys);
   if (const auto cuda = load())
-    call_everything(*cuda);
+    call_everything(*cuda, keys);
   else
     print("error", cuda.error().what());
   for (const std::string& file : mapped_files()) print("mapped", file);

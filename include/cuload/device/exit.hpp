@@ -35,7 +35,7 @@ class Exit {
   struct State {
     std::atomic<void (*)()> add_handler;
     std::atomic<bool> begun = {false};
-    std::atomic<std::size_t> watches[static_cast<std::size_t>(Library::driver) + 1] = {};
+    std::atomic<std::size_t> watches[std::size(all_libraries) + 1] = {};
   };
 
   static void add_handler() {
