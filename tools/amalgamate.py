@@ -6,31 +6,30 @@ from __future__ import annotations
 import argparse
 import re
 import sys
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from vendor_catalog import HEADERS, Row, read_rows
+
 ROOT = Path(__file__).resolve().parent.parent
-HEADERS = ROOT / "include" / "cuload"
 OUTPUT = ROOT / "single_include" / "cuload.hpp"
 
-# Each optional header, and the macros that turn it on.
-OPTIONAL = {
-    "vendor.hpp": ["CULOAD_WITH_VENDOR"],
-    "forward_cudart.hpp": ["CULOAD_WITH_FORWARD", "CULOAD_WITH_FORWARD_CUDART"],
-    "forward_cublas.hpp": ["CULOAD_WITH_FORWARD", "CULOAD_WITH_FORWARD_CUBLAS"],
-    "forward_cudnn.hpp": ["CULOAD_WITH_FORWARD", "CULOAD_WITH_FORWARD_CUDNN"],
-    "forward.hpp": ["CULOAD_WITH_FORWARD"],
-}
+# The libraries of vendor.hpp and forward.hpp.
+FIRST_FOUR = ("cudart", "cublas", "cublaslt", "cudnn")
 
 PREAMBLE = """\
 // cuload in one file. tools/amalgamate.py writes it from include/cuload: edit those headers, not this one.
 //
 // It holds the loader, the portable tables, GEMM and convolution. These macros add the parts that need NVIDIA's
 // headers, when they are defined before the first include:
-//   CULOAD_WITH_VENDOR    the complete tables
-//   CULOAD_WITH_FORWARD   the forwarders, in one source file of a program or shared library
-//   CULOAD_WITH_FORWARD_CUDART, CULOAD_WITH_FORWARD_CUBLAS, CULOAD_WITH_FORWARD_CUDNN   those of one library
+//   CULOAD_WITH_VENDOR         the complete tables of cudart, cuBLAS, cuBLASLt and cuDNN
+//   CULOAD_WITH_FORWARD        their forwarders, in one source file of a program or shared library
+//   CULOAD_WITH_VENDOR_NAME    the complete table of one library
+//   CULOAD_WITH_FORWARD_NAME   its forwarders
+// NAME is one of {names}.
 //
 """
 
@@ -58,6 +57,16 @@ def guard_of(path: Path) -> str:
     return "CULOAD_DETAIL_ONCE_" + re.sub(r"\W", "_", path.relative_to(HEADERS).as_posix()).upper()
 
 
+def macros_of(row: Row, use: str) -> Condition:
+    """The macros that turn on a library's forwarders or its table."""
+    macros = {f"CULOAD_WITH_{use}_{row.key.upper()}"}
+    if row.key in FIRST_FOUR:
+        macros.add(f"CULOAD_WITH_{use}")
+    if use == "FORWARD" and row["comes_with"]:
+        macros.add(f"CULOAD_WITH_FORWARD_{row['comes_with'].upper()}")
+    return frozenset(macros)
+
+
 class Joiner:
     """Expands quoted includes.
 
@@ -69,6 +78,9 @@ class Joiner:
         self.guarded = guarded
         self.lines: list[str] = []
         self.copies: list[tuple[Path, list[Condition]]] = []
+        # Files that are not expanded again, and what stands in their place.
+        self.replaced: dict[Path, list[str]] = {}
+        self.macros: list[str] = []
 
     def has(self, path: Path, now: list[Condition]) -> bool:
         return any(
@@ -77,6 +89,9 @@ class Joiner:
         )
 
     def add(self, path: Path, outer: list[Condition]) -> None:
+        if path in self.replaced:
+            self.lines += self.replaced[path]
+            return
         if self.has(path, outer):
             return
         lines = list(lines_of(path.read_text(encoding="utf-8-sig")))
@@ -105,33 +120,85 @@ class Joiner:
         if path in self.guarded:
             self.lines.append("#endif")
 
-    def add_all(self) -> Joiner:
+    @contextmanager
+    def where(self, macros: Condition) -> Iterator[list[Condition]]:
+        tests = " || ".join(f"defined({macro})" for macro in sorted(macros))
+        self.lines.append("#if " + " \\\n    ".join(textwrap.wrap(tests, 110)))
+        yield [macros]
+        self.lines.append("#endif")
+
+    def add_list(self, key: str) -> None:
+        """Makes a macro of a list of names, which a table and a forwarder would otherwise repeat three times."""
+        path = HEADERS / "vendor" / f"{key}_names.inc"
+        text, name = path.read_text(encoding="utf-8"), f"CULOAD_DETAIL_{key.upper()}_"
+        in_range = re.findall(r"^#define CULOAD_IN.*", path.with_name("list_enter.inc").read_text("utf-8"), re.M)
+        release = re.findall(r"^#define CULOAD_RELEASE .*", text, re.M)
+        self.lines += [f"// ---- vendor/{path.name}", *release, *in_range]
+        groups = re.findall(r"^(#if .*)\n((?:CULOAD_.*\n)+)", text, re.M)
+        parts = [f"{name}{number}" for number in range(len(groups))]
+        for part, (guard, entries) in zip(parts, groups):
+            body = entries.strip().replace("\n", " \\\n")
+            self.lines += [guard, f"#define {part} {body}", "#else", f"#define {part}", "#endif"]
+        self.lines += ["#undef CULOAD_IN", "#undef CULOAD_RELEASE", f"#define {name}ALL " + " ".join(parts)]
+        self.macros += [*parts, f"{name}ALL"]
+        before = re.findall(r"^#pragma push_macro.*\n#undef.*", text, re.M)
+        after = re.findall(r"^#pragma pop_macro.*", text, re.M)
+        self.replaced[path] = [*before, f"{name}ALL", *after]
+
+    def add_use(self, rows: list[Row], use: str, shared: str, macros: str) -> None:
+        """Every library's forwarders or tables, within one copy of the macros that they are written in."""
+        enter, leave = (HEADERS / "vendor" / f"{macros}_{end}.inc" for end in ("enter", "leave"))
+        with self.where(frozenset().union(*(macros_of(row, use) for row in rows))) as anyone:
+            self.add(HEADERS / "vendor" / shared, anyone)
+            self.add(enter, anyone)
+            self.replaced[enter] = self.replaced[leave] = []
+            # A library that another brings goes first, so that it has one copy.
+            for row in sorted(rows, key=lambda row: not row["comes_with"]):
+                with self.where(macros_of(row, use)) as this_one:
+                    self.add(HEADERS / f"{use.lower()}_{row.key}.hpp", this_one)
+            del self.replaced[leave]
+            self.add(leave, anyone)
+
+    def add_all(self, rows: list[Row]) -> Joiner:
         self.add(HEADERS / "cuload.hpp", [])
-        for name, macros in OPTIONAL.items():
-            self.lines.append("#if " + " || ".join(f"defined({macro})" for macro in macros))
-            self.add(HEADERS / name, [frozenset(macros)])
-            self.lines.append("#endif")
+        users = {row.key: macros_of(row, "VENDOR") | macros_of(row, "FORWARD") for row in rows}
+        with self.where(frozenset().union(*users.values())) as anyone:
+            for name in ("vendor/header_facts.hpp", "vendor/failed_call.hpp", "loader/stay_loaded.hpp"):
+                self.add(HEADERS / name, anyone)
+            for row in rows:
+                with self.where(users[row.key]) as this_one:
+                    self.add(HEADERS / "vendor" / f"{row.key}_headers.hpp", this_one)
+                    self.add_list(row.key)
+            self.add_use(rows, "VENDOR", "table.hpp", "table")
+            with self.where(frozenset(["CULOAD_WITH_VENDOR"])) as tables:
+                self.add(HEADERS / "vendor.hpp", tables)
+            self.add_use(rows, "FORWARD", "look_up.hpp", "define")
+            self.lines += [f"#undef {macro}" for macro in self.macros]
         return self
 
 
 def amalgamate() -> str:
-    counts = Counter(path for path, _ in Joiner(set()).add_all().copies)
+    rows = read_rows()
+    counts = Counter(path for path, _ in Joiner(set()).add_all(rows).copies)
     repeated = {path for path, count in counts.items() if count > 1}
-    joined = Joiner(repeated).add_all()
+    joined = Joiner(repeated).add_all(rows)
     licence = [f"// {line}".rstrip() for line in (ROOT / "LICENSE").read_text(encoding="utf-8").splitlines()]
     guards = sorted(f"#undef {guard_of(path)}" for path in repeated)
-    return PREAMBLE + "\n".join([*licence, "#pragma once", "", *joined.lines, *guards]) + "\n"
+    names = "\n// ".join(textwrap.wrap(", ".join(row.key.upper() for row in rows), 95))
+    return PREAMBLE.format(names=names) + "\n".join([*licence, "#pragma once", "", *joined.lines, *guards]) + "\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if the file would change")
-    check = parser.parse_args().check
+    parser.add_argument("--output", type=Path, default=OUTPUT, help="the file to write or check")
+    arguments = parser.parse_args()
+    check, output = arguments.check, arguments.output
     text = amalgamate()
     if not check:
-        OUTPUT.parent.mkdir(exist_ok=True)
-        OUTPUT.write_bytes(text.encode())
-    elif not OUTPUT.is_file() or OUTPUT.read_text(encoding="utf-8") != text:
+        output.parent.mkdir(exist_ok=True)
+        output.write_bytes(text.encode())
+    elif not output.is_file() or output.read_text(encoding="utf-8") != text:
         sys.exit("single_include/cuload.hpp is out of date. Run: python3 tools/amalgamate.py")
 
 

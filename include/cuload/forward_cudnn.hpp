@@ -1,21 +1,18 @@
 // Defines the functions of cuDNN, which load it at the first call. Include it in one source file.
+// Written by tools/vendor_names.py.
+// clang-format off
 #pragma once
 
-#include "forward_options.hpp"
+#include "load.hpp"
 #include "vendor/cudnn_headers.hpp"
-
-#include "vendor/define_enter.inc"
+#include "vendor/look_up.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail { namespace forwarded {
-// Early, because the program's own static constructors may call the vendor.
-#ifdef __GNUC__
-__attribute__((init_priority(101)))
-#endif
-static const Enlist enlist_cudnn(forwarding().cudnn_major, CUDNN_MAJOR);
-}}}}  // namespace cuload::v1::detail::forwarded
+[[maybe_unused]] static const bool cudnn_enlisted = enlist(cudnn_headers);
+}}}}
 
-#define CULOAD_LIBRARY Library::cudnn
+#include "vendor/define_enter.inc"
+#define CULOAD_LIBRARY cudnn
 #include "vendor/cudnn_names.inc"
 #undef CULOAD_LIBRARY
-
 #include "vendor/define_leave.inc"

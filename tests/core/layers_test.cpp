@@ -1,4 +1,5 @@
 // The rules that the headers keep: the order of the layers, and what may be included where.
+#include <cuload/catalog/descriptor.hpp>
 #include <cuload/platform/path.hpp>
 
 #include "support/files.hpp"
@@ -38,9 +39,9 @@ const char* fault_of_include(const std::string& path, const std::string& name, b
                lower(name)))
     return "includes a forbidden header";
   if (starts_with(name, "cuload/")) return "includes cuload by a path that is not relative";
-  if (starts_with(path, "vendor/") &&
-      has_item(Strings{"cuda_runtime_api.h", "cublas_v2.h", "cublasLt.h", "cudnn.h"}, name))
-    return nullptr;
+  if (starts_with(path, "vendor/"))
+    for (const LibraryDescriptor& descriptor : descriptors)
+      if (has_item(split(descriptor.headers, " "), name)) return nullptr;
   return contains(name, ".h") && !starts_with(path, "platform/") ? "includes a system header" : nullptr;
 }
 

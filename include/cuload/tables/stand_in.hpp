@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "../catalog/descriptor.hpp"
 #include "../core/error.hpp"
 #include "../core/version.hpp"
 
@@ -10,13 +11,9 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// A library's "not supported" status, which cudart 10.1 and cuDNN 9 renumbered. An unknown version is the newest.
 constexpr int not_supported(Library library, const Version& version = {}) {
-  switch (library) {
-    case Library::cudart: return compare(version, {10, 1}) >= 0 ? 801 : 71;
-    case Library::cudnn: return compare(version, {9}) >= 0 ? 3000 : 9;
-    case Library::driver: return 801;
-    case Library::nvrtc: return 11;  // it has no such status; this is its internal error
-    default: return 15;
-  }
+  if (library == Library::cudart && compare(version, {10, 1}) < 0) return 71;
+  if (library == Library::cudnn && compare(version, {9}) < 0) return 9;
+  return descriptor_of(library).not_supported;
 }
 
 inline constexpr const char* function_is_absent = "not supported: the loaded library lacks this function";

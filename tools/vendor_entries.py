@@ -1,0 +1,195 @@
+"""Turns what the releases declare into a library's list of names. vendor/list_enter.inc defines the entries."""
+
+from __future__ import annotations
+
+import itertools
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from vendor_catalog import Row
+from vendor_release import Function, Release, release_expression
+
+WIDTH = 116
+NEWEST = 999999
+MOST_ARGUMENTS = 40
+VERSIONED = re.compile(r"__(\w+?)(_\d+_\d+)")
+# OpenGL's names are unsigned, so these need none of its headers.
+GRAPHICS = {
+    "cudart": [
+        "CULOAD_X(cudaGraphicsGLRegisterBuffer, 3, cudaError_t(cudaGraphicsResource**, unsigned, unsigned))",
+        "CULOAD_X(cudaGraphicsGLRegisterImage, 4, cudaError_t(cudaGraphicsResource**, unsigned, unsigned, unsigned))",
+        "CULOAD_X(cudaGLSetGLDevice, 1, cudaError_t(int))",
+    ],
+    "driver": [
+        "CULOAD_X(cuGraphicsGLRegisterBuffer, 3, CUresult(CUgraphicsResource*, unsigned, unsigned))",
+        "CULOAD_X(cuGraphicsGLRegisterImage, 4, CUresult(CUgraphicsResource*, unsigned, unsigned, unsigned))",
+    ],
+}
+
+
+def output_of(name: str, function: Function) -> str:
+    """What a failed call must set because callers read it anyway, as a type of vendor/failed_call.hpp."""
+    types = [written for written, _ in function.parameters]
+    if "Get" not in name or not types:
+        return ""
+    last = len(types) - 1
+    if re.search(r"(GetDeviceCount|DeviceGetCount)(_v\d)?$", name):
+        return "Zero<0>"
+    if name.startswith("cuGetProcAddress"):
+        return "Zero<1>"
+    if name.endswith("LogSize"):
+        return f"One<{last}>"
+    if name.endswith("Log") and types[last] == "char*":
+        return f"Zero<{last}>"
+    if "const char**" in types:
+        return f"Text<{types.index('const char**')}>"
+    for index, (written, size) in enumerate(zip(types, function.shape[3:])):
+        if written == "char*" and size[0] == "int":
+            return f"{'Message' if 'Error' in name else 'Name'}<{index}>"
+    return ""
+
+
+def fill(entries: Iterable[str], separator: str = " ", width: int = WIDTH) -> list[str]:
+    lines: list[str] = []
+    for entry in entries:
+        if lines and len(lines[-1]) + len(separator) + len(entry) <= width:
+            lines[-1] += separator + entry
+        else:
+            lines.append(entry)
+    return lines
+
+
+def condition(known: list[int], seen: set[int]) -> str:
+    """True for the releases in `seen` and those between them. An end covers its whole minor if it may."""
+    spans = []
+    for present, group in itertools.groupby(enumerate(known), lambda item: item[1] in seen):
+        run = list(group)
+        (first, low), (last, high) = run[0], run[-1]
+        if first == 0:
+            low = 0
+        elif known[first - 1] // 100 != low // 100:
+            low -= low % 100
+        if last == len(known) - 1:
+            high = NEWEST
+        elif known[last + 1] // 100 != high // 100:
+            high += 99 - high % 100
+        if present:
+            spans.append(f"CULOAD_IN({low}, {high})")
+    return " || ".join(spans)
+
+
+class NameList:
+    def __init__(self, row: Row, rows: list[Row], releases: list[Release], folder: Path) -> None:
+        self.row = row
+        self.releases = sorted((item for item in releases if row.key in item.versions), key=self.version)
+        if not self.releases:
+            sys.exit(f"no release in {folder} has {row.headers[0]}. Run tools/vendor_fetch.py")
+        self.overloaded = {name for release in self.releases for name in release.defined}
+        # Not every release's exports are known, so a name is left out if no known release exports it.
+        inspected = [release for release in self.releases if row.key in release.exports]
+        self.unexported = {name for release in inspected for name in release.declared(row)}
+        self.unexported -= {name for release in inspected for name in release.exports[row.key]}
+        self.secondary = {
+            header: self.needs(header, rows, folder) for header in row.headers[1:] if self.has_own_types(header)
+        }
+
+    def version(self, release: Release) -> int:
+        return release.versions[self.row.key]
+
+    def has_own_types(self, header: str) -> bool:
+        """If not, as with the profiler's few functions, their types are spelt out and the header is not needed."""
+        counts = (Counter(item.header for item in release.functions.values())[header] for release in self.releases)
+        return max(counts) > 3
+
+    def needs(self, header: str, rows: list[Row], folder: Path) -> str:
+        """The test for a secondary header, and for those of other libraries that it includes."""
+        found, pending = [], [header]
+        foreign = {other.headers[0] for other in rows if other is not self.row}
+        while pending:
+            found.append(pending.pop())
+            if found[-1] not in foreign:
+                paths = (folder / release.name / "include" / found[-1] for release in self.releases)
+                text = "".join(path.read_text(errors="replace") for path in paths if path.exists())
+                included = set(re.findall(r'#\s*include\s*["<](\S+)[">]', text))
+                pending += sorted(included & (foreign | set(self.row.headers[1:])) - {*found, *pending})
+        return " && ".join(f"__has_include(<{name}>)" for name in found)
+
+    def status(self, field: str) -> str:
+        """The enumerator that has the catalog's number in the newest release."""
+        newest = self.releases[-1]
+        results = Counter(tuple(item.shape[1]) for item in newest.declared(self.row).values() if item.shape[1][0] == "named")
+        values: dict[str, int] = newest.types[results.most_common(1)[0][0][1]]["values"]
+        for name, value in values.items():
+            if value == int(self.row[field]) != 0:
+                return name
+        sys.exit(f"the catalog's `{field}` of {self.row.key} is none of its error statuses: {', '.join(values)}")
+
+    def entry(self, name: str, function: Function, release: Release) -> str:
+        count = len(function.parameters)
+        if count > MOST_ARGUMENTS:
+            sys.exit(f"{name} has {count} arguments, and vendor/define_enter.inc stops at {MOST_ARGUMENTS}")
+        twins = [suffix for suffix in ("_ptds", "_ptsz") if name + suffix in release.per_thread]
+        kind, fields = "S" if twins else "F", [name, str(count), *twins]
+        if name in self.overloaded or function.header in set(self.row.headers[1:]) - self.secondary.keys():
+            kind += "T"
+            fields.append(f"{function.result}({', '.join(written for written, _ in function.parameters)})")
+        elif not twins and (output := output_of(name, function)):
+            kind = "O"
+            fields.append(output)
+        return f"CULOAD_{kind}({', '.join(fields)})"
+
+    def wrapper_entries(self, wrapper: str, function: Function, release: Release) -> list[str]:
+        """Every versioned name of the major is forwarded, since this header may not be of cuda.h's release."""
+        names = {name for other in self.releases if other.cuda_major == release.cuda_major for name in other.functions}
+        matches = filter(None, map(VERSIONED.fullmatch, names - self.unexported))
+        suffixes = sorted((match[2] for match in matches if match[1] == wrapper), key=lambda text: (len(text), text))
+        count, output = len(function.parameters), output_of(wrapper, function)
+        tail = f"{count}, {output}" if output else count
+        forwarded = [f"CULOAD_V{'O' if output else ''}({wrapper}, {suffix}, {tail})" for suffix in suffixes]
+        return [f"CULOAD_W({wrapper}, {suffixes[0]}, {output or 'None'})", *forwarded]
+
+    def entries(self, release: Release) -> set[tuple[str, str]]:
+        """Each with the test for its header, if it needs one."""
+        found = {("", entry) for entry in GRAPHICS.get(self.row.key, [])}
+        for name, function in release.declared(self.row).items():
+            if name not in self.unexported:
+                versioned = VERSIONED.fullmatch(name)
+                if versioned and versioned[1] in release.defined:
+                    entries = self.wrapper_entries(versioned[1], function, release)
+                else:
+                    entries = [self.entry(name, function, release)]
+                found |= {(self.secondary.get(function.header, ""), entry) for entry in entries}
+        return found
+
+    def shadowed(self) -> list[str]:
+        """The functions whose names the headers give to an inline wrapper for per-thread streams."""
+        wrappers = {name for release in self.releases for name in release.per_thread_defined if self.row.owns(name)}
+        return sorted(name.removesuffix("_ptsz") for name in wrappers if name.endswith("_ptsz"))
+
+    def render(self) -> str:
+        declared: dict[int, set[tuple[str, str]]] = {}
+        for release in self.releases:
+            version, entries = self.version(release), self.entries(release)
+            declared[version] = declared.get(version, entries) & entries
+        known = sorted(declared)
+        groups: dict[tuple[str, str], list[str]] = {}
+        for test, entry in sorted(set().union(*declared.values()), key=lambda item: item[1].split("(", 1)[::-1]):
+            seen = {version for version in known if (test, entry) in declared[version]}
+            groups.setdefault((test, condition(known, seen)), []).append(entry)
+        first, last = (f"{v // 10000}.{v // 100 % 100}.{v % 100}" for v in (known[0], known[-1]))
+        lines = [
+            f"// The functions of {self.row['title']}. Written by tools/vendor_names.py from {len(known)} releases, "
+            f"{first} to {last}.",
+            *(f"// Not exported: {line}" for line in fill(sorted(self.unexported), width=WIDTH - 17)),
+            "// clang-format off",
+            f"#define CULOAD_RELEASE ({release_expression(self.row)})",
+        ]
+        for name in self.shadowed():
+            lines += [f'#pragma push_macro("{name}")', f"#undef {name}"]
+        for (test, guard), group in sorted(groups.items()):
+            lines += [f"#if {test} && ({guard})" if test else f"#if {guard}", *fill(group), "#endif"]
+        lines += [f'#pragma pop_macro("{name}")' for name in self.shadowed()]
+        return "\n".join([*lines, "#undef CULOAD_RELEASE", ""])

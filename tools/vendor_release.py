@@ -1,0 +1,58 @@
+"""What one release's headers declare, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from vendor_catalog import Row
+
+# A type as the ABI sees it: ["int", 4], ["pointer", shape], ["array", count, shape], ["function", result, ...],
+# or ["named", key] for a struct, union or enum in Release.types.
+Shape = list[Any]
+
+
+@dataclass
+class Function:
+    header: str
+    result: str
+    # The type and the name of each.
+    parameters: list[list[str]]
+    shape: Shape
+
+
+@dataclass
+class Release:
+    name: str
+    # By library, as major * 10000 + minor * 100 + patch.
+    versions: dict[str, int]
+    functions: dict[str, Function]
+    # The names that the headers define themselves, as wrappers or C++ overloads.
+    defined: list[str]
+    # What the headers declare, and what they define, for per-thread default streams.
+    per_thread: list[str]
+    per_thread_defined: list[str]
+    types: dict[str, dict[str, Any]]
+    # By header, the macros that are plain integers.
+    constants: dict[str, dict[str, int]]
+    # By library, where a wheel holds it.
+    exports: dict[str, list[str]]
+
+    @property
+    def cuda_major(self) -> int:
+        """0 for a release of a library that ships apart."""
+        return self.versions.get("cudart", 0) // 10000
+
+    def declared(self, row: Row) -> dict[str, Function]:
+        return {name: function for name, function in self.functions.items() if row.owns(name)}
+
+    def exported(self, row: Row) -> dict[str, Function]:
+        known = set(self.exports.get(row.key, self.functions))
+        return {name: function for name, function in self.declared(row).items() if name in known}
+
+
+def release_expression(row: Row) -> str:
+    first, *rest = row.version_macros
+    if rest:
+        return f"{first} * 10000 + {rest[0]} * 100 + {rest[1]}"
+    return f"{first} / 1000 * 10000 + {first} % 1000 * 10"
