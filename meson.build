@@ -2,6 +2,7 @@
 project('cuload', 'cpp', version: '0.1.0', license: 'MIT', meson_version: '>=0.63',
   default_options: ['cpp_std=c++17', 'warning_level=3', 'pkgconfig.relocatable=true'])
 
+fs = import('fs')
 cpp = meson.get_compiler('cpp')
 dl_dep = host_machine.system() == 'windows' ? declare_dependency() : dependency('dl')
 cuload_dep = declare_dependency(include_directories: 'include', dependencies: [dl_dep, dependency('threads')])
@@ -9,6 +10,17 @@ meson.override_dependency('cuload', cuload_dep)
 
 if not meson.is_subproject()
   install_subdir('include/cuload', install_dir: get_option('includedir'))
+  package_dir = get_option('datadir') / 'cmake' / 'cuload'
+  install_data('cmake/relink.cmake', 'cmake/archives.cmake', install_dir: package_dir)
+  foreach folder : ['forward', 'relink', 'archives']
+    install_subdir('cmake' / folder, install_dir: package_dir, exclude_files: ['meson.build', 'installed.cmake.in'])
+  endforeach
+  installed = configuration_data({'version': meson.project_version(), 'forward_to_include': '../../../../include'})
+  if get_option('includedir') != 'include' or get_option('datadir') != 'share'
+    installed.set('forward_to_include', get_option('prefix') / get_option('includedir'))
+  endif
+  configure_file(input: 'cmake/forward/installed.cmake.in', output: 'installed.cmake', configuration: installed,
+    install_dir: package_dir / 'forward')
   import('pkgconfig').generate(name: 'cuload', description: 'Finds CUDA at run time and calls it at full speed',
     libraries: host_machine.system() == 'linux' ? ['-ldl', '-pthread'] : [],
     install_dir: get_option('datadir') / 'pkgconfig')
@@ -17,6 +29,15 @@ endif
 tools = get_option('tools').disable_auto_if(meson.is_subproject())
 tests = get_option('tests').disable_auto_if(meson.is_subproject())
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'cpp')
+
+vendor_dirs = get_option('vendor_include_dirs')
+if vendor_dirs.length() == 0 and not meson.is_cross_build()
+  nvcc = find_program('nvcc', required: false)
+  home = nvcc.found() ? fs.parent(fs.parent(nvcc.full_path())) : '/usr/local/cuda'
+  vendor_dirs = fs.is_dir(home / 'include') ? [home / 'include'] : []
+endif
+vendor_dep = declare_dependency(include_directories: include_directories(vendor_dirs, is_system: true))
+subdir('cmake/forward')
 
 if tools.allowed()
   executable('cuload-doctor', 'tools/doctor.cpp', dependencies: cuload_dep, install: not meson.is_subproject())

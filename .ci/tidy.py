@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# The extension needs PyTorch's headers, and the targets' sources hold nothing but an include.
-LEFT_OUT = ("examples/hosts/pytorch/", "cmake/forward/")
+# These need the headers of PyTorch and of dlib, or hold nothing but an include.
+LEFT_OUT = ("examples/hosts/pytorch/", "tools/projects/", "cmake/forward/")
 
 
 def unbuilt_sources(built: list[Path]) -> list[Path]:

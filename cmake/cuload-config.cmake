@@ -1,4 +1,4 @@
-# The installed package: cuload::cuload and the forwarding targets.
+# The installed package: cuload::cuload, cuload::static and the forwarding targets.
 if(CMAKE_VERSION VERSION_LESS 3.18)
   set(cuload_FOUND FALSE)
   set(cuload_NOT_FOUND_MESSAGE "cuload needs CMake 3.18 or later.")
@@ -6,8 +6,8 @@ if(CMAKE_VERSION VERSION_LESS 3.18)
 endif()
 cmake_policy(VERSION 3.18...3.31)
 
-# A project of .cu files alone would silently leave the forwarders' sources out.
-if(NOT CMAKE_CXX_COMPILER_LOADED AND CMAKE_CUDA_COMPILER_LOADED)
+# A project of .c or .cu files alone could not compile the forwarders.
+if(NOT CMAKE_CXX_COMPILER_LOADED AND (CMAKE_C_COMPILER_LOADED OR CMAKE_CUDA_COMPILER_LOADED))
   enable_language(CXX)
 endif()
 

@@ -12,7 +12,14 @@ install(EXPORT cuload-targets NAMESPACE cuload:: DESTINATION "${package_dir}")
 write_basic_package_version_file(cuload-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES cmake/cuload-config.cmake "${PROJECT_BINARY_DIR}/cuload-config-version.cmake"
   DESTINATION "${package_dir}")
-install(DIRECTORY cmake/forward DESTINATION "${package_dir}")
+install(FILES cmake/relink.cmake cmake/archives.cmake DESTINATION "${package_dir}")
+install(DIRECTORY cmake/forward cmake/relink cmake/archives DESTINATION "${package_dir}"
+  PATTERN installed.cmake.in EXCLUDE PATTERN meson.build EXCLUDE)
+file(RELATIVE_PATH forward_to_include "${CMAKE_INSTALL_FULL_DATADIR}/cmake/cuload/forward"
+  "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+set(version ${PROJECT_VERSION})
+configure_file(cmake/forward/installed.cmake.in installed.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/installed.cmake" DESTINATION "${package_dir}/forward")
 
 file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
 string(REGEX REPLACE "/$" "" pc_to_prefix "${pc_to_prefix}")

@@ -1,5 +1,4 @@
 # The test suite: one program, and beside it the helper programs and fake libraries that it runs.
-fs = import('fs')
 
 # Listed when configuring, so that both build systems run the same files. Reconfigure after adding a file,
 # or an include to one.
@@ -24,13 +23,6 @@ arguments = [
   '-DCULOAD_TEST_SOURCE_DIR="@0@"'.format(fs.as_posix(meson.project_source_root())),
 ]
 
-vendor_dirs = get_option('vendor_include_dirs')
-if vendor_dirs.length() == 0 and not meson.is_cross_build()
-  nvcc = find_program('nvcc', required: false)
-  home = nvcc.found() ? fs.parent(fs.parent(nvcc.full_path())) : '/usr/local/cuda'
-  vendor_dirs = fs.is_dir(home / 'include') ? [home / 'include'] : []
-endif
-vendor_dep = declare_dependency(include_directories: include_directories(vendor_dirs, is_system: true))
 have_vendor = true
 foreach header : ['cuda_runtime_api.h', 'crt/host_defines.h', 'cublasLt.h', 'cudnn.h']
   have_vendor = have_vendor and cpp.has_header(header, dependencies: vendor_dep)

@@ -4,12 +4,10 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,101 +15,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
-CXX = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", *STRICT]
-LINK = ["-ldl", "-pthread"]
-HEADERS_ONLY = ["-DBUILD_TESTING=OFF", "-DCULOAD_BUILD_TOOLS=OFF"]
-CUDART_ANSWER = "cudart says cudaErrorMemoryAllocation"
-# Shuts every installed library out.
-NO_CUDA = {"CULOAD_SOURCES": "explicit", "CULOAD_PATH": ""}
-
-
-class Failed(Exception):
-    pass
-
-
-class Skipped(Exception):
-    pass
-
-
-def expect(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise Failed(otherwise)
-
-
-def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None, ok: bool = True) -> str:
-    """The output of a command, which must succeed, or fail if not `ok`."""
-    words = [str(word) for word in command]
-    if not shutil.which(words[0]) and os.sep not in words[0]:
-        raise Skipped(f"{words[0]} is not installed")
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "CULOAD_"))}
-    done = subprocess.run(words, cwd=cwd, env={**inherited, **(env or {})}, capture_output=True, text=True)
-    output = done.stdout + done.stderr
-    expect((done.returncode == 0) == ok, f"{shlex.join(words)} exited with {done.returncode}:\n{output[-4000:]}")
-    return output
-
-
-def configure(source: Path, build: Path, *options: str, env: dict[str, str] | None = None, ok: bool = True) -> str:
-    return run("cmake", "-S", source, "-B", build, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options, env=env, ok=ok)
-
-
-def find_runtime() -> Path | None:
-    """The folder of a real cudart: the machine's, or one that tools/releases.py has cached."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cuload" / "releases"
-    found = [
-        *Path(os.environ.get("CUDA_HOME") or "/usr/local/cuda").glob("lib*/libcudart.so.*"),
-        *sorted(cache.glob("wheel-*-cudart/**/libcudart.so.*"), reverse=True),
-    ]
-    return found[0].parent if found else None
-
-
-class World:
-    """What the checks share: a git repository of the working tree, and an install that has been moved."""
-
-    def __init__(self, home: Path) -> None:
-        self.source = home / "source"
-        for name in run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=ROOT).split("\0"):
-            if (ROOT / name).is_file():
-                (self.source / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(ROOT / name, self.source / name)
-        git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-        for step in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Snapshot"]):
-            run(*git, *step, cwd=self.source)
-
-        # Inside the source and under an unusual name, which the source package must still leave out.
-        self.build = self.source / "out"
-        configure(self.source, self.build, *HEADERS_ONLY)
-        run("cmake", "--install", self.build, "--prefix", home / "first")
-        self.prefix = (home / "first").rename(home / "moved prefix")
-
-        self.projects = self.source / HERE.relative_to(ROOT)
-        self.main = self.projects / "consumer" / "main.cpp"
-        self.runtime = find_runtime()
-        found = re.findall(r"CULOAD_CUD\w+_DIRS?:\w+=(.+)", (self.build / "CMakeCache.txt").read_text())
-        self.vendor = [f"-isystem{folder}" for folder in ";".join(found).split(";")] if len(found) == 2 else []
-
-    def need_vendor(self) -> None:
-        if not self.vendor:
-            raise Skipped("no CUDA and cuDNN headers")
-
-    def start(self, program: Path, answer: str = CUDART_ANSWER) -> None:
-        """Checks that a program links no CUDA library, and yet reaches the real one."""
-        needed = re.findall(r"NEEDED.*\[(libcu.*)\]", run("readelf", "-d", program))
-        expect(not needed, f"{program} links {needed}")
-        if not self.runtime:
-            raise Skipped("built, but there is no cudart to load")
-        output = run(program, env={"CULOAD_PATH": str(self.runtime)})
-        expect(answer in output, f"{program} did not say '{answer}':\n{output}")
-
-    def start_alone(self, build: Path) -> None:
-        """Starts a consumer whose build must hold nothing of cuload's own."""
-        commands = json.loads((build / "compile_commands.json").read_text())
-        expect(len(commands) == 1, f"the consumer builds {[command['file'] for command in commands]}")
-        leaked = set(STRICT) & set(shlex.split(commands[0]["command"]))
-        expect(not leaked, f"the consumer got {leaked}")
-        self.start(build / "app")
+import relinking
+from world import (
+    CUDART_ANSWER,
+    CXX,
+    HEADERS_ONLY,
+    LINK,
+    NO_CUDA,
+    Failed,
+    Skipped,
+    World,
+    configure,
+    expect,
+    run,
+)
 
 
 def single_header(world: World, work: Path) -> None:
@@ -225,8 +142,9 @@ def forward_from_cu_files(world: World, work: Path) -> None:
     options = ["-DWITH_NVCC=ON", "-DCMAKE_CUDA_ARCHITECTURES=80-virtual", f"-DCMAKE_PREFIX_PATH={world.prefix}"]
     configure(world.projects / "forward", work, *options)
     run("cmake", "--build", work)
-    defined = run("nm", "--defined-only", next(work.rglob("cudart.cpp.o")))
-    expect("cudaMalloc" not in defined, "the forwarders take the place of nvcc's own cudart")
+    defined = run("nm", "--demangle", work / "app")
+    expect("_cublasCreate_v2" in defined, "cuBLAS is not forwarded")
+    expect("_cudaMalloc" not in defined, "the forwarders take the place of nvcc's own cudart")
     world.start(work / "app", "cuBLAS 1")
 
 
@@ -241,18 +159,38 @@ def nvcc_example(world: World, work: Path) -> None:
 
 
 def forward_without_headers(world: World, work: Path) -> None:
-    source = world.prefix / "share" / "cmake" / "cuload" / "forward" / "cublas.cpp"
-    output = run(
-        *CXX,
-        "-nostdinc",
-        "-I",
-        work,
-        "-fsyntax-only",
-        source,
-        env={"CPATH": "", "CPLUS_INCLUDE_PATH": ""},
-        ok=False,
-    )
+    configure(world.projects / "headers", work, f"-DCMAKE_PREFIX_PATH={world.prefix}")
+    source = work / "_cuload" / "cuload_forward_cublas.cpp"
+    no_paths = {"CPATH": "", "CPLUS_INCLUDE_PATH": ""}
+    output = run(*CXX, "-nostdinc", "-I", work, "-fsyntax-only", source, env=no_paths, ok=False)
     expect("Set CUDAToolkit_ROOT" in output, output)
+
+
+def forward_compiles_once(world: World, work: Path) -> None:
+    """Beside cuload's bodies in each of their forms, and in a package that is exported."""
+    world.need_vendor()
+    prefix = f"-DCMAKE_PREFIX_PATH={world.prefix}"
+    configure(world.projects / "mixed", work, prefix, f"-DCMAKE_INSTALL_PREFIX={work / 'prefix'}")
+    run("cmake", "--build", work, "--target", "install")
+    compiled = sorted(path.name for path in work.rglob("*.o") if "_cuload" in path.parts)
+    # The second is for the program whose standard library differs.
+    wanted = ["bodies.cpp.o", "cuload_forward_cudart.cpp.o", "cuload_forward_cudart.cpp.o", "loader.cpp.o"]
+    expect(compiled == wanted, f"it compiled {compiled}")
+    for program in ("header_only", "with_static", "through_objects", "other_abi"):
+        world.start(work / program, f"{CUDART_ANSWER}, and so does the table")
+    exported = (work / "prefix" / "cmake" / "mixed.cmake").read_text()
+    expect("cuload::forward_cudart" in exported, exported)
+
+
+def meson_forwarding(world: World, work: Path) -> None:
+    world.need_vendor()
+    project = shutil.copytree(world.projects / "mixed", work / "project")
+    (project / "subprojects").mkdir()
+    (project / "subprojects" / "cuload").symlink_to(world.source)
+    directories = ",".join(flag.removeprefix("-isystem") for flag in world.vendor)
+    run("meson", "setup", f"-Dcuload:vendor_include_dirs={directories}", work / "build", project)
+    run("ninja", "-j1", "-C", work / "build")
+    world.start(work / "build" / "app", f"{CUDART_ANSWER}, and so does the table")
 
 
 def forward_finds_headers(world: World, work: Path) -> None:
@@ -312,12 +250,18 @@ def vendor_headers(world: World, work: Path) -> None:
 
 # The longest come first, so that the workers finish together.
 CHECKS: list[Callable[[World, Path], None]] = [
+    relinking.relink_project,
+    forward_compiles_once,
     single_header,
     forward_in_shared_library,
+    relinking.archives,
+    meson_forwarding,
     source_package,
     forward_from_cu_files,
     nvcc_example,
+    relinking.relink_old_c_project,
     vendor_headers,
+    relinking.relink_refusals,
     portable_headers,
     single_header_options,
     find_package,

@@ -1,0 +1,50 @@
+# The compiled libraries behind forwarding. Each is built only if something links it, and the caller adds the
+# vendor's include directories. A directory of their own keeps out the settings that a project makes later.
+#
+# With `cuload_route` "forward" they serve the cuload:: targets. With "relink" they serve programs that know nothing
+# of cuload: they export none of it, and report a failure on standard error.
+cmake_policy(VERSION 3.18...3.31)
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+foreach(setting UNITY_BUILD AUTOMOC AUTOUIC AUTORCC CXX_CLANG_TIDY CXX_CPPCHECK CXX_CPPLINT CXX_INCLUDE_WHAT_YOU_USE
+    COMPILE_WARNING_AS_ERROR INTERPROCEDURAL_OPTIMIZATION CXX_SCAN_FOR_MODULES)
+  set(CMAKE_${setting} "")
+endforeach()
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+# cl refuses to optimise with its run-time checks.
+foreach(flags CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_DEBUG)
+  string(REGEX REPLACE "[-/]RTC[1csu]+" "" ${flags} "${${flags}}")
+endforeach()
+
+get_property(cuload_include_dir GLOBAL PROPERTY _cuload_include_dir)
+
+function(_cuload_add_compiled name source)
+  set(target cuload_${cuload_route}_${name})
+  add_library(${target} STATIC EXCLUDE_FROM_ALL "${source}")
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    POSITION_INDEPENDENT_CODE ON CXX_SCAN_FOR_MODULES OFF FOLDER cuload LINK_LIBRARIES "" INTERFACE_LINK_LIBRARIES "")
+  target_include_directories(${target} BEFORE PRIVATE "${cuload_include_dir}")
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Linux>:-pthread>)
+  # The project's warnings are for its own code.
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /O2 /w /bigobj /Gy)
+  else()
+    target_compile_options(${target} PRIVATE -O2 -w)
+    target_compile_definitions(${target} PRIVATE CULOAD_SEPARATE)
+  endif()
+  if(cuload_route STREQUAL "relink")
+    target_compile_definitions(${target} PRIVATE CULOAD_DETAIL_TELL_USER)
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  endif()
+endfunction()
+
+_cuload_add_compiled(loader loader.cpp)
+if(cuload_route STREQUAL "forward")
+  _cuload_add_compiled(bodies bodies.cpp)
+endif()
+_cuload_families(families)
+foreach(key IN LISTS families)
+  _cuload_forwarder_source(source ${key})
+  _cuload_add_compiled(${key} "${source}")
+  target_link_libraries(cuload_${cuload_route}_${key} PRIVATE cuload_${cuload_route}_loader)
+endforeach()

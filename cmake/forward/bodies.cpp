@@ -1,0 +1,3 @@
+// All of cuload's bodies, for cuload::static.
+#define CULOAD_IMPLEMENTATION
+#include <cuload/cuload.hpp>

@@ -1,0 +1,8 @@
+// The loader's bodies, compiled once for all the forwarders of a build.
+//
+// They are inline, and yet emitted. So they merge with those of a program that uses cuload header-only, and give
+// way to those of one that has CULOAD_IMPLEMENTATION. cl cannot emit them so: there the forwarders are header-only.
+#ifdef CULOAD_SEPARATE
+#define CULOAD_DETAIL_BODY __attribute__((used)) inline
+#include <cuload/load.hpp>
+#endif

@@ -1,0 +1,96 @@
+# Visits each directory of the project at its end, while its imported targets and its variables can still be seen.
+
+# Takes NVIDIA's libraries out of a string of the linker's flags, and gives them as a list.
+function(_cuload_take_libraries flags_variable result)
+  set(flags " ${${flags_variable}} ")
+  set(taken "")
+  string(REGEX MATCHALL "\"[^\"]*\"|[^ \t;\"]+" words "${flags}")
+  foreach(word IN LISTS words)
+    string(REGEX REPLACE "^(-Wl,|LINKER:|SHELL:)([^,]*)$" "\\2" item "${word}")
+    string(REPLACE "\"" "" item "${item}")
+    _cuload_verdict(verdict "${item}")
+    if(verdict MATCHES "^(forward|refuse)" AND item MATCHES "^-l|[.]")
+      list(APPEND taken "${item}")
+      foreach(before " " "\t" ";")
+        foreach(after " " "\t" ";")
+          string(REPLACE "${before}${word}${after}" "${before}${after}" flags "${flags}")
+        endforeach()
+      endforeach()
+    endif()
+  endforeach()
+  if(taken)
+    string(STRIP "${flags}" flags)
+    set(${flags_variable} "${flags}" PARENT_SCOPE)
+  endif()
+  set(${result} "${taken}" PARENT_SCOPE)
+endfunction()
+
+# It is called in the directory's own scope, so PARENT_SCOPE is the directory.
+function(_cuload_visit_directory)
+  _cuload_project_toolkit(toolkit)
+  set_property(GLOBAL APPEND PROPERTY _cuload_toolkit_hints ${toolkit})
+  if(CMAKE_CUDA_COMPILER_LOADED OR CUDA_NVCC_EXECUTABLE)
+    set_property(GLOBAL PROPERTY _cuload_compiles_kernels TRUE)
+  endif()
+
+  set(libraries "")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
+  foreach(kind EXE_LINKER_FLAGS SHARED_LINKER_FLAGS MODULE_LINKER_FLAGS C_STANDARD_LIBRARIES CXX_STANDARD_LIBRARIES
+      CUDA_STANDARD_LIBRARIES C_FLAGS CXX_FLAGS)
+    foreach(variable CMAKE_${kind} CMAKE_${kind}_${configuration})
+      _cuload_take_libraries(${variable} taken)
+      if(taken)
+        list(APPEND libraries ${taken})
+        set(${variable} "${${variable}}" PARENT_SCOPE)
+      endif()
+    endforeach()
+  endforeach()
+
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(libraries AND type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+      set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${libraries})
+    endif()
+    # Only to learn of what they link. Another directory may still read or extend these lists.
+    _cuload_properties(items ${target} LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+    _cuload_rewrite(unused unused "${items}")
+
+    _cuload_properties(runtime ${target} CUDA_RUNTIME_LIBRARY)
+    if(NOT runtime)
+      set(runtime "${CMAKE_CUDA_RUNTIME_LIBRARY_DEFAULT}")
+    endif()
+    string(TOUPPER "${runtime}" runtime)
+    if(runtime MATCHES "SHARED")
+      set_property(TARGET ${target} PROPERTY _cuload_shared_runtime TRUE)
+    endif()
+  endforeach()
+
+  # This directory may have linked its imported targets to a target of another.
+  get_directory_property(imported IMPORTED_TARGETS)
+  foreach(target IN LISTS imported)
+    _cuload_judge(unused ${target})
+  endforeach()
+endfunction()
+
+function(_cuload_on_file_change)
+  get_directory_property(watched _cuload_watched)
+  if(NOT watched)
+    set_property(DIRECTORY PROPERTY _cuload_watched TRUE)
+    cmake_language(DEFER CALL _cuload_visit_directory)
+  endif()
+endfunction()
+
+# The calls that the project defers come after any that cuload has by now, and may still link something.
+function(_cuload_finish_last)
+  cmake_language(DEFER CALL _cuload_visit_directory)
+  cmake_language(DEFER CALL _cuload_finish_relinking)
+endfunction()
+
+# CMake has no hook for a new directory, but it sets this variable on entering one. Replacing add_subdirectory
+# instead would clash with the package managers that replace commands too.
+function(_cuload_watch_directories)
+  set_property(DIRECTORY "${CMAKE_SOURCE_DIR}" PROPERTY _cuload_watched TRUE)
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _cuload_finish_last)
+  variable_watch(CMAKE_CURRENT_LIST_DIR _cuload_on_file_change)
+endfunction()

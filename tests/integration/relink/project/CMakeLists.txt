@@ -1,0 +1,61 @@
+# A project that knows nothing of cuload, and names NVIDIA's libraries in every way that real ones do.
+cmake_minimum_required(VERSION 3.18)
+project(outer LANGUAGES NONE)
+enable_language(C)
+enable_language(CXX)
+
+# None of these may reach the forwarders.
+set(CMAKE_CXX_STANDARD 11)
+set(CMAKE_UNITY_BUILD ON)
+string(APPEND CMAKE_CXX_FLAGS " -Wall -Werror")
+add_compile_definitions(Result=broken)
+option(BUILD_SHARED_LIBS "" ON)
+
+set(here "${PROJECT_SOURCE_DIR}/..")
+find_package(CUDAToolkit REQUIRED)
+find_library(CUDNN_LIBRARY_PATH cudnn HINTS "${CUDAToolkit_LIBRARY_DIR}" REQUIRED)
+
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES CUDA::cublas)
+check_c_source_compiles("#include <cublas_v2.h>\nint main(void) { return cublasDestroy(0); }" HAVE_CUBLAS)
+if(NOT HAVE_CUBLAS)
+  message(FATAL_ERROR "The project's own check failed.")
+endif()
+
+add_library(blas_static STATIC "${here}/blas.c")
+target_link_libraries(blas_static PRIVATE CUDA::cublas)
+add_library(blas_shared "${here}/blas.c")
+target_link_libraries(blas_shared PRIVATE "${CUDA_cublas_LIBRARY}" CUDA::toolkit)
+install(TARGETS blas_static blas_shared EXPORT outer)
+install(EXPORT outer DESTINATION cmake)
+export(EXPORT outer FILE cmake/outer.cmake)
+
+add_subdirectory(kernels)
+add_executable(everything "${here}/everything.cpp")
+target_link_libraries(everything PRIVATE blas_shared kernels CUDA::cublasLt CUDA::cudart cuda ${CUDNN_LIBRARY_PATH})
+
+# A program for each way to name cuBLAS. Each would need it to start, were it still linked.
+add_library(calls OBJECT "${here}/main.c" "${here}/blas.c")
+target_include_directories(calls PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+link_directories("${CUDAToolkit_LIBRARY_DIR}")
+add_link_options(LINKER:--no-as-needed)
+function(add_way name)
+  add_executable(by_${name} $<TARGET_OBJECTS:calls>)
+  target_link_libraries(by_${name} PRIVATE ${ARGN})
+  set_target_properties(by_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
+endfunction()
+add_way(name cublas)
+add_way(flags "-L/nowhere -lcublas -lm")
+add_way(condition "$<$<TARGET_EXISTS:CUDA::cublas>:m;CUDA::cublas>")
+add_way(choice "$<IF:$<BOOL:cublas>,cublas,missing>")
+add_way(configuration optimized CUDA::cublas debug cublas)
+add_way(static CUDA::cublas_static)
+add_way(property)
+set_target_properties(by_property PROPERTIES LINK_FLAGS -lcublas)
+add_subdirectory(prebuilt)
+
+# A target of the project's own is not NVIDIA's for its name.
+add_library(curand STATIC "${here}/blas.c")
+target_link_libraries(curand PRIVATE CUDA::cublas)
+add_executable(by_namesake "${here}/main.c")
+target_link_libraries(by_namesake PRIVATE curand)
