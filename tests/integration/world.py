@@ -88,7 +88,8 @@ class World:
         self.runtime = find_runtime()
         # Checks that compile the same forwarders share the result.
         if shutil.which("ccache"):
-            os.environ.update(CCACHE_DIR=str(home / "ccache"), CCACHE_BASEDIR=str(home), CCACHE_NOHASHDIR="1")
+            os.environ.setdefault("CCACHE_DIR", str(home / "ccache"))
+            os.environ.update(CCACHE_BASEDIR=str(home), CCACHE_NOHASHDIR="1")
             os.environ["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache"
         found = re.findall(r"CULOAD_CUD\w+_DIRS?:\w+=(.+)", (self.build / "CMakeCache.txt").read_text())
         self.vendor = [f"-isystem{folder}" for folder in ";".join(found).split(";")] if len(found) == 2 else []
