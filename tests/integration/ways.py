@@ -20,6 +20,7 @@ from world import (
     CUDART_ANSWER,
     CXX,
     HEADERS_ONLY,
+    LAUNCHER,
     LINK,
     NO_CUDA,
     Failed,
@@ -170,12 +171,15 @@ def forward_compiles_once(world: World, work: Path) -> None:
     """Beside cuload's bodies in each of their forms, and in a package that is exported."""
     world.need_vendor()
     prefix = f"-DCMAKE_PREFIX_PATH={world.prefix}"
-    configure(world.projects / "mixed", work, prefix, f"-DCMAKE_INSTALL_PREFIX={work / 'prefix'}")
+    options = ["-GUnix Makefiles", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0"]
+    configure(world.projects / "mixed", work, prefix, *options, f"-DCMAKE_INSTALL_PREFIX={work / 'prefix'}")
     run("cmake", "--build", work, "--target", "install")
     compiled = sorted(path.name for path in work.rglob("*.o") if "_cuload" in path.parts)
     # The second is for the program whose standard library differs.
     wanted = ["bodies.cpp.o", "cuload_forward_cudart.cpp.o", "cuload_forward_cudart.cpp.o", "loader.cpp.o"]
     expect(compiled == wanted, f"it compiled {compiled}")
+    flags = next(work.rglob("cuload_forward_cudart.dir/flags.make")).read_text()
+    expect(re.search(r"-O0 .*-fPIC .*-O2", flags), f"the forwarders are not optimised:\n{flags}")
     for program in ("header_only", "with_static", "through_objects", "other_abi"):
         world.start(work / program, f"{CUDART_ANSWER}, and so does the table")
     exported = (work / "prefix" / "cmake" / "mixed.cmake").read_text()
@@ -188,7 +192,8 @@ def meson_forwarding(world: World, work: Path) -> None:
     (project / "subprojects").mkdir()
     (project / "subprojects" / "cuload").symlink_to(world.source)
     directories = ",".join(flag.removeprefix("-isystem") for flag in world.vendor)
-    run("meson", "setup", f"-Dcuload:vendor_include_dirs={directories}", work / "build", project)
+    compiler = {"CXX": shlex.join([str(LAUNCHER), *shlex.split(os.environ.get("CXX", "c++"))])}
+    run("meson", "setup", f"-Dcuload:vendor_include_dirs={directories}", work / "build", project, env=compiler)
     run("ninja", "-j1", "-C", work / "build")
     world.start(work / "build" / "app", f"{CUDART_ANSWER}, and so does the table")
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+LAUNCHER = HERE / "compile-quickly"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 CXX = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", *STRICT]
 LINK = ["-ldl", "-pthread"]
@@ -87,10 +88,8 @@ class World:
         self.main = self.projects / "consumer" / "main.cpp"
         self.runtime = find_runtime()
         # Checks that compile the same forwarders share the result.
-        if shutil.which("ccache"):
-            os.environ.setdefault("CCACHE_DIR", str(home / "ccache"))
-            os.environ.update(CCACHE_BASEDIR=str(home), CCACHE_NOHASHDIR="1")
-            os.environ["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache"
+        os.environ.setdefault("CCACHE_DIR", str(home / "ccache"))
+        os.environ.update(CCACHE_BASEDIR=str(home), CCACHE_NOHASHDIR="1", CMAKE_CXX_COMPILER_LAUNCHER=str(LAUNCHER))
         found = re.findall(r"CULOAD_CUD\w+_DIRS?:\w+=(.+)", (self.build / "CMakeCache.txt").read_text())
         self.vendor = [f"-isystem{folder}" for folder in ";".join(found).split(";")] if len(found) == 2 else []
 
