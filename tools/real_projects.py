@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -172,7 +173,7 @@ def has_gpu() -> bool:
 def check(project: str, folder: Path) -> list[str]:
     if not folder.is_dir():
         raise Failed(f"{folder} does not exist; build {project} first")
-    checks = {
+    checks: dict[str, Callable[[], str]] = {
         "links": lambda: check_needs(folder),
         "with CUDA hidden": lambda: check_on_cpu(project, folder),
         "on the GPU": lambda: check_on_gpu(project, folder),

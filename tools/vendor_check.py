@@ -45,8 +45,12 @@ def directories_under(roots: str, rows: list[Row]) -> list[Path]:
 
 def unlisted(rows: list[Row], directories: list[Path], flags: list[str]) -> list[str]:
     """The functions that the headers declare and the lists lack."""
-    source = "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for row in rows for name in row.headers)
-    source += "#include <cuda.h>\n" + LISTING + "".join(f"#include <cuload/vendor/{row.key}_names.inc>\n" for row in rows)
+    source = "".join(
+        f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for row in rows for name in row.headers
+    )
+    source += (
+        "#include <cuda.h>\n" + LISTING + "".join(f"#include <cuload/vendor/{row.key}_names.inc>\n" for row in rows)
+    )
     done = compiler(source, directories, "-E", "-P", *flags)
     if done.returncode:
         return [done.stderr]

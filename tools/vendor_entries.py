@@ -20,7 +20,8 @@ VERSIONED = re.compile(r"__(\w+?)(_\d+_\d+)")
 GRAPHICS = {
     "cudart": [
         "CULOAD_X(cudaGraphicsGLRegisterBuffer, 3, cudaError_t(cudaGraphicsResource**, unsigned, unsigned))",
-        "CULOAD_X(cudaGraphicsGLRegisterImage, 4, cudaError_t(cudaGraphicsResource**, unsigned, unsigned, unsigned))",
+        "CULOAD_X(cudaGraphicsGLRegisterImage, 4, "
+        "cudaError_t(cudaGraphicsResource**, unsigned, unsigned, unsigned))",
         "CULOAD_X(cudaGLSetGLDevice, 1, cudaError_t(int))",
     ],
     "driver": [
@@ -120,7 +121,9 @@ class NameList:
     def status(self, field: str) -> str:
         """The enumerator that has the catalog's number in the newest release."""
         newest = self.releases[-1]
-        results = Counter(tuple(item.shape[1]) for item in newest.declared(self.row).values() if item.shape[1][0] == "named")
+        results = Counter(
+            tuple(item.shape[1]) for item in newest.declared(self.row).values() if item.shape[1][0] == "named"
+        )
         values: dict[str, int] = newest.types[results.most_common(1)[0][0][1]]["values"]
         for name, value in values.items():
             if value == int(self.row[field]) != 0:
@@ -143,9 +146,13 @@ class NameList:
 
     def wrapper_entries(self, wrapper: str, function: Function, release: Release) -> list[str]:
         """Every versioned name of the major is forwarded, since this header may not be of cuda.h's release."""
-        names = {name for other in self.releases if other.cuda_major == release.cuda_major for name in other.functions}
+        names = {
+            name for other in self.releases if other.cuda_major == release.cuda_major for name in other.functions
+        }
         matches = filter(None, map(VERSIONED.fullmatch, names - self.unexported))
-        suffixes = sorted((match[2] for match in matches if match[1] == wrapper), key=lambda text: (len(text), text))
+        suffixes = sorted(
+            (match[2] for match in matches if match[1] == wrapper), key=lambda text: (len(text), text)
+        )
         count, output = len(function.parameters), output_of(wrapper, function)
         tail = f"{count}, {output}" if output else count
         forwarded = [f"CULOAD_V{'O' if output else ''}({wrapper}, {suffix}, {tail})" for suffix in suffixes]
@@ -181,8 +188,8 @@ class NameList:
             groups.setdefault((test, condition(known, seen)), []).append(entry)
         first, last = (f"{v // 10000}.{v // 100 % 100}.{v % 100}" for v in (known[0], known[-1]))
         lines = [
-            f"// The functions of {self.row['title']}. Written by tools/vendor_names.py from {len(known)} releases, "
-            f"{first} to {last}.",
+            f"// The functions of {self.row['title']}. Written by tools/vendor_names.py from "
+            f"{len(known)} releases, {first} to {last}.",
             *(f"// Not exported: {line}" for line in fill(sorted(self.unexported), width=WIDTH - 17)),
             "// clang-format off",
             f"#define CULOAD_RELEASE ({release_expression(self.row)})",

@@ -47,7 +47,9 @@ def dotted(version: Version) -> str:
 def index_url() -> str:
     """pip's help shows the index that its settings come to."""
     command = [sys.executable, "-m", "pip", "download", "--help"]
-    shown = subprocess.run(command, capture_output=True, text=True, check=False, env={**os.environ, "COLUMNS": "999"})
+    shown = subprocess.run(
+        command, capture_output=True, text=True, check=False, env={**os.environ, "COLUMNS": "999"}
+    )
     found = re.search(r"--index-url.*?\(default:?\s+(\S+?)\)", shown.stdout, re.S)
     if not found:
         sys.exit(f"pip does not say which index it uses:\n{shown.stderr}")
@@ -143,7 +145,9 @@ def unpack(url: str, cache: Path, rows: list[Row], thorough: bool) -> Path:
     with open_wheel(url) as wheel:
         for member in sorted(wheel.infolist(), key=lambda member: member.header_offset):
             name = member.filename.rsplit("/", 1)[-1]
-            inner = re.fullmatch(r"nvidia/\w+/include/(?:cccl/)?((?:crt/|nv/(?:detail/)?)?\w[\w.]*)", member.filename)
+            inner = re.fullmatch(
+                r"nvidia/\w+/include/(?:cccl/)?((?:crt/|nv/(?:detail/)?)?\w[\w.]*)", member.filename
+            )
             if inner and not re.fullmatch(r".*\.py|curand_\w*(precalc|11213)\.h", name):
                 path = partial / "include" / inner[1]
                 path.parent.mkdir(parents=True, exist_ok=True)

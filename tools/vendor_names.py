@@ -26,7 +26,8 @@ BEFORE_HEADERS = {
 }
 BEFORE_FORWARDER = {
     "cudart": "#ifdef __CUDACC__\n"
-    '#error "cuload: code built by nvcc keeps its own cudart. Forward the other libraries only, from a .cpp file."\n'
+    '#error "cuload: code built by nvcc keeps its own cudart. '
+    'Forward the other libraries only, from a .cpp file."\n'
     "#endif\n\n",
 }
 

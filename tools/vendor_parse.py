@@ -61,7 +61,9 @@ class Shapes:
                 entry["values"] = {item.spelling: item.enum_value for item in members}
             else:
                 fields = real.get_fields() if entry["size"] > 0 else ()
-                entry["fields"] = [[item.spelling, item.get_field_offsetof(), self.of(item.type)] for item in fields]
+                entry["fields"] = [
+                    [item.spelling, item.get_field_offsetof(), self.of(item.type)] for item in fields
+                ]
         return key
 
 

@@ -19,5 +19,6 @@ int main() {
   std::printf("a context: %s\n", cuload::Context::create(*cuda) ? "yes" : "no");
 #endif
   const char* direct = cuda->cudart().cudaGetErrorName(cuload::cudart::error_memory_allocation);
-  std::printf("cudart says %s%s\n", forwarded, std::strcmp(forwarded, direct) == 0 ? ", and so does the table" : "");
+  std::printf("cudart says %s%s\n", forwarded,
+              std::strcmp(forwarded, direct) == 0 ? ", and so does the table" : "");
 }
