@@ -53,6 +53,10 @@ def output_of(name: str, function: Function) -> str:
     return ""
 
 
+def type_of(function: Function) -> str:
+    return f"{function.result}({', '.join(written for written, _ in function.parameters)})"
+
+
 def fill(entries: Iterable[str], separator: str = " ", width: int = WIDTH) -> list[str]:
     lines: list[str] = []
     for entry in entries:
@@ -101,9 +105,10 @@ class NameList:
         return release.versions[self.row.key]
 
     def has_own_types(self, header: str) -> bool:
-        """If not, as with the profiler's few functions, their types are spelt out and the header is not needed."""
+        """If not, as with the runtime's profiler, its functions' types are spelt out and it is not needed."""
         counts = (Counter(item.header for item in release.functions.values())[header] for release in self.releases)
-        return max(counts) > 3
+        types = (definition for release in self.releases for definition in release.types.values())
+        return max(counts) > 3 or any(definition["header"] == header for definition in types)
 
     def needs(self, header: str, rows: list[Row], folder: Path) -> str:
         """The test for a secondary header, and for those of other libraries that it includes."""
@@ -138,7 +143,7 @@ class NameList:
         kind, fields = "S" if twins else "F", [name, str(count), *twins]
         if name in self.overloaded or function.header in set(self.row.headers[1:]) - self.secondary.keys():
             kind += "T"
-            fields.append(f"{function.result}({', '.join(written for written, _ in function.parameters)})")
+            fields.append(type_of(function))
         elif not twins and (output := output_of(name, function)):
             kind = "O"
             fields.append(output)
@@ -154,8 +159,9 @@ class NameList:
             (match[2] for match in matches if match[1] == wrapper), key=lambda text: (len(text), text)
         )
         count, output = len(function.parameters), output_of(wrapper, function)
-        tail = f"{count}, {output}" if output else count
-        forwarded = [f"CULOAD_V{'O' if output else ''}({wrapper}, {suffix}, {tail})" for suffix in suffixes]
+        # A wrapper's type may differ from its function's in a const.
+        kind, tail = ("XO", f"{count}, {output}") if output else ("X", str(count))
+        forwarded = [f"CULOAD_{kind}(__{wrapper}{suffix}, {tail}, {type_of(function)})" for suffix in suffixes]
         return [f"CULOAD_W({wrapper}, {suffixes[0]}, {output or 'None'})", *forwarded]
 
     def entries(self, release: Release) -> set[tuple[str, str]]:
