@@ -20627,6 +20627,9 @@ CULOAD_F(nvrtcRemoveBundledHeaders, 2)
 // clang-format off
 
 #include <cuda.h>
+#if __has_include(<cudaProfiler.h>)
+#include <cudaProfiler.h>
+#endif
 
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -20763,8 +20766,6 @@ CULOAD_F(cuOccupancyMaxPotentialBlockSize, 6) CULOAD_F(cuOccupancyMaxPotentialBl
 CULOAD_F(cuOccupancyMaxPotentialClusterSize, 3) CULOAD_F(cuParamSetSize, 2) CULOAD_F(cuParamSetTexRef, 3) \
 CULOAD_F(cuParamSetf, 3) CULOAD_F(cuParamSeti, 3) CULOAD_F(cuParamSetv, 4) CULOAD_F(cuPointerGetAttribute, 3) \
 CULOAD_F(cuPointerGetAttributes, 4) CULOAD_F(cuPointerSetAttribute, 3) \
-CULOAD_FT(cuProfilerInitialize, 3, CUresult(const char*, const char*, CUoutput_mode)) \
-CULOAD_FT(cuProfilerStart, 0, CUresult()) CULOAD_FT(cuProfilerStop, 0, CUresult()) \
 CULOAD_S(cuSignalExternalSemaphoresAsync, 4, _ptsz) CULOAD_S(cuStreamAddCallback, 4, _ptsz) \
 CULOAD_S(cuStreamAttachMemAsync, 4, _ptsz) CULOAD_S(cuStreamBatchMemOp_v2, 4, _ptsz) \
 CULOAD_S(cuStreamBeginCapture_v2, 2, _ptsz) CULOAD_S(cuStreamCopyAttributes, 2, _ptsz) CULOAD_F(cuStreamCreate, 2) \
@@ -20920,9 +20921,14 @@ CULOAD_F(cuMemGetLocationInfo, 5)
 #else
 #define CULOAD_DETAIL_DRIVER_18
 #endif
+#if __has_include(<cudaProfiler.h>) && (CULOAD_IN(0, 999999))
+#define CULOAD_DETAIL_DRIVER_19 CULOAD_F(cuProfilerInitialize, 3) CULOAD_F(cuProfilerStart, 0) CULOAD_F(cuProfilerStop, 0)
+#else
+#define CULOAD_DETAIL_DRIVER_19
+#endif
 #undef CULOAD_IN
 #undef CULOAD_RELEASE
-#define CULOAD_DETAIL_DRIVER_ALL CULOAD_DETAIL_DRIVER_0 CULOAD_DETAIL_DRIVER_1 CULOAD_DETAIL_DRIVER_2 CULOAD_DETAIL_DRIVER_3 CULOAD_DETAIL_DRIVER_4 CULOAD_DETAIL_DRIVER_5 CULOAD_DETAIL_DRIVER_6 CULOAD_DETAIL_DRIVER_7 CULOAD_DETAIL_DRIVER_8 CULOAD_DETAIL_DRIVER_9 CULOAD_DETAIL_DRIVER_10 CULOAD_DETAIL_DRIVER_11 CULOAD_DETAIL_DRIVER_12 CULOAD_DETAIL_DRIVER_13 CULOAD_DETAIL_DRIVER_14 CULOAD_DETAIL_DRIVER_15 CULOAD_DETAIL_DRIVER_16 CULOAD_DETAIL_DRIVER_17 CULOAD_DETAIL_DRIVER_18
+#define CULOAD_DETAIL_DRIVER_ALL CULOAD_DETAIL_DRIVER_0 CULOAD_DETAIL_DRIVER_1 CULOAD_DETAIL_DRIVER_2 CULOAD_DETAIL_DRIVER_3 CULOAD_DETAIL_DRIVER_4 CULOAD_DETAIL_DRIVER_5 CULOAD_DETAIL_DRIVER_6 CULOAD_DETAIL_DRIVER_7 CULOAD_DETAIL_DRIVER_8 CULOAD_DETAIL_DRIVER_9 CULOAD_DETAIL_DRIVER_10 CULOAD_DETAIL_DRIVER_11 CULOAD_DETAIL_DRIVER_12 CULOAD_DETAIL_DRIVER_13 CULOAD_DETAIL_DRIVER_14 CULOAD_DETAIL_DRIVER_15 CULOAD_DETAIL_DRIVER_16 CULOAD_DETAIL_DRIVER_17 CULOAD_DETAIL_DRIVER_18 CULOAD_DETAIL_DRIVER_19
 #endif
 #if defined(CULOAD_WITH_FORWARD_NVJITLINK) || defined(CULOAD_WITH_VENDOR_NVJITLINK)
 // ---- vendor/nvjitlink_headers.hpp
@@ -20943,63 +20949,130 @@ constexpr HeaderFacts nvjitlink_headers = {Library::nvjitlink, headers_release(C
 #define CULOAD_RELEASE (CUDA_VERSION / 1000 * 10000 + CUDA_VERSION % 1000 * 10)
 #define CULOAD_IN(low, high) (CULOAD_RELEASE >= (low) && CULOAD_RELEASE <= (high))
 #if CULOAD_IN(0, 120999)
-#define CULOAD_DETAIL_NVJITLINK_0 CULOAD_V(nvJitLinkAddData, _12_0, 5) CULOAD_W(nvJitLinkAddData, _12_0, None) CULOAD_V(nvJitLinkAddData, _12_1, 5) \
-CULOAD_V(nvJitLinkAddData, _12_2, 5) CULOAD_V(nvJitLinkAddData, _12_3, 5) CULOAD_V(nvJitLinkAddData, _12_4, 5) \
-CULOAD_V(nvJitLinkAddData, _12_5, 5) CULOAD_V(nvJitLinkAddData, _12_6, 5) CULOAD_V(nvJitLinkAddData, _12_8, 5) \
-CULOAD_V(nvJitLinkAddData, _12_9, 5) CULOAD_V(nvJitLinkAddFile, _12_0, 3) CULOAD_W(nvJitLinkAddFile, _12_0, None) \
-CULOAD_V(nvJitLinkAddFile, _12_1, 3) CULOAD_V(nvJitLinkAddFile, _12_2, 3) CULOAD_V(nvJitLinkAddFile, _12_3, 3) \
-CULOAD_V(nvJitLinkAddFile, _12_4, 3) CULOAD_V(nvJitLinkAddFile, _12_5, 3) CULOAD_V(nvJitLinkAddFile, _12_6, 3) \
-CULOAD_V(nvJitLinkAddFile, _12_8, 3) CULOAD_V(nvJitLinkAddFile, _12_9, 3) CULOAD_V(nvJitLinkComplete, _12_0, 1) \
-CULOAD_W(nvJitLinkComplete, _12_0, None) CULOAD_V(nvJitLinkComplete, _12_1, 1) CULOAD_V(nvJitLinkComplete, _12_2, 1) \
-CULOAD_V(nvJitLinkComplete, _12_3, 1) CULOAD_V(nvJitLinkComplete, _12_4, 1) CULOAD_V(nvJitLinkComplete, _12_5, 1) \
-CULOAD_V(nvJitLinkComplete, _12_6, 1) CULOAD_V(nvJitLinkComplete, _12_8, 1) CULOAD_V(nvJitLinkComplete, _12_9, 1) \
-CULOAD_V(nvJitLinkCreate, _12_0, 3) CULOAD_W(nvJitLinkCreate, _12_0, None) CULOAD_V(nvJitLinkCreate, _12_1, 3) \
-CULOAD_V(nvJitLinkCreate, _12_2, 3) CULOAD_V(nvJitLinkCreate, _12_3, 3) CULOAD_V(nvJitLinkCreate, _12_4, 3) \
-CULOAD_V(nvJitLinkCreate, _12_5, 3) CULOAD_V(nvJitLinkCreate, _12_6, 3) CULOAD_V(nvJitLinkCreate, _12_8, 3) \
-CULOAD_V(nvJitLinkCreate, _12_9, 3) CULOAD_V(nvJitLinkDestroy, _12_0, 1) CULOAD_W(nvJitLinkDestroy, _12_0, None) \
-CULOAD_V(nvJitLinkDestroy, _12_1, 1) CULOAD_V(nvJitLinkDestroy, _12_2, 1) CULOAD_V(nvJitLinkDestroy, _12_3, 1) \
-CULOAD_V(nvJitLinkDestroy, _12_4, 1) CULOAD_V(nvJitLinkDestroy, _12_5, 1) CULOAD_V(nvJitLinkDestroy, _12_6, 1) \
-CULOAD_V(nvJitLinkDestroy, _12_8, 1) CULOAD_V(nvJitLinkDestroy, _12_9, 1) \
-CULOAD_VO(nvJitLinkGetErrorLog, _12_0, 2, Zero<1>) CULOAD_W(nvJitLinkGetErrorLog, _12_0, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLog, _12_1, 2, Zero<1>) CULOAD_VO(nvJitLinkGetErrorLog, _12_2, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLog, _12_3, 2, Zero<1>) CULOAD_VO(nvJitLinkGetErrorLog, _12_4, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLog, _12_5, 2, Zero<1>) CULOAD_VO(nvJitLinkGetErrorLog, _12_6, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLog, _12_8, 2, Zero<1>) CULOAD_VO(nvJitLinkGetErrorLog, _12_9, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLogSize, _12_0, 2, One<1>) CULOAD_W(nvJitLinkGetErrorLogSize, _12_0, One<1>) \
-CULOAD_VO(nvJitLinkGetErrorLogSize, _12_1, 2, One<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _12_2, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetErrorLogSize, _12_3, 2, One<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _12_4, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetErrorLogSize, _12_5, 2, One<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _12_6, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetErrorLogSize, _12_8, 2, One<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _12_9, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _12_0, 2, Zero<1>) CULOAD_W(nvJitLinkGetInfoLog, _12_0, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _12_1, 2, Zero<1>) CULOAD_VO(nvJitLinkGetInfoLog, _12_2, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _12_3, 2, Zero<1>) CULOAD_VO(nvJitLinkGetInfoLog, _12_4, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _12_5, 2, Zero<1>) CULOAD_VO(nvJitLinkGetInfoLog, _12_6, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _12_8, 2, Zero<1>) CULOAD_VO(nvJitLinkGetInfoLog, _12_9, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLogSize, _12_0, 2, One<1>) CULOAD_W(nvJitLinkGetInfoLogSize, _12_0, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLogSize, _12_1, 2, One<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _12_2, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLogSize, _12_3, 2, One<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _12_4, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLogSize, _12_5, 2, One<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _12_6, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLogSize, _12_8, 2, One<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _12_9, 2, One<1>) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _12_0, 2) CULOAD_W(nvJitLinkGetLinkedCubin, _12_0, None) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _12_1, 2) CULOAD_V(nvJitLinkGetLinkedCubin, _12_2, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _12_3, 2) CULOAD_V(nvJitLinkGetLinkedCubin, _12_4, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _12_5, 2) CULOAD_V(nvJitLinkGetLinkedCubin, _12_6, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _12_8, 2) CULOAD_V(nvJitLinkGetLinkedCubin, _12_9, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_0, 2) CULOAD_W(nvJitLinkGetLinkedCubinSize, _12_0, None) \
-CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_1, 2) CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_2, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_3, 2) CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_4, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_5, 2) CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_6, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_8, 2) CULOAD_V(nvJitLinkGetLinkedCubinSize, _12_9, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _12_0, 2) CULOAD_W(nvJitLinkGetLinkedPtx, _12_0, None) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _12_1, 2) CULOAD_V(nvJitLinkGetLinkedPtx, _12_2, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _12_3, 2) CULOAD_V(nvJitLinkGetLinkedPtx, _12_4, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _12_5, 2) CULOAD_V(nvJitLinkGetLinkedPtx, _12_6, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _12_8, 2) CULOAD_V(nvJitLinkGetLinkedPtx, _12_9, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_0, 2) CULOAD_W(nvJitLinkGetLinkedPtxSize, _12_0, None) \
-CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_1, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_2, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_3, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_4, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_5, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_6, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_8, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_9, 2)
+#define CULOAD_DETAIL_NVJITLINK_0 CULOAD_X(__nvJitLinkAddData_12_0, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_1, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_2, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_3, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_4, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_5, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_6, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_8, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_12_9, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_0, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_1, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_2, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_3, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_4, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_5, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_6, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_8, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_12_9, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkComplete_12_0, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_1, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_2, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_3, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_4, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_5, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_6, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_8, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_12_9, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkCreate_12_0, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_1, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_2, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_3, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_4, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_5, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_6, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_8, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkCreate_12_9, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char**)) \
+CULOAD_X(__nvJitLinkDestroy_12_0, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_1, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_2, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_3, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_4, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_5, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_6, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_8, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_12_9, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_0, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_1, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_2, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_3, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_4, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_5, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_6, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_8, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_12_9, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_0, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_1, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_2, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_3, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_4, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_5, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_6, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_8, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_12_9, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_0, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_1, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_2, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_3, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_4, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_5, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_6, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_8, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_12_9, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_0, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_1, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_2, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_3, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_4, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_5, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_6, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_8, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_12_9, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_0, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_1, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_2, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_3, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_4, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_5, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_6, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_8, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_12_9, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_0, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_1, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_2, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_3, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_4, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_5, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_6, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_8, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_12_9, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_0, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_1, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_2, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_3, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_4, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_5, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_6, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_8, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_12_9, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_0, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_1, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_2, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_3, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_4, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_5, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_6, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_8, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_12_9, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_W(nvJitLinkAddData, _12_0, None) CULOAD_W(nvJitLinkAddFile, _12_0, None) \
+CULOAD_W(nvJitLinkComplete, _12_0, None) CULOAD_W(nvJitLinkCreate, _12_0, None) \
+CULOAD_W(nvJitLinkDestroy, _12_0, None) CULOAD_W(nvJitLinkGetErrorLog, _12_0, Zero<1>) \
+CULOAD_W(nvJitLinkGetErrorLogSize, _12_0, One<1>) CULOAD_W(nvJitLinkGetInfoLog, _12_0, Zero<1>) \
+CULOAD_W(nvJitLinkGetInfoLogSize, _12_0, One<1>) CULOAD_W(nvJitLinkGetLinkedCubin, _12_0, None) \
+CULOAD_W(nvJitLinkGetLinkedCubinSize, _12_0, None) CULOAD_W(nvJitLinkGetLinkedPtx, _12_0, None) \
+CULOAD_W(nvJitLinkGetLinkedPtxSize, _12_0, None)
 #else
 #define CULOAD_DETAIL_NVJITLINK_0
 #endif
@@ -21009,54 +21082,102 @@ CULOAD_V(nvJitLinkGetLinkedPtxSize, _12_8, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize
 #define CULOAD_DETAIL_NVJITLINK_1
 #endif
 #if CULOAD_IN(130000, 999999)
-#define CULOAD_DETAIL_NVJITLINK_2 CULOAD_V(nvJitLinkAddData, _13_0, 5) CULOAD_W(nvJitLinkAddData, _13_0, None) CULOAD_V(nvJitLinkAddData, _13_1, 5) \
-CULOAD_V(nvJitLinkAddData, _13_2, 5) CULOAD_V(nvJitLinkAddData, _13_3, 5) CULOAD_V(nvJitLinkAddData, _13_4, 5) \
-CULOAD_V(nvJitLinkAddData, _13_5, 5) CULOAD_V(nvJitLinkAddFile, _13_0, 3) CULOAD_W(nvJitLinkAddFile, _13_0, None) \
-CULOAD_V(nvJitLinkAddFile, _13_1, 3) CULOAD_V(nvJitLinkAddFile, _13_2, 3) CULOAD_V(nvJitLinkAddFile, _13_3, 3) \
-CULOAD_V(nvJitLinkAddFile, _13_4, 3) CULOAD_V(nvJitLinkAddFile, _13_5, 3) CULOAD_V(nvJitLinkComplete, _13_0, 1) \
-CULOAD_W(nvJitLinkComplete, _13_0, None) CULOAD_V(nvJitLinkComplete, _13_1, 1) CULOAD_V(nvJitLinkComplete, _13_2, 1) \
-CULOAD_V(nvJitLinkComplete, _13_3, 1) CULOAD_V(nvJitLinkComplete, _13_4, 1) CULOAD_V(nvJitLinkComplete, _13_5, 1) \
-CULOAD_V(nvJitLinkCreate, _13_0, 3) CULOAD_W(nvJitLinkCreate, _13_0, None) CULOAD_V(nvJitLinkCreate, _13_1, 3) \
-CULOAD_V(nvJitLinkCreate, _13_2, 3) CULOAD_V(nvJitLinkCreate, _13_3, 3) CULOAD_V(nvJitLinkCreate, _13_4, 3) \
-CULOAD_V(nvJitLinkCreate, _13_5, 3) CULOAD_V(nvJitLinkDestroy, _13_0, 1) CULOAD_W(nvJitLinkDestroy, _13_0, None) \
-CULOAD_V(nvJitLinkDestroy, _13_1, 1) CULOAD_V(nvJitLinkDestroy, _13_2, 1) CULOAD_V(nvJitLinkDestroy, _13_3, 1) \
-CULOAD_V(nvJitLinkDestroy, _13_4, 1) CULOAD_V(nvJitLinkDestroy, _13_5, 1) \
-CULOAD_VO(nvJitLinkGetErrorLog, _13_0, 2, Zero<1>) CULOAD_W(nvJitLinkGetErrorLog, _13_0, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLog, _13_1, 2, Zero<1>) CULOAD_VO(nvJitLinkGetErrorLog, _13_2, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLog, _13_3, 2, Zero<1>) CULOAD_VO(nvJitLinkGetErrorLog, _13_4, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetErrorLog, _13_5, 2, Zero<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _13_0, 2, One<1>) \
-CULOAD_W(nvJitLinkGetErrorLogSize, _13_0, One<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _13_1, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetErrorLogSize, _13_2, 2, One<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _13_3, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetErrorLogSize, _13_4, 2, One<1>) CULOAD_VO(nvJitLinkGetErrorLogSize, _13_5, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _13_0, 2, Zero<1>) CULOAD_W(nvJitLinkGetInfoLog, _13_0, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _13_1, 2, Zero<1>) CULOAD_VO(nvJitLinkGetInfoLog, _13_2, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _13_3, 2, Zero<1>) CULOAD_VO(nvJitLinkGetInfoLog, _13_4, 2, Zero<1>) \
-CULOAD_VO(nvJitLinkGetInfoLog, _13_5, 2, Zero<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _13_0, 2, One<1>) \
-CULOAD_W(nvJitLinkGetInfoLogSize, _13_0, One<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _13_1, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLogSize, _13_2, 2, One<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _13_3, 2, One<1>) \
-CULOAD_VO(nvJitLinkGetInfoLogSize, _13_4, 2, One<1>) CULOAD_VO(nvJitLinkGetInfoLogSize, _13_5, 2, One<1>) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _13_0, 2) CULOAD_W(nvJitLinkGetLinkedCubin, _13_0, None) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _13_1, 2) CULOAD_V(nvJitLinkGetLinkedCubin, _13_2, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _13_3, 2) CULOAD_V(nvJitLinkGetLinkedCubin, _13_4, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubin, _13_5, 2) CULOAD_V(nvJitLinkGetLinkedCubinSize, _13_0, 2) \
-CULOAD_W(nvJitLinkGetLinkedCubinSize, _13_0, None) CULOAD_V(nvJitLinkGetLinkedCubinSize, _13_1, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubinSize, _13_2, 2) CULOAD_V(nvJitLinkGetLinkedCubinSize, _13_3, 2) \
-CULOAD_V(nvJitLinkGetLinkedCubinSize, _13_4, 2) CULOAD_V(nvJitLinkGetLinkedCubinSize, _13_5, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _13_0, 2) CULOAD_W(nvJitLinkGetLinkedPtx, _13_0, None) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _13_1, 2) CULOAD_V(nvJitLinkGetLinkedPtx, _13_2, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _13_3, 2) CULOAD_V(nvJitLinkGetLinkedPtx, _13_4, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtx, _13_5, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize, _13_0, 2) \
-CULOAD_W(nvJitLinkGetLinkedPtxSize, _13_0, None) CULOAD_V(nvJitLinkGetLinkedPtxSize, _13_1, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtxSize, _13_2, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize, _13_3, 2) \
-CULOAD_V(nvJitLinkGetLinkedPtxSize, _13_4, 2) CULOAD_V(nvJitLinkGetLinkedPtxSize, _13_5, 2)
+#define CULOAD_DETAIL_NVJITLINK_2 CULOAD_X(__nvJitLinkAddData_13_0, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_13_1, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_13_2, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_13_3, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_13_4, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddData_13_5, 5, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const void*, size_t, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_13_0, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_13_1, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_13_2, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_13_3, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_13_4, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkAddFile_13_5, 3, nvJitLinkResult(nvJitLinkHandle, nvJitLinkInputType, const char*)) \
+CULOAD_X(__nvJitLinkComplete_13_0, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_13_1, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_13_2, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_13_3, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_13_4, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkComplete_13_5, 1, nvJitLinkResult(nvJitLinkHandle)) \
+CULOAD_X(__nvJitLinkCreate_13_0, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char*const*)) \
+CULOAD_X(__nvJitLinkCreate_13_1, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char*const*)) \
+CULOAD_X(__nvJitLinkCreate_13_2, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char*const*)) \
+CULOAD_X(__nvJitLinkCreate_13_3, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char*const*)) \
+CULOAD_X(__nvJitLinkCreate_13_4, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char*const*)) \
+CULOAD_X(__nvJitLinkCreate_13_5, 3, nvJitLinkResult(nvJitLinkHandle*, uint32_t, const char*const*)) \
+CULOAD_X(__nvJitLinkDestroy_13_0, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_13_1, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_13_2, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_13_3, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_13_4, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_X(__nvJitLinkDestroy_13_5, 1, nvJitLinkResult(nvJitLinkHandle*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_13_0, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_13_1, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_13_2, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_13_3, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_13_4, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLogSize_13_5, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_13_0, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_13_1, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_13_2, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_13_3, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_13_4, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetErrorLog_13_5, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_13_0, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_13_1, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_13_2, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_13_3, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_13_4, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLogSize_13_5, 2, One<1>, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_13_0, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_13_1, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_13_2, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_13_3, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_13_4, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_XO(__nvJitLinkGetInfoLog_13_5, 2, Zero<1>, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_13_0, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_13_1, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_13_2, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_13_3, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_13_4, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubinSize_13_5, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_13_0, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_13_1, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_13_2, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_13_3, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_13_4, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedCubin_13_5, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_13_0, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_13_1, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_13_2, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_13_3, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_13_4, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtxSize_13_5, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_13_0, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_13_1, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_13_2, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_13_3, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_13_4, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_X(__nvJitLinkGetLinkedPtx_13_5, 2, nvJitLinkResult(nvJitLinkHandle, char*)) \
+CULOAD_W(nvJitLinkAddData, _13_0, None) CULOAD_W(nvJitLinkAddFile, _13_0, None) \
+CULOAD_W(nvJitLinkComplete, _13_0, None) CULOAD_W(nvJitLinkCreate, _13_0, None) \
+CULOAD_W(nvJitLinkDestroy, _13_0, None) CULOAD_W(nvJitLinkGetErrorLog, _13_0, Zero<1>) \
+CULOAD_W(nvJitLinkGetErrorLogSize, _13_0, One<1>) CULOAD_W(nvJitLinkGetInfoLog, _13_0, Zero<1>) \
+CULOAD_W(nvJitLinkGetInfoLogSize, _13_0, One<1>) CULOAD_W(nvJitLinkGetLinkedCubin, _13_0, None) \
+CULOAD_W(nvJitLinkGetLinkedCubinSize, _13_0, None) CULOAD_W(nvJitLinkGetLinkedPtx, _13_0, None) \
+CULOAD_W(nvJitLinkGetLinkedPtxSize, _13_0, None)
 #else
 #define CULOAD_DETAIL_NVJITLINK_2
 #endif
 #if CULOAD_IN(130300, 999999)
-#define CULOAD_DETAIL_NVJITLINK_3 CULOAD_V(nvJitLinkGetLinkedLTOIR, _13_3, 2) CULOAD_W(nvJitLinkGetLinkedLTOIR, _13_3, None) \
-CULOAD_V(nvJitLinkGetLinkedLTOIR, _13_4, 2) CULOAD_V(nvJitLinkGetLinkedLTOIR, _13_5, 2) \
-CULOAD_V(nvJitLinkGetLinkedLTOIRSize, _13_3, 2) CULOAD_W(nvJitLinkGetLinkedLTOIRSize, _13_3, None) \
-CULOAD_V(nvJitLinkGetLinkedLTOIRSize, _13_4, 2) CULOAD_V(nvJitLinkGetLinkedLTOIRSize, _13_5, 2)
+#define CULOAD_DETAIL_NVJITLINK_3 CULOAD_X(__nvJitLinkGetLinkedLTOIRSize_13_3, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedLTOIRSize_13_4, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedLTOIRSize_13_5, 2, nvJitLinkResult(nvJitLinkHandle, size_t*)) \
+CULOAD_X(__nvJitLinkGetLinkedLTOIR_13_3, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedLTOIR_13_4, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_X(__nvJitLinkGetLinkedLTOIR_13_5, 2, nvJitLinkResult(nvJitLinkHandle, void*)) \
+CULOAD_W(nvJitLinkGetLinkedLTOIR, _13_3, None) CULOAD_W(nvJitLinkGetLinkedLTOIRSize, _13_3, None)
 #else
 #define CULOAD_DETAIL_NVJITLINK_3
 #endif
@@ -21167,7 +21288,8 @@ CULOAD_F(cufftXtSetWorkAreaPolicy, 3)
 #define CULOAD_DETAIL_CUFFT_5
 #endif
 #if __has_include(<cufftXt.h>) && (CULOAD_IN(110300, 110499))
-#define CULOAD_DETAIL_CUFFT_6 CULOAD_V(cufftXtSetJITCallback, _12_7, 6) CULOAD_W(cufftXtSetJITCallback, _12_7, None)
+#define CULOAD_DETAIL_CUFFT_6 CULOAD_X(__cufftXtSetJITCallback_12_7, 6, cufftResult(cufftHandle, const char*, const void*, size_t, cufftXtCallbackType, void**)) \
+CULOAD_W(cufftXtSetJITCallback, _12_7, None)
 #else
 #define CULOAD_DETAIL_CUFFT_6
 #endif
@@ -22283,7 +22405,7 @@ R missing_function(Args... args) {
 }
 
 template <class Table>
-struct Binder {
+struct CompleteBinder {
   const Libraries& set;
 
   template <class Output, class R, class... Args>
@@ -22307,16 +22429,17 @@ const Table& table_in(const Libraries& set) {
   const LoadedSet* wanted = &Access::set(set);
   if (const Kept* kept = tables.find([&](const Kept& other) { return other.set == wanted; })) return kept->table;
   Kept fresh = {wanted, {}};
-  TableOf<Table>::fill(fresh.table, Binder<Table>{set});
+  TableOf<Table>::fill(fresh.table, CompleteBinder<Table>{set});
   return tables.add([&] { return fresh; }).table;
 }
 
 /// Opens the library, unless the set is of another major than the headers.
 inline Result<void> open_for(const Libraries& set, const HeaderFacts& headers) {
   const auto mismatch = [&](const char* what, int found, int wanted) {
-    return error_with_fix(ErrorCode::version_mismatch,
-                          cat("the set has ", what, " ", found, ", but this program was built with the headers of ", wanted),
-                          "give cuload::vendor::load the options in place of a set", headers.library);
+    return error_with_fix(
+        ErrorCode::version_mismatch,
+        cat("the set has ", what, " ", found, ", but this program was built with the headers of ", wanted),
+        "give cuload::vendor::load the options in place of a set", headers.library);
   };
   if (!ships_with_driver(headers.library) && set.cuda_version().major != headers.cuda.major)
     return mismatch("CUDA", set.cuda_version().major, headers.cuda.major);
@@ -22373,9 +22496,8 @@ Result<const Table&> load(Options options = {}) {
 //   FT   F and S with the type spelt out, where the headers overload the name or may not declare it
 //   ST
 //   W    an inline wrapper, and the versioned function that its table's member points to
-//   V    a versioned function behind such a wrapper
-//   VO
 //   X    a function that is forwarded but in no table, with its type
+//   XO
 //
 // Each becomes CULOAD_EACH(member, symbol, count, if_output, Output, type), or CULOAD_FORWARDED or CULOAD_TABLED
 // with the same arguments if it is for one of the two uses only.
@@ -22386,10 +22508,8 @@ Result<const Table&> load(Options options = {}) {
 #define CULOAD_F(name, count) CULOAD_EACH(name, name, count, CULOAD_SKIP, None, decltype(::name))
 #define CULOAD_O(name, count, Output) CULOAD_EACH(name, name, count, CULOAD_DO, Output, decltype(::name))
 #define CULOAD_X(name, count, ...) CULOAD_FORWARDED(name, name, count, CULOAD_SKIP, None, __VA_ARGS__)
+#define CULOAD_XO(name, count, Output, ...) CULOAD_FORWARDED(name, name, count, CULOAD_DO, Output, __VA_ARGS__)
 #define CULOAD_W(name, suffix, Output) CULOAD_TABLED(name, __##name##suffix, 0, CULOAD_SKIP, Output, decltype(::name))
-#define CULOAD_V(name, suffix, count) CULOAD_X(__##name##suffix, count, decltype(::name))
-#define CULOAD_VO(name, suffix, count, Output) \
-  CULOAD_FORWARDED(name, __##name##suffix, count, CULOAD_DO, Output, decltype(::name))
 #if defined(__CUDART_API_PER_THREAD_DEFAULT_STREAM) || defined(__CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #define CULOAD_S(name, count, suffix) CULOAD_F(name##suffix, count)
 #define CULOAD_ST(name, count, suffix, ...) CULOAD_FT(name##suffix, count, __VA_ARGS__)
@@ -22829,8 +22949,7 @@ CULOAD_DETAIL_NVML_ALL
 #undef CULOAD_O
 #undef CULOAD_X
 #undef CULOAD_W
-#undef CULOAD_V
-#undef CULOAD_VO
+#undef CULOAD_XO
 #undef CULOAD_S
 #undef CULOAD_ST
 #undef CULOAD_STREAMS
@@ -22853,7 +22972,8 @@ CULOAD_DETAIL_NVML_ALL
 
 
 // ---- vendor/tables.hpp
-// `Tables`: one set with the complete tables of cudart, cuBLAS, cuBLASLt and cuDNN. vendor.hpp declares those first.
+// `Tables`: one set with the complete tables of cudart, cuBLAS, cuBLASLt and cuDNN. vendor.hpp declares those
+// first.
 
 
 // ---- vendor/list_enter.inc
@@ -22865,9 +22985,8 @@ CULOAD_DETAIL_NVML_ALL
 //   FT   F and S with the type spelt out, where the headers overload the name or may not declare it
 //   ST
 //   W    an inline wrapper, and the versioned function that its table's member points to
-//   V    a versioned function behind such a wrapper
-//   VO
 //   X    a function that is forwarded but in no table, with its type
+//   XO
 //
 // Each becomes CULOAD_EACH(member, symbol, count, if_output, Output, type), or CULOAD_FORWARDED or CULOAD_TABLED
 // with the same arguments if it is for one of the two uses only.
@@ -22878,10 +22997,8 @@ CULOAD_DETAIL_NVML_ALL
 #define CULOAD_F(name, count) CULOAD_EACH(name, name, count, CULOAD_SKIP, None, decltype(::name))
 #define CULOAD_O(name, count, Output) CULOAD_EACH(name, name, count, CULOAD_DO, Output, decltype(::name))
 #define CULOAD_X(name, count, ...) CULOAD_FORWARDED(name, name, count, CULOAD_SKIP, None, __VA_ARGS__)
+#define CULOAD_XO(name, count, Output, ...) CULOAD_FORWARDED(name, name, count, CULOAD_DO, Output, __VA_ARGS__)
 #define CULOAD_W(name, suffix, Output) CULOAD_TABLED(name, __##name##suffix, 0, CULOAD_SKIP, Output, decltype(::name))
-#define CULOAD_V(name, suffix, count) CULOAD_X(__##name##suffix, count, decltype(::name))
-#define CULOAD_VO(name, suffix, count, Output) \
-  CULOAD_FORWARDED(name, __##name##suffix, count, CULOAD_DO, Output, decltype(::name))
 #if defined(__CUDART_API_PER_THREAD_DEFAULT_STREAM) || defined(__CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #define CULOAD_S(name, count, suffix) CULOAD_F(name##suffix, count)
 #define CULOAD_ST(name, count, suffix, ...) CULOAD_FT(name##suffix, count, __VA_ARGS__)
@@ -22989,8 +23106,7 @@ class Tables {
 #undef CULOAD_O
 #undef CULOAD_X
 #undef CULOAD_W
-#undef CULOAD_V
-#undef CULOAD_VO
+#undef CULOAD_XO
 #undef CULOAD_S
 #undef CULOAD_ST
 #undef CULOAD_STREAMS
@@ -23217,7 +23333,6 @@ struct Changes {
 inline constexpr Changes changes[] = {
 // ---- vendor/changes.inc
 // What changed between CUDA majors, as `Changes`. Written by tools/vendor_names.py.
-// A function that is simply gone needs no entry, since the newer library does not export it.
 // clang-format off
 {Library::cublas, 11, 12, ""},
 {Library::cublas, 11, 13, ""},
@@ -23225,12 +23340,9 @@ inline constexpr Changes changes[] = {
 {Library::cublaslt, 11, 12,
   " cublasLtMatmulDescInit_internal cublasLtMatmulPreferenceInit_internal "},
 {Library::cublaslt, 11, 13,
-  " cublasLtMatmulAlgoCapGetAttribute cublasLtMatmulAlgoConfigGetAttribute"
-  " cublasLtMatmulAlgoConfigSetAttribute cublasLtMatmulDescGetAttribute cublasLtMatmulDescInit_internal"
-  " cublasLtMatmulDescSetAttribute cublasLtMatmulPreferenceGetAttribute"
+  " cublasLtMatmulDescInit_internal cublasLtMatmulPreferenceGetAttribute"
   " cublasLtMatmulPreferenceInit_internal cublasLtMatmulPreferenceSetAttribute"
-  " cublasLtMatrixLayoutGetAttribute cublasLtMatrixLayoutInit_internal cublasLtMatrixLayoutSetAttribute"
-  " cublasLtMatrixTransformDescGetAttribute cublasLtMatrixTransformDescSetAttribute "},
+  " cublasLtMatrixLayoutInit_internal "},
 {Library::cublaslt, 12, 13,
   " cublasLtMatmulDescInit_internal cublasLtMatmulPreferenceInit_internal cublasLtMatrixLayoutInit_internal "},
 {Library::nvrtc, 11, 12, ""},
@@ -23238,71 +23350,16 @@ inline constexpr Changes changes[] = {
   " nvrtcGetNVVM nvrtcGetNVVMSize "},
 {Library::nvrtc, 12, 13,
   " nvrtcGetNVVM nvrtcGetNVVMSize "},
-{Library::nvjitlink, 12, 13,
-  " __nvJitLinkAddData_12_0 __nvJitLinkAddData_12_1 __nvJitLinkAddData_12_2 __nvJitLinkAddData_12_3"
-  " __nvJitLinkAddData_12_4 __nvJitLinkAddData_12_5 __nvJitLinkAddData_12_6 __nvJitLinkAddData_12_8"
-  " __nvJitLinkAddData_12_9 __nvJitLinkAddFile_12_0 __nvJitLinkAddFile_12_1 __nvJitLinkAddFile_12_2"
-  " __nvJitLinkAddFile_12_3 __nvJitLinkAddFile_12_4 __nvJitLinkAddFile_12_5 __nvJitLinkAddFile_12_6"
-  " __nvJitLinkAddFile_12_8 __nvJitLinkAddFile_12_9 __nvJitLinkComplete_12_0 __nvJitLinkComplete_12_1"
-  " __nvJitLinkComplete_12_2 __nvJitLinkComplete_12_3 __nvJitLinkComplete_12_4 __nvJitLinkComplete_12_5"
-  " __nvJitLinkComplete_12_6 __nvJitLinkComplete_12_8 __nvJitLinkComplete_12_9 __nvJitLinkCreate_12_0"
-  " __nvJitLinkCreate_12_1 __nvJitLinkCreate_12_2 __nvJitLinkCreate_12_3 __nvJitLinkCreate_12_4"
-  " __nvJitLinkCreate_12_5 __nvJitLinkCreate_12_6 __nvJitLinkCreate_12_8 __nvJitLinkCreate_12_9"
-  " __nvJitLinkDestroy_12_0 __nvJitLinkDestroy_12_1 __nvJitLinkDestroy_12_2 __nvJitLinkDestroy_12_3"
-  " __nvJitLinkDestroy_12_4 __nvJitLinkDestroy_12_5 __nvJitLinkDestroy_12_6 __nvJitLinkDestroy_12_8"
-  " __nvJitLinkDestroy_12_9 __nvJitLinkGetErrorLogSize_12_0 __nvJitLinkGetErrorLogSize_12_1"
-  " __nvJitLinkGetErrorLogSize_12_2 __nvJitLinkGetErrorLogSize_12_3 __nvJitLinkGetErrorLogSize_12_4"
-  " __nvJitLinkGetErrorLogSize_12_5 __nvJitLinkGetErrorLogSize_12_6 __nvJitLinkGetErrorLogSize_12_8"
-  " __nvJitLinkGetErrorLogSize_12_9 __nvJitLinkGetErrorLog_12_0 __nvJitLinkGetErrorLog_12_1"
-  " __nvJitLinkGetErrorLog_12_2 __nvJitLinkGetErrorLog_12_3 __nvJitLinkGetErrorLog_12_4"
-  " __nvJitLinkGetErrorLog_12_5 __nvJitLinkGetErrorLog_12_6 __nvJitLinkGetErrorLog_12_8"
-  " __nvJitLinkGetErrorLog_12_9 __nvJitLinkGetInfoLogSize_12_0 __nvJitLinkGetInfoLogSize_12_1"
-  " __nvJitLinkGetInfoLogSize_12_2 __nvJitLinkGetInfoLogSize_12_3 __nvJitLinkGetInfoLogSize_12_4"
-  " __nvJitLinkGetInfoLogSize_12_5 __nvJitLinkGetInfoLogSize_12_6 __nvJitLinkGetInfoLogSize_12_8"
-  " __nvJitLinkGetInfoLogSize_12_9 __nvJitLinkGetInfoLog_12_0 __nvJitLinkGetInfoLog_12_1"
-  " __nvJitLinkGetInfoLog_12_2 __nvJitLinkGetInfoLog_12_3 __nvJitLinkGetInfoLog_12_4"
-  " __nvJitLinkGetInfoLog_12_5 __nvJitLinkGetInfoLog_12_6 __nvJitLinkGetInfoLog_12_8"
-  " __nvJitLinkGetInfoLog_12_9 __nvJitLinkGetLinkedCubinSize_12_0 __nvJitLinkGetLinkedCubinSize_12_1"
-  " __nvJitLinkGetLinkedCubinSize_12_2 __nvJitLinkGetLinkedCubinSize_12_3 __nvJitLinkGetLinkedCubinSize_12_4"
-  " __nvJitLinkGetLinkedCubinSize_12_5 __nvJitLinkGetLinkedCubinSize_12_6 __nvJitLinkGetLinkedCubinSize_12_8"
-  " __nvJitLinkGetLinkedCubinSize_12_9 __nvJitLinkGetLinkedCubin_12_0 __nvJitLinkGetLinkedCubin_12_1"
-  " __nvJitLinkGetLinkedCubin_12_2 __nvJitLinkGetLinkedCubin_12_3 __nvJitLinkGetLinkedCubin_12_4"
-  " __nvJitLinkGetLinkedCubin_12_5 __nvJitLinkGetLinkedCubin_12_6 __nvJitLinkGetLinkedCubin_12_8"
-  " __nvJitLinkGetLinkedCubin_12_9 __nvJitLinkGetLinkedPtxSize_12_0 __nvJitLinkGetLinkedPtxSize_12_1"
-  " __nvJitLinkGetLinkedPtxSize_12_2 __nvJitLinkGetLinkedPtxSize_12_3 __nvJitLinkGetLinkedPtxSize_12_4"
-  " __nvJitLinkGetLinkedPtxSize_12_5 __nvJitLinkGetLinkedPtxSize_12_6 __nvJitLinkGetLinkedPtxSize_12_8"
-  " __nvJitLinkGetLinkedPtxSize_12_9 __nvJitLinkGetLinkedPtx_12_0 __nvJitLinkGetLinkedPtx_12_1"
-  " __nvJitLinkGetLinkedPtx_12_2 __nvJitLinkGetLinkedPtx_12_3 __nvJitLinkGetLinkedPtx_12_4"
-  " __nvJitLinkGetLinkedPtx_12_5 __nvJitLinkGetLinkedPtx_12_6 __nvJitLinkGetLinkedPtx_12_8"
-  " __nvJitLinkGetLinkedPtx_12_9 "},
+{Library::nvjitlink, 12, 13, ""},
 {Library::curand, 11, 12, ""},
 {Library::curand, 11, 13, ""},
 {Library::curand, 12, 13, ""},
 {Library::cufft, 11, 12,
   " cufftXtSetDistribution "},
 {Library::cufft, 11, 13,
-  " cufftCreate cufftDestroy cufftEstimate1d cufftEstimate2d cufftEstimate3d cufftEstimateMany cufftExecC2C"
-  " cufftExecC2R cufftExecD2Z cufftExecR2C cufftExecZ2D cufftExecZ2Z cufftGetProperty cufftGetSize"
-  " cufftGetSize1d cufftGetSize2d cufftGetSize3d cufftGetSizeMany cufftGetSizeMany64 cufftGetVersion"
-  " cufftMakePlan1d cufftMakePlan2d cufftMakePlan3d cufftMakePlanMany cufftMakePlanMany64 cufftPlan1d"
-  " cufftPlan2d cufftPlan3d cufftPlanMany cufftSetAutoAllocation cufftSetStream cufftSetWorkArea"
-  " cufftXtClearCallback cufftXtExec cufftXtExecDescriptor cufftXtExecDescriptorC2C cufftXtExecDescriptorC2R"
-  " cufftXtExecDescriptorD2Z cufftXtExecDescriptorR2C cufftXtExecDescriptorZ2D cufftXtExecDescriptorZ2Z"
-  " cufftXtFree cufftXtGetSizeMany cufftXtMakePlanMany cufftXtMalloc cufftXtMemcpy cufftXtQueryPlan"
-  " cufftXtSetCallback cufftXtSetCallbackSharedSize cufftXtSetDistribution cufftXtSetGPUs cufftXtSetWorkArea"
-  " cufftXtSetWorkAreaPolicy "},
+  " cufftXtSetDistribution "},
 {Library::cufft, 12, 13,
-  " __cufftXtSetJITCallback_12_7 cufftCreate cufftDestroy cufftEstimate1d cufftEstimate2d cufftEstimate3d"
-  " cufftEstimateMany cufftExecC2C cufftExecC2R cufftExecD2Z cufftExecR2C cufftExecZ2D cufftExecZ2Z"
-  " cufftGetPlanPropertyInt64 cufftGetProperty cufftGetSize cufftGetSize1d cufftGetSize2d cufftGetSize3d"
-  " cufftGetSizeMany cufftGetSizeMany64 cufftGetVersion cufftMakePlan1d cufftMakePlan2d cufftMakePlan3d"
-  " cufftMakePlanMany cufftMakePlanMany64 cufftPlan1d cufftPlan2d cufftPlan3d cufftPlanMany"
-  " cufftResetPlanProperty cufftSetAutoAllocation cufftSetPlanPropertyInt64 cufftSetStream cufftSetWorkArea"
-  " cufftXtClearCallback cufftXtExec cufftXtExecDescriptor cufftXtExecDescriptorC2C cufftXtExecDescriptorC2R"
-  " cufftXtExecDescriptorD2Z cufftXtExecDescriptorR2C cufftXtExecDescriptorZ2D cufftXtExecDescriptorZ2Z"
-  " cufftXtFree cufftXtGetSizeMany cufftXtMakePlanMany cufftXtMalloc cufftXtMemcpy cufftXtQueryPlan"
-  " cufftXtSetCallback cufftXtSetCallbackSharedSize cufftXtSetDistribution cufftXtSetGPUs cufftXtSetWorkArea"
-  " cufftXtSetWorkAreaPolicy "},
+  " cufftXtSetDistribution "},
 {Library::cusparse, 11, 12,
   " cusparseCaxpyi cusparseCcsc2dense cusparseCcsr2dense cusparseCcsrgemm2 cusparseCcsrgemm2_bufferSizeExt"
   " cusparseCcsrsm2_analysis cusparseCcsrsm2_bufferSizeExt cusparseCcsrsm2_solve cusparseCcsrsv2_analysis"
@@ -23399,8 +23456,8 @@ inline bool look_up(Lookup& found, const HeaderFacts& headers, bool tells_user, 
   std::string cause = cat(opened ? opened->path : title, " has no ", name);
   std::string fix = "install a release as new as the headers";
   if (major > headers.cuda.major) {
-    cause = cat(name, " of CUDA ", headers.cuda.major, " ", found.function ? barred : "is gone from", " CUDA ", major,
-                ", whose ", title, " stands in");
+    cause = cat(name, " of CUDA ", headers.cuda.major, " ", found.function ? barred : "is gone from", " CUDA ",
+                major, ", whose ", title, " stands in");
     fix = cat("install ", title, " for CUDA ", headers.cuda.major, ", or build with the headers of CUDA ", major);
     found.text = "not supported: this function differs in the newer CUDA that stands in";
   }
@@ -23426,9 +23483,8 @@ inline bool look_up(Lookup& found, const HeaderFacts& headers, bool tells_user, 
 //   FT   F and S with the type spelt out, where the headers overload the name or may not declare it
 //   ST
 //   W    an inline wrapper, and the versioned function that its table's member points to
-//   V    a versioned function behind such a wrapper
-//   VO
 //   X    a function that is forwarded but in no table, with its type
+//   XO
 //
 // Each becomes CULOAD_EACH(member, symbol, count, if_output, Output, type), or CULOAD_FORWARDED or CULOAD_TABLED
 // with the same arguments if it is for one of the two uses only.
@@ -23439,10 +23495,8 @@ inline bool look_up(Lookup& found, const HeaderFacts& headers, bool tells_user, 
 #define CULOAD_F(name, count) CULOAD_EACH(name, name, count, CULOAD_SKIP, None, decltype(::name))
 #define CULOAD_O(name, count, Output) CULOAD_EACH(name, name, count, CULOAD_DO, Output, decltype(::name))
 #define CULOAD_X(name, count, ...) CULOAD_FORWARDED(name, name, count, CULOAD_SKIP, None, __VA_ARGS__)
+#define CULOAD_XO(name, count, Output, ...) CULOAD_FORWARDED(name, name, count, CULOAD_DO, Output, __VA_ARGS__)
 #define CULOAD_W(name, suffix, Output) CULOAD_TABLED(name, __##name##suffix, 0, CULOAD_SKIP, Output, decltype(::name))
-#define CULOAD_V(name, suffix, count) CULOAD_X(__##name##suffix, count, decltype(::name))
-#define CULOAD_VO(name, suffix, count, Output) \
-  CULOAD_FORWARDED(name, __##name##suffix, count, CULOAD_DO, Output, decltype(::name))
 #if defined(__CUDART_API_PER_THREAD_DEFAULT_STREAM) || defined(__CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #define CULOAD_S(name, count, suffix) CULOAD_F(name##suffix, count)
 #define CULOAD_ST(name, count, suffix, ...) CULOAD_FT(name##suffix, count, __VA_ARGS__)
@@ -23785,8 +23839,7 @@ CULOAD_DETAIL_NVML_ALL
 #undef CULOAD_O
 #undef CULOAD_X
 #undef CULOAD_W
-#undef CULOAD_V
-#undef CULOAD_VO
+#undef CULOAD_XO
 #undef CULOAD_S
 #undef CULOAD_ST
 #undef CULOAD_STREAMS
@@ -23924,6 +23977,7 @@ CULOAD_DETAIL_NVML_ALL
 #undef CULOAD_DETAIL_DRIVER_16
 #undef CULOAD_DETAIL_DRIVER_17
 #undef CULOAD_DETAIL_DRIVER_18
+#undef CULOAD_DETAIL_DRIVER_19
 #undef CULOAD_DETAIL_DRIVER_ALL
 #undef CULOAD_DETAIL_NVJITLINK_0
 #undef CULOAD_DETAIL_NVJITLINK_1

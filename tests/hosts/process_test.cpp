@@ -62,7 +62,8 @@ TEST_CASE_FIXTURE(Hosted, "a set-uid or set-gid program ignores the environment 
   fs::permissions(path(), fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
   fs::permissions(program, fs::perms::owner_all);
   command = {program};
-  for (const char* variable : known_variables) env[variable] = thirteen;
+  for (const char* variable : {"CULOAD_PATH", "CULOAD_CUDART", "CULOAD_CUBLAS", "CULOAD_CUDNN", "CULOAD_CACHE"})
+    env[variable] = thirteen;
   for (const char* variable : layouts::root_variables) env[replace_all(variable, "*", "13_0")] = thirteen;
   for (const char* variable : layouts::other_root_variables) env[variable] = thirteen;
   for (const char* variable : {"LD_LIBRARY_PATH", "CONDA_PREFIX", "VIRTUAL_ENV", "PYTHONPATH", "PATH", "HOME"})
@@ -78,6 +79,8 @@ TEST_CASE_FIXTURE(Hosted, "a set-uid or set-gid program ignores the environment 
   CHECK(plain["store"] == thirteen);
   CHECK(plain.err == Holds{"cuload: searching"});
 
+  // Each of the others would fail a load that read it.
+  for (const std::string& variable : known_variables()) env.insert({variable, thirteen});
   const test::TempDir streams;
   if (test::spawn_and_wait({"chown", "65534:65534", program}, {}, streams / "out", streams / "err") != 0)
     SKIP("only root can give a program to another user");

@@ -86,6 +86,8 @@ FAKE_PROPERTY(cufftGetProperty)
 FAKE_PROPERTY(cusparseGetProperty)
 FAKE_PROPERTY(cusolverGetProperty)
 
+FAKE_EXPORT std::size_t cublasLtGetVersion() { return 0; }
+FAKE_EXPORT int cublasLtMatmulPreferenceSetAttribute() { return 0; }
 FAKE_EXPORT int cublasCreate_v2(void**) { return 0; }
 FAKE_EXPORT int cublasDestroy_v2(void*) {
   trace("destroyed");
