@@ -7,7 +7,7 @@
 //   CULOAD_WITH_VENDOR_NAME    the complete table of one library
 //   CULOAD_WITH_FORWARD_NAME   its forwarders
 // NAME is one of CUDART, CUBLAS, CUBLASLT, CUDNN, NVRTC, DRIVER, NVJITLINK, CURAND, CUFFT, CUSPARSE, CUSOLVER,
-// NCCL, NVML.
+// NCCL, NVML, NVJPEG.
 //
 // MIT License
 //
@@ -365,6 +365,20 @@ CULOAD_LIBRARY_ROW(nvml,
   not_supported = 3;
   cmake_target = "nvml";
 )
+CULOAD_LIBRARY_ROW(nvjpeg,
+  title = "nvJPEG";
+  stem = "nvjpeg";
+  wheel = "nvidia-nvjpeg";
+  conda = "libnvjpeg";
+  apt = "libnvjpeg-{major}-{minor}";
+  headers = "nvjpeg.h";
+  functions = "nvjpeg[A-Z]";
+  version_macros = "nvjpeg.h NVJPEG_VER_MAJOR NVJPEG_VER_MINOR NVJPEG_VER_PATCH";
+  query = "nvjpegGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "nvjpeg";
+)
 // clang-format on
 #undef CULOAD_LIBRARY_ROW
 };
@@ -591,6 +605,20 @@ CULOAD_LIBRARY_ROW(nvml,
   absent = 12;
   not_supported = 3;
   cmake_target = "nvml";
+)
+CULOAD_LIBRARY_ROW(nvjpeg,
+  title = "nvJPEG";
+  stem = "nvjpeg";
+  wheel = "nvidia-nvjpeg";
+  conda = "libnvjpeg";
+  apt = "libnvjpeg-{major}-{minor}";
+  headers = "nvjpeg.h";
+  functions = "nvjpeg[A-Z]";
+  version_macros = "nvjpeg.h NVJPEG_VER_MAJOR NVJPEG_VER_MINOR NVJPEG_VER_PATCH";
+  query = "nvjpegGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "nvjpeg";
 )
 // clang-format on
 #undef CULOAD_LIBRARY_ROW
@@ -5170,6 +5198,20 @@ CULOAD_LIBRARY_ROW(nvml,
   not_supported = 3;
   cmake_target = "nvml";
 )
+CULOAD_LIBRARY_ROW(nvjpeg,
+  title = "nvJPEG";
+  stem = "nvjpeg";
+  wheel = "nvidia-nvjpeg";
+  conda = "libnvjpeg";
+  apt = "libnvjpeg-{major}-{minor}";
+  headers = "nvjpeg.h";
+  functions = "nvjpeg[A-Z]";
+  version_macros = "nvjpeg.h NVJPEG_VER_MAJOR NVJPEG_VER_MINOR NVJPEG_VER_PATCH";
+  query = "nvjpegGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "nvjpeg";
+)
 // clang-format on
 #undef CULOAD_LIBRARY_ROW
 }  // namespace rows
@@ -5395,6 +5437,20 @@ CULOAD_LIBRARY_ROW(nvml,
   absent = 12;
   not_supported = 3;
   cmake_target = "nvml";
+)
+CULOAD_LIBRARY_ROW(nvjpeg,
+  title = "nvJPEG";
+  stem = "nvjpeg";
+  wheel = "nvidia-nvjpeg";
+  conda = "libnvjpeg";
+  apt = "libnvjpeg-{major}-{minor}";
+  headers = "nvjpeg.h";
+  functions = "nvjpeg[A-Z]";
+  version_macros = "nvjpeg.h NVJPEG_VER_MAJOR NVJPEG_VER_MINOR NVJPEG_VER_PATCH";
+  query = "nvjpegGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "nvjpeg";
 )
 // clang-format on
 #undef CULOAD_LIBRARY_ROW
@@ -18791,13 +18847,14 @@ CULOAD_DETAIL_BODY Result<void> conv(Context& context, const ConstDeviceView& x,
     defined(CULOAD_WITH_FORWARD_CUFFT) || defined(CULOAD_WITH_FORWARD_CURAND) || \
     defined(CULOAD_WITH_FORWARD_CUSOLVER) || defined(CULOAD_WITH_FORWARD_CUSPARSE) || \
     defined(CULOAD_WITH_FORWARD_DRIVER) || defined(CULOAD_WITH_FORWARD_NCCL) || \
-    defined(CULOAD_WITH_FORWARD_NVJITLINK) || defined(CULOAD_WITH_FORWARD_NVML) || \
-    defined(CULOAD_WITH_FORWARD_NVRTC) || defined(CULOAD_WITH_VENDOR) || defined(CULOAD_WITH_VENDOR_CUBLAS) || \
-    defined(CULOAD_WITH_VENDOR_CUBLASLT) || defined(CULOAD_WITH_VENDOR_CUDART) || \
-    defined(CULOAD_WITH_VENDOR_CUDNN) || defined(CULOAD_WITH_VENDOR_CUFFT) || defined(CULOAD_WITH_VENDOR_CURAND) \
-    || defined(CULOAD_WITH_VENDOR_CUSOLVER) || defined(CULOAD_WITH_VENDOR_CUSPARSE) || \
-    defined(CULOAD_WITH_VENDOR_DRIVER) || defined(CULOAD_WITH_VENDOR_NCCL) || \
-    defined(CULOAD_WITH_VENDOR_NVJITLINK) || defined(CULOAD_WITH_VENDOR_NVML) || defined(CULOAD_WITH_VENDOR_NVRTC)
+    defined(CULOAD_WITH_FORWARD_NVJITLINK) || defined(CULOAD_WITH_FORWARD_NVJPEG) || \
+    defined(CULOAD_WITH_FORWARD_NVML) || defined(CULOAD_WITH_FORWARD_NVRTC) || defined(CULOAD_WITH_VENDOR) || \
+    defined(CULOAD_WITH_VENDOR_CUBLAS) || defined(CULOAD_WITH_VENDOR_CUBLASLT) || \
+    defined(CULOAD_WITH_VENDOR_CUDART) || defined(CULOAD_WITH_VENDOR_CUDNN) || defined(CULOAD_WITH_VENDOR_CUFFT) \
+    || defined(CULOAD_WITH_VENDOR_CURAND) || defined(CULOAD_WITH_VENDOR_CUSOLVER) || \
+    defined(CULOAD_WITH_VENDOR_CUSPARSE) || defined(CULOAD_WITH_VENDOR_DRIVER) || defined(CULOAD_WITH_VENDOR_NCCL) \
+    || defined(CULOAD_WITH_VENDOR_NVJITLINK) || defined(CULOAD_WITH_VENDOR_NVJPEG) || \
+    defined(CULOAD_WITH_VENDOR_NVML) || defined(CULOAD_WITH_VENDOR_NVRTC)
 // ---- vendor/header_facts.hpp
 // What the vendor's headers say of one library, and holding a load to it.
 
@@ -19254,6 +19311,20 @@ CULOAD_LIBRARY_ROW(nvml,
   not_supported = 3;
   cmake_target = "nvml";
 )
+CULOAD_LIBRARY_ROW(nvjpeg,
+  title = "nvJPEG";
+  stem = "nvjpeg";
+  wheel = "nvidia-nvjpeg";
+  conda = "libnvjpeg";
+  apt = "libnvjpeg-{major}-{minor}";
+  headers = "nvjpeg.h";
+  functions = "nvjpeg[A-Z]";
+  version_macros = "nvjpeg.h NVJPEG_VER_MAJOR NVJPEG_VER_MINOR NVJPEG_VER_PATCH";
+  query = "nvjpegGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "nvjpeg";
+)
 // clang-format on
 #undef CULOAD_LIBRARY_ROW
 }  // namespace rows
@@ -19479,6 +19550,20 @@ CULOAD_LIBRARY_ROW(nvml,
   absent = 12;
   not_supported = 3;
   cmake_target = "nvml";
+)
+CULOAD_LIBRARY_ROW(nvjpeg,
+  title = "nvJPEG";
+  stem = "nvjpeg";
+  wheel = "nvidia-nvjpeg";
+  conda = "libnvjpeg";
+  apt = "libnvjpeg-{major}-{minor}";
+  headers = "nvjpeg.h";
+  functions = "nvjpeg[A-Z]";
+  version_macros = "nvjpeg.h NVJPEG_VER_MAJOR NVJPEG_VER_MINOR NVJPEG_VER_PATCH";
+  query = "nvjpegGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "nvjpeg";
 )
 // clang-format on
 #undef CULOAD_LIBRARY_ROW
@@ -22296,12 +22381,89 @@ CULOAD_F(nvmlDeviceSetupNvlinkNvleEncryptionKey_v1, 2) CULOAD_F(nvmlSystemGetCon
 #undef CULOAD_RELEASE
 #define CULOAD_DETAIL_NVML_ALL CULOAD_DETAIL_NVML_0 CULOAD_DETAIL_NVML_1 CULOAD_DETAIL_NVML_2 CULOAD_DETAIL_NVML_3 CULOAD_DETAIL_NVML_4 CULOAD_DETAIL_NVML_5 CULOAD_DETAIL_NVML_6 CULOAD_DETAIL_NVML_7 CULOAD_DETAIL_NVML_8 CULOAD_DETAIL_NVML_9 CULOAD_DETAIL_NVML_10 CULOAD_DETAIL_NVML_11 CULOAD_DETAIL_NVML_12 CULOAD_DETAIL_NVML_13 CULOAD_DETAIL_NVML_14 CULOAD_DETAIL_NVML_15 CULOAD_DETAIL_NVML_16 CULOAD_DETAIL_NVML_17 CULOAD_DETAIL_NVML_18
 #endif
+#if defined(CULOAD_WITH_FORWARD_NVJPEG) || defined(CULOAD_WITH_VENDOR_NVJPEG)
+// ---- vendor/nvjpeg_headers.hpp
+// The vendor's declarations of nvJPEG.
+// Written by tools/vendor_names.py.
+// clang-format off
+
+#include <cuda_runtime_api.h>
+#include <nvjpeg.h>
+
+
+namespace cuload { inline namespace v1 { namespace detail {
+using nvjpeg_status = decltype(NVJPEG_STATUS_NOT_INITIALIZED);
+constexpr HeaderFacts nvjpeg_headers = {Library::nvjpeg, headers_release(CUDART_VERSION), 0,
+    NVJPEG_STATUS_NOT_INITIALIZED, NVJPEG_STATUS_IMPLEMENTATION_NOT_SUPPORTED};
+}}}
+// ---- vendor/nvjpeg_names.inc
+#define CULOAD_RELEASE (NVJPEG_VER_MAJOR * 10000 + NVJPEG_VER_MINOR * 100 + NVJPEG_VER_PATCH)
+#define CULOAD_IN(low, high) (CULOAD_RELEASE >= (low) && CULOAD_RELEASE <= (high))
+#if CULOAD_IN(0, 120499)
+#define CULOAD_DETAIL_NVJPEG_0 CULOAD_F(nvjpegEncoderParamsCopyHuffmanTables, 4)
+#else
+#define CULOAD_DETAIL_NVJPEG_0
+#endif
+#if CULOAD_IN(0, 999999)
+#define CULOAD_DETAIL_NVJPEG_1 CULOAD_F(nvjpegBufferDeviceCreate, 3) CULOAD_F(nvjpegBufferDeviceCreateV2, 3) CULOAD_F(nvjpegBufferDeviceDestroy, 1) \
+CULOAD_F(nvjpegBufferDeviceRetrieve, 3) CULOAD_F(nvjpegBufferPinnedCreate, 3) \
+CULOAD_F(nvjpegBufferPinnedCreateV2, 3) CULOAD_F(nvjpegBufferPinnedDestroy, 1) \
+CULOAD_F(nvjpegBufferPinnedRetrieve, 3) CULOAD_F(nvjpegCreate, 3) CULOAD_F(nvjpegCreateEx, 5) \
+CULOAD_F(nvjpegCreateExV2, 5) CULOAD_F(nvjpegCreateSimple, 1) CULOAD_F(nvjpegDecode, 7) \
+CULOAD_F(nvjpegDecodeBatched, 6) CULOAD_F(nvjpegDecodeBatchedEx, 7) CULOAD_F(nvjpegDecodeBatchedInitialize, 5) \
+CULOAD_F(nvjpegDecodeBatchedParseJpegTables, 4) CULOAD_F(nvjpegDecodeBatchedPreAllocate, 7) \
+CULOAD_F(nvjpegDecodeBatchedSupported, 3) CULOAD_F(nvjpegDecodeBatchedSupportedEx, 4) CULOAD_F(nvjpegDecodeJpeg, 7) \
+CULOAD_F(nvjpegDecodeJpegDevice, 5) CULOAD_F(nvjpegDecodeJpegHost, 5) CULOAD_F(nvjpegDecodeJpegTransferToDevice, 5) \
+CULOAD_F(nvjpegDecodeParamsCreate, 2) CULOAD_F(nvjpegDecodeParamsDestroy, 1) \
+CULOAD_F(nvjpegDecodeParamsSetAllowCMYK, 2) CULOAD_F(nvjpegDecodeParamsSetExifOrientation, 2) \
+CULOAD_F(nvjpegDecodeParamsSetOutputFormat, 2) CULOAD_F(nvjpegDecodeParamsSetROI, 5) \
+CULOAD_F(nvjpegDecodeParamsSetScaleFactor, 2) CULOAD_F(nvjpegDecoderCreate, 3) CULOAD_F(nvjpegDecoderDestroy, 1) \
+CULOAD_F(nvjpegDecoderJpegSupported, 4) CULOAD_F(nvjpegDecoderStateCreate, 3) CULOAD_F(nvjpegDestroy, 1) \
+CULOAD_F(nvjpegEncodeGetBufferSize, 5) CULOAD_F(nvjpegEncodeImage, 8) CULOAD_F(nvjpegEncodeRetrieveBitstream, 5) \
+CULOAD_F(nvjpegEncodeRetrieveBitstreamDevice, 5) CULOAD_F(nvjpegEncodeYUV, 8) \
+CULOAD_F(nvjpegEncoderParamsCopyMetadata, 4) CULOAD_F(nvjpegEncoderParamsCopyQuantizationTables, 3) \
+CULOAD_F(nvjpegEncoderParamsCreate, 3) CULOAD_F(nvjpegEncoderParamsDestroy, 1) \
+CULOAD_F(nvjpegEncoderParamsSetEncoding, 3) CULOAD_F(nvjpegEncoderParamsSetOptimizedHuffman, 3) \
+CULOAD_F(nvjpegEncoderParamsSetQuality, 3) CULOAD_F(nvjpegEncoderParamsSetSamplingFactors, 3) \
+CULOAD_F(nvjpegEncoderStateCreate, 3) CULOAD_F(nvjpegEncoderStateDestroy, 1) CULOAD_F(nvjpegGetCudartProperty, 2) \
+CULOAD_F(nvjpegGetDeviceMemoryPadding, 2) CULOAD_F(nvjpegGetHardwareDecoderInfo, 3) CULOAD_F(nvjpegGetImageInfo, 7) \
+CULOAD_F(nvjpegGetPinnedMemoryPadding, 2) CULOAD_F(nvjpegGetProperty, 2) CULOAD_F(nvjpegJpegStateCreate, 2) \
+CULOAD_F(nvjpegJpegStateDestroy, 1) CULOAD_F(nvjpegJpegStreamCreate, 2) CULOAD_F(nvjpegJpegStreamDestroy, 1) \
+CULOAD_F(nvjpegJpegStreamGetChromaSubsampling, 2) CULOAD_F(nvjpegJpegStreamGetComponentDimensions, 4) \
+CULOAD_F(nvjpegJpegStreamGetComponentsNum, 2) CULOAD_F(nvjpegJpegStreamGetExifOrientation, 2) \
+CULOAD_F(nvjpegJpegStreamGetFrameDimensions, 3) CULOAD_F(nvjpegJpegStreamGetJpegEncoding, 2) \
+CULOAD_F(nvjpegJpegStreamParse, 6) CULOAD_F(nvjpegJpegStreamParseHeader, 4) CULOAD_F(nvjpegJpegStreamParseTables, 4) \
+CULOAD_F(nvjpegSetDeviceMemoryPadding, 2) CULOAD_F(nvjpegSetPinnedMemoryPadding, 2) \
+CULOAD_F(nvjpegStateAttachDeviceBuffer, 2) CULOAD_F(nvjpegStateAttachPinnedBuffer, 2)
+#else
+#define CULOAD_DETAIL_NVJPEG_1
+#endif
+#if CULOAD_IN(120101, 999999)
+#define CULOAD_DETAIL_NVJPEG_2 CULOAD_F(nvjpegJpegStreamGetSamplePrecision, 2)
+#else
+#define CULOAD_DETAIL_NVJPEG_2
+#endif
+#if CULOAD_IN(120300, 999999)
+#define CULOAD_DETAIL_NVJPEG_3 CULOAD_F(nvjpegBufferDeviceResize, 3) CULOAD_F(nvjpegBufferPinnedResize, 3)
+#else
+#define CULOAD_DETAIL_NVJPEG_3
+#endif
+#if CULOAD_IN(120400, 999999)
+#define CULOAD_DETAIL_NVJPEG_4 CULOAD_F(nvjpegEncode, 9) CULOAD_F(nvjpegEncoderParamsSetRestartInterval, 3) \
+CULOAD_F(nvjpegEncoderStateCreateWithBackend, 4) CULOAD_F(nvjpegGetHardwareEncoderInfo, 2)
+#else
+#define CULOAD_DETAIL_NVJPEG_4
+#endif
+#undef CULOAD_IN
+#undef CULOAD_RELEASE
+#define CULOAD_DETAIL_NVJPEG_ALL CULOAD_DETAIL_NVJPEG_0 CULOAD_DETAIL_NVJPEG_1 CULOAD_DETAIL_NVJPEG_2 CULOAD_DETAIL_NVJPEG_3 CULOAD_DETAIL_NVJPEG_4
+#endif
 #if defined(CULOAD_WITH_VENDOR) || defined(CULOAD_WITH_VENDOR_CUBLAS) || defined(CULOAD_WITH_VENDOR_CUBLASLT) || \
     defined(CULOAD_WITH_VENDOR_CUDART) || defined(CULOAD_WITH_VENDOR_CUDNN) || defined(CULOAD_WITH_VENDOR_CUFFT) \
     || defined(CULOAD_WITH_VENDOR_CURAND) || defined(CULOAD_WITH_VENDOR_CUSOLVER) || \
     defined(CULOAD_WITH_VENDOR_CUSPARSE) || defined(CULOAD_WITH_VENDOR_DRIVER) || defined(CULOAD_WITH_VENDOR_NCCL) \
-    || defined(CULOAD_WITH_VENDOR_NVJITLINK) || defined(CULOAD_WITH_VENDOR_NVML) || \
-    defined(CULOAD_WITH_VENDOR_NVRTC)
+    || defined(CULOAD_WITH_VENDOR_NVJITLINK) || defined(CULOAD_WITH_VENDOR_NVJPEG) || \
+    defined(CULOAD_WITH_VENDOR_NVML) || defined(CULOAD_WITH_VENDOR_NVRTC)
 // ---- vendor/table.hpp
 // Loads the complete table of any one library.
 
@@ -22937,6 +23099,36 @@ CULOAD_DETAIL_NVML_ALL
 };
 }}
 #endif
+#if defined(CULOAD_WITH_VENDOR_NVJPEG)
+// ---- vendor_nvjpeg.hpp
+// The complete table of nvJPEG, for `cuload::vendor::load<cuload::vendor::Nvjpeg>`.
+// Written by tools/vendor_names.py.
+// clang-format off
+
+
+namespace cuload { inline namespace v1 {
+namespace vendor { inline namespace CULOAD_STREAMS {
+/// No member is null. Where the library lacks a function, it returns "not supported".
+struct Nvjpeg {
+#define CULOAD_EACH CULOAD_MEMBER
+CULOAD_DETAIL_NVJPEG_ALL
+#undef CULOAD_EACH
+};
+}}
+
+template <>
+struct detail::TableOf<vendor::Nvjpeg> {
+  using Status = nvjpeg_status;
+  static constexpr HeaderFacts headers() { return nvjpeg_headers; }
+  template <class Table, class With>
+  static void fill(Table& table, const With& binder) {
+#define CULOAD_EACH CULOAD_BIND
+CULOAD_DETAIL_NVJPEG_ALL
+#undef CULOAD_EACH
+  }
+};
+}}
+#endif
 // ---- vendor/table_leave.inc
 // Undoes table_enter.inc.
 // ---- vendor/list_leave.inc
@@ -23122,8 +23314,8 @@ class Tables {
     defined(CULOAD_WITH_FORWARD_CUFFT) || defined(CULOAD_WITH_FORWARD_CURAND) || \
     defined(CULOAD_WITH_FORWARD_CUSOLVER) || defined(CULOAD_WITH_FORWARD_CUSPARSE) || \
     defined(CULOAD_WITH_FORWARD_DRIVER) || defined(CULOAD_WITH_FORWARD_NCCL) || \
-    defined(CULOAD_WITH_FORWARD_NVJITLINK) || defined(CULOAD_WITH_FORWARD_NVML) || \
-    defined(CULOAD_WITH_FORWARD_NVRTC)
+    defined(CULOAD_WITH_FORWARD_NVJITLINK) || defined(CULOAD_WITH_FORWARD_NVJPEG) || \
+    defined(CULOAD_WITH_FORWARD_NVML) || defined(CULOAD_WITH_FORWARD_NVRTC)
 // ---- vendor/look_up.hpp
 // The lookup behind the first call of each forwarded function.
 
@@ -23411,6 +23603,11 @@ inline constexpr Changes changes[] = {
   " cusolverDnGeqrf cusolverDnGeqrf_bufferSize cusolverDnGesvd cusolverDnGesvd_bufferSize cusolverDnGetrf"
   " cusolverDnGetrf_bufferSize cusolverDnGetrs cusolverDnPotrf cusolverDnPotrf_bufferSize cusolverDnPotrs"
   " cusolverDnSyevd cusolverDnSyevd_bufferSize cusolverDnSyevdx cusolverDnSyevdx_bufferSize "},
+{Library::nvjpeg, 11, 12, ""},
+{Library::nvjpeg, 11, 13,
+  " nvjpegEncoderParamsCopyHuffmanTables "},
+{Library::nvjpeg, 12, 13,
+  " nvjpegEncoderParamsCopyHuffmanTables "},
 };
 
 /// Why `function` of CUDA `newer` cannot serve a program that was built with `headers`, or null if it can.
@@ -23827,6 +24024,21 @@ namespace cuload { inline namespace v1 { namespace detail { namespace forwarded 
 CULOAD_DETAIL_NVML_ALL
 #undef CULOAD_LIBRARY
 #endif
+#if defined(CULOAD_WITH_FORWARD_NVJPEG)
+// ---- forward_nvjpeg.hpp
+// Defines the functions of nvJPEG, which load it at the first call. Include it in one source file.
+// Written by tools/vendor_names.py.
+// clang-format off
+
+
+namespace cuload { inline namespace v1 { namespace detail { namespace forwarded {
+[[maybe_unused]] static const bool nvjpeg_enlisted = enlist(nvjpeg_headers);
+}}}}
+
+#define CULOAD_LIBRARY nvjpeg
+CULOAD_DETAIL_NVJPEG_ALL
+#undef CULOAD_LIBRARY
+#endif
 // ---- vendor/define_leave.inc
 // Undoes define_enter.inc.
 // ---- vendor/list_leave.inc
@@ -24051,6 +24263,12 @@ CULOAD_DETAIL_NVML_ALL
 #undef CULOAD_DETAIL_NVML_17
 #undef CULOAD_DETAIL_NVML_18
 #undef CULOAD_DETAIL_NVML_ALL
+#undef CULOAD_DETAIL_NVJPEG_0
+#undef CULOAD_DETAIL_NVJPEG_1
+#undef CULOAD_DETAIL_NVJPEG_2
+#undef CULOAD_DETAIL_NVJPEG_3
+#undef CULOAD_DETAIL_NVJPEG_4
+#undef CULOAD_DETAIL_NVJPEG_ALL
 #endif
 #undef CULOAD_DETAIL_ONCE_CATALOG_DESCRIPTOR_HPP
 #undef CULOAD_DETAIL_ONCE_CORE_CALLBACK_HPP

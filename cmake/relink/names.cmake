@@ -48,7 +48,7 @@ function(_cuload_verdict result item)
   string(REGEX REPLACE "_static(_nocallback)?$" "" shared "${stem}")
   _cuload_key_of(key ${shared})
   set(no_forwarders "^(npp(c|s|i[a-z]*)|cufftw|cufftMp|cupti|cufile|cusolverMg|cusolverMp|cusparseLt|cutensor|nvblas\
-|nvToolsExt|nvinfer(_[a-z]+)*|nvonnxparser|nvparsers|nvcuvid|nvidia-encode|nvgraph|nvjpeg(2k)?|nvfatbin|nvshmem_host)$")
+|nvToolsExt|nvinfer(_[a-z]+)*|nvonnxparser|nvparsers|nvcuvid|nvidia-encode|nvgraph|nvjpeg2k|nvfatbin|nvshmem_host)$")
   if(NOT key AND NOT shared MATCHES "${no_forwarders}")
     return()
   endif()

@@ -25,7 +25,7 @@ constexpr bool numbered_from(int next, std::initializer_list<Enum> values) {
 }
 
 static_assert(numbered_from(7, {Library::nvjitlink, Library::curand, Library::cufft, Library::cusparse,
-                                Library::cusolver, Library::nccl, Library::nvml}));
+                                Library::cusolver, Library::nccl, Library::nvml, Library::nvjpeg}));
 static_assert(std::is_copy_constructible_v<OpenLibrary> && std::is_copy_constructible_v<FoundSet>);
 
 void options() {

@@ -215,4 +215,18 @@ CULOAD_LIBRARY_ROW(nvml,
   not_supported = 3;
   cmake_target = "nvml";
 )
+CULOAD_LIBRARY_ROW(nvjpeg,
+  title = "nvJPEG";
+  stem = "nvjpeg";
+  wheel = "nvidia-nvjpeg";
+  conda = "libnvjpeg";
+  apt = "libnvjpeg-{major}-{minor}";
+  headers = "nvjpeg.h";
+  functions = "nvjpeg[A-Z]";
+  version_macros = "nvjpeg.h NVJPEG_VER_MAJOR NVJPEG_VER_MINOR NVJPEG_VER_PATCH";
+  query = "nvjpegGetProperty";
+  absent = 1;
+  not_supported = 9;
+  cmake_target = "nvjpeg";
+)
 // clang-format on
