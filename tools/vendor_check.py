@@ -62,7 +62,7 @@ def unlisted(rows: list[Row], directories: list[Path], flags: list[str]) -> list
     faults = []
     for row in rows:
         listing = (HEADERS / "vendor" / f"{row.key}_names.inc").read_text("utf-8")
-        unexported = " ".join(re.findall(r"^// Not exported: (.*)", listing, re.M)).split()
+        unexported = " ".join(re.findall(r"^// Not (?:exported|in every patch): (.*)", listing, re.M)).split()
         ours = {name for name in declared if row.owns(name)}
         faults += [f"{name} is not listed" for name in sorted(ours - known - set(unexported))]
         faults += [] if ours else [f"no function of {row.key} was found in the headers"]

@@ -184,9 +184,13 @@ class NameList:
 
     def render(self) -> str:
         declared: dict[int, set[tuple[str, str]]] = {}
+        uncertain: set[tuple[str, str]] = set()
         for release in self.releases:
             version, entries = self.version(release), self.entries(release)
+            uncertain |= declared.get(version, entries) ^ entries
             declared[version] = declared.get(version, entries) & entries
+        # Releases that no macro tells apart may differ in these, so such a version goes without them.
+        left_out = sorted({re.split("[(,]", entry)[1] for _, entry in uncertain})
         known = sorted(declared)
         groups: dict[tuple[str, str], list[str]] = {}
         for test, entry in sorted(set().union(*declared.values()), key=lambda item: item[1].split("(", 1)[::-1]):
@@ -197,6 +201,7 @@ class NameList:
             f"// The functions of {self.row['title']}. Written by tools/vendor_names.py from "
             f"{len(known)} releases, {first} to {last}.",
             *(f"// Not exported: {line}" for line in fill(sorted(self.unexported), width=WIDTH - 17)),
+            *(f"// Not in every patch: {line}" for line in fill(left_out, width=WIDTH - 23)),
             "// clang-format off",
             f"#define CULOAD_RELEASE ({release_expression(self.row)})",
         ]
