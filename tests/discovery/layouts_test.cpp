@@ -1,5 +1,5 @@
 // Where Linux distributions, package managers and bundlers put the libraries, and how soon the search may stop.
-#include <cuload/discovery/drivers.hpp>
+#include <cuload/loader/host_driver.hpp>
 #include <random>
 
 #include "support/skip.hpp"
@@ -126,7 +126,7 @@ TEST_CASE("the driver is found where hosts and container runtimes put it") {
     const Linux machine;
     const std::string driver = test::fake_driver({12, 4}).write(machine / machine.at(directory));
     cuload::detail::Directories directories(machine.host);
-    CHECK(find_drivers(Library::driver, {}, machine.host, directories).at(0).path == driver);
+    CHECK(cuload::detail::HostDriver(Library::driver, {}, machine.host, directories).file()->path == driver);
   }
 }
 

@@ -44,6 +44,7 @@ std::string Fake::bytes(const std::string& label) const {
   std::string image = read_file(beside_tests(needs.empty() ? leaf_name : linked_name));
   if (!needs.empty()) overwrite(image, linked_name, here(soname));
   overwrite(image, leaf_name, here(needs.empty() ? soname : needs));
+  if (!linked_by.empty()) overwrite(image, "fake_leaf_with_room_for_a_longer_name", linked_by);
   for (const std::string& name : without) overwrite(image, name + '\0', name.substr(0, name.size() - 1) + '~');
 
   FakeConfig settings = config;
@@ -96,11 +97,13 @@ std::string add_nvrtc(const std::string& directory, const Version& cuda) {
 
 std::string add_cudnn(const std::string& directory, const Version& cudnn, const Version& cuda) {
   Fake main = {cat("libcudnn.so.", cudnn.major), cudnn, "", cuda};
-  const Strings parts =
+  Strings parts =
       cudnn.major < 8 ? Strings{}
       : cudnn.major == 8
           ? Strings{"ops_infer", "ops_train", "cnn_infer", "cnn_train", "adv_infer", "adv_train"}
           : Strings{"graph", "ops", "cnn", "adv", "heuristic", "engines_precompiled", "engines_runtime_compiled"};
+  if (cudnn.major == 9 && cudnn.minor >= 21) parts.emplace_back("engines_tensor_ir");
+  if (cudnn.major == 9 && cudnn.minor >= 22) parts.emplace_back("ext");
   for (const std::string& name : parts) {
     Fake part = {cat("libcudnn_", name, ".so.", cudnn.major), cudnn, "", cuda};
     if (name != parts.front()) part.needs = main.opens.front();

@@ -26,6 +26,8 @@ struct Fake {
   std::vector<std::string> without = {};
   /// What it says as a driver.
   FakeConfig config = {};
+  /// The function that it imports from `needs`, and that it exports if it has no needs.
+  std::string linked_by = {};
 
   [[nodiscard]] std::string bytes(const std::string& label = {}) const;
   /// Writes it into `directory` under its SONAME, or under `name`, and returns the path.

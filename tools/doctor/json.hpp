@@ -32,10 +32,14 @@ std::string json_outcome(const cuload::Result<T>& result) {
 inline std::string json_gpu(const GpuFindings& gpu) {
   Strings devices;
   if (gpu.devices)
-    for (const cuload::DeviceInfo& device : *gpu.devices)
+    for (const cuload::DeviceInfo& device : *gpu.devices) {
+      Strings warnings;
+      for (const std::string& warning : device.warnings) warnings.push_back(json_string(warning));
       devices.push_back(cat("{\"index\": ", device.index, ", \"name\": ", json_string(device.name),
                             ", \"compute_capability\": ", json_version(device.compute_capability),
-                            ", \"memory_bytes\": ", device.memory_bytes, "}"));
+                            ", \"memory_bytes\": ", device.memory_bytes, ", \"warnings\": [",
+                            cuload::detail::join(warnings, ", "), "]}"));
+    }
   Strings members = {json_outcome(gpu.devices), cat("\"devices\": [", cuload::detail::join(devices, ", "), "]")};
   for (const auto& [key, title, outcome] : gpu.computations)
     members.push_back(cat(json_string(key), ": {\"correct\": ", outcome ? "true" : "false", ", \"plan\": ",

@@ -67,9 +67,11 @@ inline Strings gpu_rows(const GpuFindings& gpu) {
   };
   if (!gpu.devices) return {problem(gpu.devices.error())};
   Strings rows;
-  for (const cuload::DeviceInfo& device : *gpu.devices)
+  for (const cuload::DeviceInfo& device : *gpu.devices) {
     rows.push_back(cat(padded(cat("device ", device.index), 13), device.name, ", compute capability ",
                        device.compute_capability, ", ", device.memory_bytes >> 20, " MiB"));
+    for (const std::string& warning : device.warnings) rows.push_back(cat(padded("warning", 13), warning, "."));
+  }
   for (const auto& [key, title, outcome] : gpu.computations)
     rows.push_back(padded(title, 13) + (outcome ? cat("correct (", *outcome, ")") : problem(outcome.error())));
   return rows;

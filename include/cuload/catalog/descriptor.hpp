@@ -31,7 +31,7 @@ struct LibraryDescriptor {
   /// What its DLL's name has before the version, where that is not the stem and "64_".
   const char* dll = "";
   bool on_windows = true;
-  /// What the names of its companion files begin with, and those of them that are opened with it if they are there.
+  /// What the names of its companion files begin with, and those of them that it cannot do without.
   const char* part_prefix = "";
   const char* parts = "";
   /// The library that it lies beside, and is selected and opened with.
@@ -47,6 +47,8 @@ struct LibraryDescriptor {
   const char* build_mark = "";
   /// The libraries that it links or opens by name. Those that the set has are opened first, in this order.
   const char* needs = "";
+  /// Whether other libraries import its functions, so that it must be no older than they are.
+  bool imported = false;
   /// Whether every search looks for it. The others cost nothing until a program or a setting names them.
   bool always_sought = false;
 

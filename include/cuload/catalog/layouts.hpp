@@ -27,11 +27,10 @@ inline constexpr Patterns beside_root = {
     "../../math_libs/{name}/lib64|../../math_libs/{name}/targets/{target}-linux/lib|../math_libs/lib64",
     "../../math_libs/{name}/bin"};
 
-/// Python's package directories below a prefix.
+/// Python's package directories below a prefix. A distribution's Python puts what pip installed, in local, first.
 inline constexpr Patterns site_packages = {
-    "lib/python#/site-packages|lib64/python#/site-packages|lib/pypy#/site-packages"
-    "|local/lib/python#/dist-packages|lib/python#/dist-packages"
-    "|local/lib/python#/site-packages|local/lib64/python#/site-packages",
+    "local/lib64/python#/site-packages|local/lib/python#/site-packages|local/lib/python#/dist-packages"
+    "|lib/python#/site-packages|lib64/python#/site-packages|lib/pypy#/site-packages|lib/python#/dist-packages",
     "Lib/site-packages|Python#/site-packages"};
 
 /// Below a package directory: the folders that NVIDIA's wheels share from CUDA 13 on, and PyTorch's own copies.

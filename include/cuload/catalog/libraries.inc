@@ -21,6 +21,7 @@ CULOAD_LIBRARY_ROW(cudart,
 CULOAD_LIBRARY_ROW(cublas,
   title = "cuBLAS";
   stem = "cublas";
+  imported = true;
   oldest_cuda = 9;
   always_sought = true;
   wheel = "nvidia-cublas";
@@ -38,6 +39,7 @@ CULOAD_LIBRARY_ROW(cublas,
 CULOAD_LIBRARY_ROW(cublaslt,
   title = "cuBLASLt";
   stem = "cublasLt";
+  imported = true;
   oldest_cuda = 9;
   always_sought = true;
   comes_with = "cublas";
@@ -106,6 +108,7 @@ CULOAD_LIBRARY_ROW(driver,
 CULOAD_LIBRARY_ROW(nvjitlink,
   title = "nvJitLink";
   stem = "nvJitLink";
+  imported = true;
   dll = "nvJitLink_";
   oldest_cuda = 12;
   wheel = "nvidia-nvjitlink";
@@ -154,6 +157,7 @@ CULOAD_LIBRARY_ROW(cufft,
 CULOAD_LIBRARY_ROW(cusparse,
   title = "cuSPARSE";
   stem = "cusparse";
+  imported = true;
   first_versions = "11 12 12.6";
   needs = "nvjitlink";
   wheel = "nvidia-cusparse";

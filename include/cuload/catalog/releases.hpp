@@ -15,18 +15,16 @@ struct Release {
   bool has_lt;
   /// Whether cuBLASLt looks NVRTC up by an unversioned name, and so must find the set's copy loaded.
   bool lt_opens_nvrtc;
-  /// The oldest compute capability that the release runs on.
-  Version capability;
   /// What follows a package's name on PyPI. Null where NVIDIA publishes no wheels.
   const char* wheel_suffix;
 };
 
 inline constexpr Release releases[] = {
-    {{9, 0}, {9, 0}, false, false, {3, 0}, nullptr}, {{9, 1}, {9, 1}, false, false, {3, 0}, nullptr},
-    {{9, 2}, {9, 2}, false, false, {3, 0}, nullptr}, {{10, 0}, {10, 0}, false, false, {3, 0}, nullptr},
-    {{10, 1}, {10}, true, false, {3, 0}, nullptr},   {{10, 2}, {10}, true, false, {3, 0}, nullptr},
-    {{11}, {11}, true, true, {3, 5}, "-cu11"},       {{12}, {12}, true, false, {5, 0}, "-cu12"},
-    {{13}, {13}, true, false, {7, 5}, ""},
+    {{9, 0}, {9, 0}, false, false, nullptr}, {{9, 1}, {9, 1}, false, false, nullptr},
+    {{9, 2}, {9, 2}, false, false, nullptr}, {{10, 0}, {10, 0}, false, false, nullptr},
+    {{10, 1}, {10}, true, false, nullptr},   {{10, 2}, {10}, true, false, nullptr},
+    {{11}, {11}, true, true, "-cu11"},       {{12}, {12}, true, false, "-cu12"},
+    {{13}, {13}, true, false, ""},
 };
 
 inline constexpr int oldest_cuda = releases[0].cuda.major;
@@ -88,35 +86,15 @@ inline CudnnRelease cudnn_release(int major) {
   return cudnn_releases[std::clamp(major, oldest_cudnn, newest_cudnn) - oldest_cudnn];
 }
 
-/// The oldest compute capability that a cuDNN release runs on.
-inline Version cudnn_capability(const Version& cudnn) {
-  if (!older(cudnn, {9, 11})) return {7, 5};
-  return cudnn.major >= 9 ? Version{5, 0} : Version{3, 0};
-}
+/// Parts that cuDNN gained within a major, and opens by name like the others.
+struct LaterCudnnPart {
+  Version since;
+  const char* part;
+};
+inline constexpr LaterCudnnPart later_cudnn_parts[] = {{{9, 21}, "engines_tensor_ir"}, {{9, 22}, "ext"}};
 
 /// The Windows builds of these cuDNN releases load zlibwapi.dll, which they do not ship.
 inline constexpr VersionRange cudnn_with_zlibwapi = {{8, 3}, {8, 9, 3}};
-
-/// The newest CUDA that a branch of the Linux driver runs. Unknown for a branch that is not listed.
-inline Version cuda_of_driver_branch(int branch) {
-  struct Row {
-    int branch;
-    Version cuda;
-  };
-  constexpr Row rows[] = {{384, {9, 0}},  {390, {9, 1}},  {396, {9, 2}},  {410, {10, 0}}, {418, {10, 1}},
-                          {440, {10, 2}}, {450, {11, 0}}, {455, {11, 1}}, {460, {11, 2}}, {465, {11, 3}},
-                          {470, {11, 4}}, {495, {11, 5}}, {510, {11, 6}}, {515, {11, 7}}, {520, {11, 8}},
-                          {525, {12, 0}}, {530, {12, 1}}, {535, {12, 2}}, {545, {12, 3}}, {550, {12, 4}},
-                          {555, {12, 5}}, {560, {12, 6}}, {570, {12, 8}}, {575, {12, 9}}, {580, {13, 0}}};
-  for (const Row& row : rows)
-    if (row.branch == branch) return row.cuda;
-  return {};
-}
-
-/// Whether a driver that reports `driver` runs a cudart. From CUDA 11 on, the major alone decides.
-inline bool driver_runs(const Version& driver, const Version& cuda) {
-  return compare(cuda.major >= 11 ? Version{cuda.major} : Version{cuda.major, cuda.minor}, driver) <= 0;
-}
 
 /// CUDA's own encoding of a version, as in 12040.
 constexpr Version decode_cuda_version(std::int64_t number) {

@@ -92,6 +92,8 @@ class ConvVendor final : public LtVendor {
   Result<const cudnn::Table&> open_cudnn() {
     auto api = device_.set.cudnn();
     if (!api || device_.cudnn_handle.get()) return api;
+    if (const auto misfit = misfit_in(device_.set, Library::cudnn, device_.info); misfit && misfit->gpu_too_old)
+      return unsupported(misfit->cause);
     if (!api->has("cudnnBackendExecute")) return unsupported("the fast path needs cuDNN 8 or later");
     if (const auto status = HandlePool<cudnn::Handle>::lend(
             device_.cudnn_handle, device_, device_.set.handle(Library::cudnn), api->cudnnCreate, api->cudnnDestroy))

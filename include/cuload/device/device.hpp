@@ -203,7 +203,7 @@ class Device : public PrimaryContext {
     const auto found = describe_device(api, index);
     if (!found) return found.error();
     info = *found;
-    if (auto ok = check_capability(set, info); !ok) return ok;
+    if (auto ok = check_fit(set, info); !ok) return ok;
     if (auto ok = check("cuDeviceGet", api.cuDeviceGet(&device, index)); !ok) return ok;
     target.capability = info.compute_capability.major * 10 + info.compute_capability.minor;
     for (const auto& [field, attribute] :

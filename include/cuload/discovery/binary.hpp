@@ -1,6 +1,8 @@
 // Bounded reading of untrusted library files, and the facts that the ELF and PE readers take from them.
 #pragma once
 
+#include <array>
+
 #include "../core/callback.hpp"
 #include "../platform/os.hpp"
 #include "limits.hpp"
@@ -30,15 +32,19 @@ class ByteSource {
   std::string read(std::uint64_t offset, std::uint64_t count) {
     if (offset >= size_) return {};
     count = std::min(count, size_ - offset);
-    if (count > window_size / 2) return fetch(offset, count);
-    const auto length = static_cast<std::size_t>(count);
+    if (count > 2 * page_size) return fetch(offset, count);
     // Headers and names lie in clusters, so one read from the file serves several small ones.
-    if (offset < window_at_ || offset - window_at_ + length > window_.size()) {
-      window_at_ = offset - offset % (window_size / 2);
-      window_ = fetch(window_at_, std::min<std::uint64_t>(window_size, size_ - window_at_));
+    auto piece = std::find_if(pieces_.begin(), pieces_.end(), [&](const Piece& kept) {
+      return offset >= kept.at && offset - kept.at + count <= kept.bytes.size();
+    });
+    if (piece == pieces_.end()) {
+      piece = pieces_.begin() + static_cast<std::ptrdiff_t>(next_piece_++ % pieces_.size());
+      piece->at = offset - offset % page_size;
+      const std::uint64_t end = offset + count + page_size / 4;
+      piece->bytes = fetch(piece->at, std::min(end + page_size - end % page_size, size_) - piece->at);
     }
-    const auto at = static_cast<std::size_t>(offset - window_at_);
-    return at < window_.size() ? window_.substr(at, length) : std::string();
+    const auto at = static_cast<std::size_t>(offset - piece->at);
+    return at < piece->bytes.size() ? piece->bytes.substr(at, static_cast<std::size_t>(count)) : std::string();
   }
 
   /// The NUL-terminated string at `offset`, cut at `limit`.
@@ -51,7 +57,11 @@ class ByteSource {
   }
 
  private:
-  static constexpr std::size_t window_size = 2048;
+  static constexpr std::size_t page_size = 4096;
+  struct Piece {
+    std::uint64_t at = 0;
+    std::string bytes;
+  };
 
   std::string fetch(std::uint64_t offset, std::uint64_t count) {
     exhausted_ = exhausted_ || count > max_bytes_per_file - bytes_read_;
@@ -64,8 +74,8 @@ class ByteSource {
 
   std::uint64_t size_;
   Read read_;
-  std::string window_;
-  std::uint64_t window_at_ = 0;
+  std::array<Piece, 8> pieces_;
+  std::size_t next_piece_ = 0;
   std::size_t bytes_read_ = 0;
   bool exhausted_ = false;
 };
@@ -104,6 +114,9 @@ struct Binary {
   Version version;
   /// Where the string constants are.
   Extent constants;
+  /// An ELF file's dynamic symbols, their names and their versions, and the offset of the versions that it needs.
+  Extent symbols, names, versions;
+  std::optional<std::uint64_t> version_needs;
   std::vector<Extent> mapped;
   /// The file offset of an exported symbol's code or data.
   Callback<std::optional<std::uint64_t>(std::string_view)> find_export;

@@ -80,7 +80,7 @@ class BundleBuilder {
     if (library == Library::cudart) bundle_.version.patch = -1;  // a build number, which no query reports
     for (const Library other : all_libraries)
       if (other != library && family_of(other) == library) take(other, "", links(main(), other));
-    for (const std::string& part : words_of(descriptor_of(library).parts)) take(library, part, false);
+    for (const std::string& part : words_of(descriptor_of(library).parts)) take(library, part, true);
     if (library == Library::cudnn) take_cudnn_parts();
     bundle_.files.push_back(main_);
     if (library == Library::cudnn && system_ == System::windows && main().in_the_running()) take_zlib();
@@ -98,6 +98,18 @@ class BundleBuilder {
     return !version.known() || version.major == main().name.version.major;
   }
 
+  /// Why a sibling of the right name and major cannot serve. Empty if it can.
+  std::string objection(const Candidate& file) {
+    if (!file.in_the_running()) return "is unusable: " + file.detail;
+    const bool other_build = abi_of(file).known() && bundle_.abi.known() && !same_abi(abi_of(file), bundle_.abi);
+    if (compare(file.version, bundle_.version) != 0 || other_build)
+      return cat("is from another release (", file.version, " beside ", bundle_.version, ")");
+    const std::string missing = main().missing_import(file);
+    return missing.empty()
+               ? ""
+               : cat("is from another release: that ", descriptor_of(file.library()).title, " lacks ", missing);
+  }
+
   /// Takes the best sibling of this name: a resident one, else the first, which has the fullest version in its
   /// name.
   void take(Library library, const std::string& part, bool required) {
@@ -108,8 +120,7 @@ class BundleBuilder {
     for (const std::size_t i : named == parts.end() ? Companions::Indices() : named->second) {
       const Candidate& file = files_[i];
       if (!of_main_major(i)) continue;
-      const bool other_build = abi_of(file).known() && bundle_.abi.known() && !same_abi(abi_of(file), bundle_.abi);
-      if (!file.in_the_running() || compare(file.version, bundle_.version) != 0 || other_build) {
+      if (!objection(file).empty()) {
         if (!rejected || file.verdict > rejected->verdict) rejected = &file;
       } else if (!best || (file.resident && !files_[*best].resident)) {
         best = i;
@@ -121,26 +132,46 @@ class BundleBuilder {
       if (files_[*best].built_for.known()) bundle_.abi = files_[*best].built_for;
     } else if (required && main().in_the_running()) {
       if (!rejected)
-        return main().lose(Verdict::incomplete, cat(spell_name(system_, library, part, {main().name.version.major}),
-                                                    " is missing from its directory"));
-      const std::string why = rejected->in_the_running() ? cat("is from another release (", rejected->version,
-                                                               " beside ", bundle_.version, ")")
-                                                         : cat("is unusable: ", rejected->detail);
+        return main().lose(Verdict::incomplete,
+                           cat(spell_companion(library, part), " is missing from its directory"));
       const bool explains =
           rejected->verdict == Verdict::conflict || rejected->verdict == Verdict::needs_newer_glibc;
       main().lose(explains ? rejected->verdict : Verdict::incomplete,
-                  cat("its ", file_name(rejected->path), " ", why));
+                  cat("its ", file_name(rejected->path), " ", objection(*rejected)));
+      if (rejected->verdict == Verdict::unreadable)
+        main().fix = "let this user read " + native_path(rejected->path);
     }
+  }
+
+  /// NVRTC's builtins have the minor in their name.
+  std::string spell_companion(Library library, const std::string& part) {
+    if (library != Library::nvrtc) return spell_name(system_, library, part, {main().name.version.major});
+    const Version& version = bundle_.version;
+    if (version.minor >= 0) return spell_name(system_, library, part, {version.major, version.minor});
+    return replace_all(spell_name(system_, library, part, {version.major}), cat(version.major),
+                       cat(version.major, system_ == System::windows ? "*" : ".*"));
   }
 
   void take_cudnn_parts() {
     const std::string_view always = cudnn_release(main().version.major).parts;
     if (always.empty()) return;
-    const Strings listed = split(always, " ");
     // Only the parts of known majors can be insisted on.
-    for (const std::string& part : listed) take(Library::cudnn, part, main().version.major <= newest_cudnn);
-    for (const auto& entry : beside_main(Library::cudnn))
-      if (!has_item(listed, entry.first)) take(Library::cudnn, std::string(entry.first), false);
+    const bool known = main().version.major <= newest_cudnn;
+    Strings listed = split(always, " ");
+    for (const std::string& part : listed) take(Library::cudnn, part, known);
+    const auto take_more = [&](const std::string& part, bool required) {
+      if (has_item(listed, part)) return;
+      listed.push_back(part);
+      take(Library::cudnn, part, required);
+    };
+    // The parts so far have told the minor.
+    for (const auto& [since, part] : later_cudnn_parts)
+      if (bundle_.version.major == since.major && !older(bundle_.version, since)) take_more(part, true);
+    for (const std::size_t index : std::vector(bundle_.files))
+      for (const std::string& need : files_[index].needs)
+        if (const auto name = parse_name(need); name && name->library == Library::cudnn && !name->part.empty())
+          take_more(name->part, true);
+    for (const auto& entry : beside_main(Library::cudnn)) take_more(std::string(entry.first), false);
   }
 
   /// zlibwapi.dll may be anywhere in the search: people are told to put it on PATH.
@@ -156,10 +187,9 @@ class BundleBuilder {
       else if (!best || (files_[i].directory == main().directory && !files_[*best].resident))
         best = i;
     }
-    if (best)
-      bundle_.files.insert(bundle_.files.begin(), *best);
-    else
-      main().lose(Verdict::incomplete, cat("it needs zlib, and zlibwapi.dll ", why));
+    if (best) return static_cast<void>(bundle_.files.insert(bundle_.files.begin(), *best));
+    main().lose(Verdict::incomplete, cat("it needs zlib, and zlibwapi.dll ", why));
+    main().fix = "put a 64-bit zlibwapi.dll beside cuDNN or on PATH, or use cuDNN 8.9.4 or later";
   }
 
   Candidates& files_;

@@ -17,6 +17,8 @@ struct Candidate : FileFacts {
   bool pinned = false;
   /// The library for want of which it is `incomplete`, if that is another one.
   Library lacks = Library::none;
+  /// What to do about it, where the verdict alone does not tell.
+  std::string fix = {};
 
   [[nodiscard]] Library library() const { return name.library; }
   /// Whether it is the file that a library is opened by, rather than one that comes along.
@@ -24,6 +26,14 @@ struct Candidate : FileFacts {
     return name.part.empty() && family_of(library()) == library() && library() != Library::none;
   }
   [[nodiscard]] bool in_the_running() const { return verdict == Verdict::usable; }
+
+  /// The first function that it imports from `other`'s library and that `other` lacks. Or empty.
+  [[nodiscard]] std::string missing_import(const Candidate& other) const {
+    if (linkage && other.linkage)
+      for (const Import& import : linkage->imports)
+        if (import.from == other.library() && !other.linkage->may_export(import.name)) return import.name;
+    return {};
+  }
 
   void lose(Verdict why, std::string words) {
     verdict = why;

@@ -51,6 +51,14 @@ class Directories {
   }
   bool has(const std::string& directory) { return status(directory).kind == FileKind::directory; }
 
+  /// As `os::real_path`, which asks about every part of a path, but once for all the plain files of a directory.
+  std::string real_path(const std::string& file) {
+    if (os::may_be_link(file)) return os::real_path(file);
+    const auto [entry, fresh] = real_paths_.insert({parent_path(file), {}});
+    if (fresh) entry->second = os::real_path(entry->first);
+    return join_path(entry->second, file_name(file));
+  }
+
   struct LinkerCache {
     Strings paths;
     /// Why it was not read, if that is worth a word. The system's other directories still serve.
@@ -190,6 +198,7 @@ class Directories {
   std::size_t names_ = 0;
   std::map<FileId, Contents> listings_;
   std::map<std::string, FileStatus> statuses_;
+  std::map<std::string, std::string> real_paths_;
   std::map<std::pair<const void*, std::string>, Strings> expansions_;
   std::optional<LinkerCache> linker_cache_;
 };

@@ -48,19 +48,27 @@ inline Dynamic read_dynamic(std::string_view table, const Binary& binary) {
   return dynamic;
 }
 
-inline Version newest_glibc(ByteSource& source, std::uint64_t needs_offset, std::uint64_t strings) {
+/// Calls `use` with the offsets among the names of each needed file and version, and that version's index.
+template <class Use>
+void each_version_need(ByteSource& source, std::uint64_t needs_offset, Use use) {
   const std::string table = source.read(needs_offset, 4096);
-  Version newest;
   std::size_t steps = 0;
   for (std::uint64_t need = 0, next_need = 1; next_need && steps < max_entries; need += next_need) {
     for (std::uint64_t aux = need + little(table, need + 8, 4), next = 1; next && steps++ < max_entries;
          aux += next) {
-      const std::string text = source.read(strings + little(table, aux + 8, 4), 15);
-      if (starts_with(text, "GLIBC_")) newest = std::max(newest, leading_version(text.substr(6)), older);
+      use(little(table, need + 4, 4), little(table, aux + 8, 4), little(table, aux + 6, 2));
       next = little(table, aux + 12, 4);
     }
     next_need = little(table, need + 12, 4);
   }
+}
+
+inline Version newest_glibc(ByteSource& source, std::uint64_t needs_offset, std::uint64_t strings) {
+  Version newest;
+  each_version_need(source, needs_offset, [&](std::uint64_t, std::uint64_t version, std::uint64_t) {
+    const std::string text = source.read(strings + version, 15);
+    if (starts_with(text, "GLIBC_")) newest = std::max(newest, leading_version(text.substr(6)), older);
+  });
   return newest;
 }
 
@@ -95,6 +103,19 @@ inline Extent find_constants(std::string_view sections, std::uint64_t file_size)
     if (program_bits && read_only) return {little(sections, at + 24, 8), little(sections, at + 32, 8)};
   }
   return {0, file_size};
+}
+
+inline void find_symbol_tables(std::string_view sections, Binary& binary) {
+  const auto extent = [&](std::uint64_t at) {
+    return Extent{little(sections, at + 24, 8), little(sections, at + 32, 8)};
+  };
+  for (std::size_t at = 0; at + 64 <= sections.size(); at += 64) {
+    const std::uint64_t type = little(sections, at + 4, 4);
+    if (type == 0x6fffffff) binary.versions = extent(at);
+    if (type != 11) continue;
+    binary.symbols = extent(at);
+    binary.names = extent(64 * little(sections, at + 40, 4));
+  }
 }
 
 /// `source` must outlive calls of the result's `find_export`.
@@ -136,6 +157,8 @@ inline Binary read(ByteSource& source) {
     binary.run_path = source.text(*dynamic.strings + *list, max_run_path_bytes);
   if (dynamic.version_needs) binary.glibc = newest_glibc(source, *dynamic.version_needs, *dynamic.strings);
   binary.constants = find_constants(sections, source.size());
+  binary.version_needs = dynamic.version_needs;
+  find_symbol_tables(sections, binary);
   Binary layout;
   layout.mapped = binary.mapped;
   binary.find_export = [&source, dynamic, layout](std::string_view name) -> std::optional<std::uint64_t> {

@@ -2,58 +2,10 @@
 #pragma once
 
 #include "../core/message.hpp"
+#include "advice.hpp"
 #include "search.hpp"
-#include "select.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
-
-/// The commands that install a library for one release. `cuda` is its version, as exactly as that is known.
-inline std::string install_advice(Library library, const Release& release, const Version& cuda = {}) {
-  const LibraryDescriptor& descriptor = descriptor_of(library);
-  const bool apart = descriptor.ships == Ships::apart;
-  std::string advice = apart ? cat(descriptor.title, " is a separate install from the CUDA Toolkit: ") : "";
-  if (release.wheel_suffix)
-    advice +=
-        cat("pip install ", descriptor.wheel, apart ? cat("-cu", release.cuda) : release.wheel_suffix, ", or ");
-  advice += "conda install -c conda-forge ";
-  advice += release.cuda.major >= 12 ? cat(descriptor.conda, " cuda-version=", release.cuda)
-                                     : cat(apart ? cat(descriptor.conda, " ") : "", "cudatoolkit=", release.cuda);
-  if (os::system == System::windows || !release.wheel_suffix || cuda.minor < 0) return advice;
-  const std::string package = replace_all(descriptor.apt, "{major}", cat(cuda.major));
-  return cat(advice, ", or from NVIDIA's repository apt install ",
-             replace_all(package, "{minor}", cat(cuda.minor)));
-}
-
-/// The release to recommend: the set's, else the newest that the request, the driver and the GPU allow.
-inline Release advisable_release(const Request& request, const Selection& selection, const Version& driver) {
-  if (selection.release) return *selection.release;
-  for (std::size_t i = std::size(releases); i-- > 0;)
-    if (request.components[Library::cudart].range.value.contains(releases[i].cuda) &&
-        driver_runs(driver, releases[i].cuda) && compare(request.capability, releases[i].capability) >= 0)
-      return releases[i];
-  return newest_release;
-}
-
-inline std::string fix_for(const Candidate& file, const std::string& install) {
-  if (contains(file.detail, "zlibwapi"))
-    return "put a 64-bit zlibwapi.dll beside cuDNN or on PATH, or use cuDNN 8.9.4 or later";
-  switch (file.verdict) {
-    case Verdict::lfs_pointer: return "run git lfs pull where that file came from, or " + install;
-    case Verdict::dangling_link:
-    case Verdict::flattened_link: return "copy the install again with its links intact (cp -a), or " + install;
-    case Verdict::unreadable: return "check the path and its permissions, or " + install;
-    case Verdict::wrong_architecture:
-      return "build this program for the library's architecture (CUDA is 64-bit only), or " + install;
-    case Verdict::needs_newer_glibc: return "use a system with that glibc, or an older build of the library";
-    case Verdict::driver_too_old: return "update the NVIDIA driver, or " + install;
-    case Verdict::conflict: return "use the copy that is loaded, or load this one before the other";
-    case Verdict::empty:
-    case Verdict::truncated:
-    case Verdict::damaged:
-    case Verdict::incomplete: return "reinstall it: " + install;
-    default: return install;
-  }
-}
 
 inline ErrorCode code_for(Verdict verdict) {
   switch (verdict) {
@@ -65,17 +17,6 @@ inline ErrorCode code_for(Verdict verdict) {
     case Verdict::conflict: return ErrorCode::conflict;
     default: return ErrorCode::unusable;
   }
-}
-
-/// Of a library's candidates, the one that came closest. Under a pin only the pinned ones count.
-inline const Candidate* closest_candidate(Library library, const Request& request, const Candidates& candidates) {
-  const Candidate* closest = nullptr;
-  for (const Candidate& file : candidates) {
-    if (file.library() != library || !file.is_main() || file.verdict <= Verdict::not_pinned) continue;
-    if (request.components[library].pin.given() && !file.pinned) continue;
-    if (!closest || file.verdict > closest->verdict) closest = &file;
-  }
-  return closest;
 }
 
 inline std::string origin_text(const Candidate& file) {
@@ -116,16 +57,6 @@ inline void add_section(Strings& lines, const char* heading, const Strings& sect
   if (section.size() > most_shown) lines.push_back(cat("  and ", section.size() - most_shown, " more"));
 }
 
-/// What to do about a library that a selection lacks. Where it only lacks another, that one is what to see to.
-inline std::string remedy(Library library, const Request& request, const Selection& selection,
-                          const Release& release) {
-  const Candidate* closest = closest_candidate(library, request, selection.candidates);
-  if (closest && closest->lacks != Library::none) return remedy(closest->lacks, request, selection, release);
-  const std::optional<Bundle>& cudart = selection.chosen[Library::cudart];
-  const std::string install = install_advice(library, release, cudart ? cudart->version : request.fixed_cuda);
-  return closest ? fix_for(*closest, install) : install;
-}
-
 /// Why a library cannot be had at all on this system or under this release. Nothing if it can.
 inline std::optional<Error> never_available(Library library, const std::optional<Release>& release) {
   const LibraryDescriptor& descriptor = descriptor_of(library);
@@ -140,8 +71,9 @@ inline std::optional<Error> never_available(Library library, const std::optional
 }
 
 /// Why a selection has no `library`. The first line is the cause, the second the fix, the third what settings say.
+/// `record` is a package manager's record of the library, if one is left.
 inline Error explain(Library library, const Request& request, const Search& search, const Selection& selection,
-                     const Version& driver, const Strings& warnings) {
+                     const Version& driver, const Strings& warnings, const std::string& record = {}) {
   if (auto error = never_available(library, selection.release)) return *error;
   const std::string title = descriptor_of(library).title;
   const Setting<std::string>& pin = request.components[library].pin;
@@ -157,7 +89,12 @@ inline Error explain(Library library, const Request& request, const Search& sear
   } else {
     cause = closest ? cat("no usable ", title, ": ", cause)
                     : cat(title, " was not found", selection.release ? cat(" for CUDA ", release.cuda) : "");
-    fix += cat("; if it is installed elsewhere, add that directory to CULOAD_PATH");
+    if (!closest && !record.empty()) {
+      cause += cat(", though ", native_path(record), " says that it is installed");
+      fix = "reinstall it: " + package_commands({library, release, {}, {}, manager_of(record), true});
+    }
+    if (!closest || is_cured_by_another_copy(*closest))
+      fix += "; if it is installed elsewhere, add that directory to CULOAD_PATH";
   }
 
   Strings notes;

@@ -17,8 +17,14 @@ struct Host {
   std::string launched_as;
   /// The shared object that called `load`, if the executable did not.
   std::string module;
+  /// The working directory at the load, since parts of the search may come later.
+  std::string directory;
   Strings resident;
   SearchLimits limits;
+
+  [[nodiscard]] std::string real_path(const std::string& path) const {
+    return os::real_path(is_absolute(path) || directory.empty() ? path : join_path(directory, path));
+  }
 
   /// A variable's value, or nothing if it is unset. Windows ignores the case of names.
   [[nodiscard]] std::optional<std::string> variable(std::string_view name) const {
@@ -42,6 +48,7 @@ inline Host current_host(bool use_environment, const void* caller = "an address 
     return host;
   }
   host.executable = os::executable_path();
+  host.directory = os::real_path(".");
   if (use_environment) {
     host.environment = os::environment();
     host.launched_as = os::launch_path();

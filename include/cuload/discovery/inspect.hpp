@@ -5,6 +5,7 @@
 #include "elf.hpp"
 #include "fingerprint.hpp"
 #include "host.hpp"
+#include "imports.hpp"
 #include "pe.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -21,6 +22,7 @@ struct FileFacts {
   /// For a library with versions of its own: the cuBLAS ABI of the release that it was built for, if it says.
   Version built_for = {};
   Strings needs = {};
+  std::shared_ptr<const Linkage> linkage = {};
 };
 
 /// A CUDA library needs twenty others at most. Every candidate keeps its list.
@@ -89,6 +91,7 @@ inline FileFacts read_facts(ByteSource& source, const std::string& name, const H
     return {Verdict::damaged, cat("damaged: it needs more than ", max_needs, " libraries"), facts.name,
             facts.soname};
   facts.needs = binary.needs;
+  facts.linkage = read_linkage(source, binary, facts.name.library);
   refine(facts.version, binary.version);
   if (is_stub(source, binary, facts.name.library)) {
     facts.verdict = Verdict::stub;

@@ -1,6 +1,8 @@
 // Finds the library directories of one install, from whichever part of it is named.
 #pragma once
 
+#include <set>
+
 #include "python.hpp"
 #include "request.hpp"
 
@@ -14,6 +16,7 @@ class Installs {
   Strings wheels_in(const Strings& package_directories) {
     Strings found;
     for (const std::string& packages : package_directories) {
+      if (directories_.has(packages)) record_directories.insert(packages);
       extend(found, directories_.expand(packages, layouts::shared_wheels));
       const std::string nvidia = join_path(packages, "nvidia");
       for (const Library library : families)
@@ -24,8 +27,8 @@ class Installs {
     }
     return found;
   }
-  Strings wheels_of(const std::string& prefix) {
-    return wheels_in(package_directories(prefix, directories_, host_));
+  Strings wheels_of(const std::string& prefix, bool as_interpreter = false) {
+    return wheels_in(package_directories(prefix, directories_, host_, as_interpreter));
   }
 
   /// The library directories of whatever a person may point at: a root, a library directory, its bin or include,
@@ -54,6 +57,9 @@ class Installs {
       found = wheels_in({directory.substr(0, at)});
     return found.empty() ? library_directories(install_root(directory), false) : found;
   }
+
+  /// The package directories that have been looked in.
+  std::set<std::string> record_directories;
 
  private:
   static void extend(Strings& list, const Strings& more) { list.insert(list.end(), more.begin(), more.end()); }

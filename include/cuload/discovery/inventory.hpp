@@ -31,14 +31,18 @@ class Inventory {
   Inventory(const Request& request, const Host& host, Directories& directories, Steer steer)
       : request_(request), host_(host), directories_(directories), steer_(std::move(steer)) {}
 
-  Candidates take(const Search& search, Strings& warnings) {
+  /// With a `walk`, `search` is its plan so far, which grows only as far as it is needed.
+  Candidates take(const Search& search, Strings& warnings, SourceWalk* walk = nullptr) {
     residents();
     for (const Library library : families) pinned_file(library);
     std::set<FileId> scanned;
-    for (const Place& place : search.places) {
+    for (std::size_t next = 0;; ++next) {
       finish_new_files();
       steer();
       if (directories_.excess() || (rivals_ && rivals_->empty())) break;
+      while (next == search.places.size() && walk && walk->advance()) continue;
+      if (next == search.places.size()) break;
+      const Place& place = search.places[next];
       // Several sources usually lead to one toolkit, and the first has the credit.
       if (place.pinned == Library::none && directories_.has(place.directory) &&
           !scanned.insert(directories_.status(place.directory).id).second)
@@ -160,7 +164,7 @@ class Inventory {
       if (count == files_.size() || !file.is_main() || !file.in_the_running()) continue;
       if (!could_complete_rival(abi_of(file))) continue;
       // A link to one file of an install brings the rest of that install's directory along.
-      const std::string real = os::real_path(file.path);
+      const std::string real = directories_.real_path(file.path);
       learn_from_name(file, file_name(real));
       if (file_name(parent_path(real)) == "stubs")
         file.lose(Verdict::stub, cat("a link to the stub ", native_path(real)));

@@ -3,6 +3,7 @@
 
 #include "bundle.hpp"
 #include "directories.hpp"
+#include "search.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -96,6 +97,26 @@ inline void consult_neighbours(Candidate& file, Directories& directories) {
     abi = release->cublas;
   }
   if (cuda_majors_of(file.library(), file.version).contains({abi.major})) file.built_for = abi;
+}
+
+/// A record that says that a library is installed for `cuda`, for when no file of it was found. Or empty.
+inline std::string leftover_record(Library library, const Version& cuda, const Search& search,
+                                   Directories& directories) {
+  const std::string wheel = replace_all(descriptor_of(library).wheel, "-", "_");
+  for (const std::string& directory : search.record_directories) {
+    if (file_name(directory) == "conda-meta") {
+      const Strings& records = directories.matches(directory, cat(descriptor_of(library).conda, "-#"));
+      if (!records.empty()) return join_path(directory, records[0]);
+      continue;
+    }
+    for (const std::string& name : directories.matches(directory, wheel + "*")) {
+      const auto record = parse_wheel_record(name, wheel);
+      // Only the wheels of CUDA 13 and later have no major in their names.
+      if (record && (record->cuda.known() ? compare(record->cuda, cuda) == 0 : compare(cuda, {13}) >= 0))
+        return join_path(directory, name);
+    }
+  }
+  return {};
 }
 
 /// These are hints: the library's own query confirms them once it is open.

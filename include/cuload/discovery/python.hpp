@@ -22,17 +22,52 @@ inline std::string prefix_of_programs(const std::string& directory) {
   return name == "bin" || name == "scripts" ? parent_path(directory) : directory;
 }
 
-/// The package directories of a prefix, then those of the base install if a virtual environment inherits them.
-inline Strings package_directories(const std::string& prefix, Directories& directories, const Host& host) {
-  Strings found = directories.expand(prefix, layouts::site_packages);
-  if (found.empty()) return found;
+/// The Python that a package directory is for, as in "3.12". Debian's shared directory gives "3", and Windows's
+/// plain Lib nothing.
+inline Version python_of(const std::string& packages) {
+  const std::string name = file_name(parent_path(packages));
+  const Version version = leading_version(name.substr(std::min(name.find_first_of("0123456789"), name.size())));
+  if (version.major < 30) return version;
+  const std::string digits = cat(version.major);  // Python312
+  return {digits[0] - '0', leading_version(digits.substr(1)).major};
+}
+
+/// The package directories below `prefix` that a Python of `version` reads.
+inline void add_packages(Strings& found, const std::string& prefix, const Version& version,
+                         Directories& directories) {
+  if (!is_absolute(prefix)) return;
+  for (std::string& packages : directories.expand(prefix, layouts::site_packages))
+    if (compare(python_of(packages), version) == 0) found.push_back(std::move(packages));
+}
+
+/// Where `pip install --user` puts things. Empty if Python is told to ignore that.
+inline std::string user_prefix(const Host& host) {
+  if (!host.variable("PYTHONNOUSERSITE").value_or("").empty()) return {};
+  const char* usual = host.system == System::windows ? "%APPDATA%/Python" : "~/.local";
+  return typed_path(host.variable("PYTHONUSERBASE").value_or(usual), host);
+}
+
+/// The package directories that the Python of a prefix reads, in its order: a virtual environment's own, the
+/// user's, and the base install's. Without `as_interpreter`, a prefix that is no virtual environment gives its own
+/// only.
+inline Strings package_directories(const std::string& prefix, Directories& directories, const Host& host,
+                                   bool as_interpreter = false) {
+  Strings own = directories.expand(prefix, layouts::site_packages);
+  if (own.empty()) return own;
   const std::string settings = read_start(prefix + "/pyvenv.cfg", 1 << 14);
-  if (lower(venv_setting(settings, "include-system-site-packages")) != "true") return found;
-  const std::string home = typed_path(venv_setting(settings, "home"), host);
-  if (!is_absolute(home)) return found;
-  for (std::string& base : directories.expand(prefix_of_programs(home), layouts::site_packages))
-    found.push_back(std::move(base));
-  return found;
+  Version version = python_of(own[0]);
+  for (const char* key : {"version", "version_info"})
+    if (!version.known()) version = leading_version(venv_setting(settings, key));
+  if (settings.empty()) {
+    Strings all;
+    if (as_interpreter) add_packages(all, user_prefix(host), version, directories);
+    all.insert(all.end(), own.begin(), own.end());
+    return all;
+  }
+  if (lower(venv_setting(settings, "include-system-site-packages")) != "true") return own;
+  add_packages(own, user_prefix(host), version, directories);
+  add_packages(own, prefix_of_programs(typed_path(venv_setting(settings, "home"), host)), version, directories);
+  return own;
 }
 
 /// The package directory that a file lies in, or an empty string.
@@ -57,7 +92,7 @@ inline Strings hosting_prefixes(const Host& host) {
     return prefixes;
   }
   if (!host.launched_as.empty())
-    prefixes.push_back(prefix_of_programs(os::real_path(parent_path(host.launched_as))));
+    prefixes.push_back(prefix_of_programs(host.real_path(parent_path(host.launched_as))));
   // A virtual environment does not see its base's packages, unless its pyvenv.cfg says so.
   if (prefixes.empty() || !is_file(prefixes[0] + "/pyvenv.cfg"))
     prefixes.push_back(prefix_of_programs(parent_path(host.executable)));
@@ -75,12 +110,6 @@ inline Strings interpreter_prefixes(const std::string& program, const Host& host
   const std::string prefix = prefix_of_programs(directory);
   if (is_file(prefix + "/pyvenv.cfg")) return {prefix};
   return {prefix, prefix_of_programs(parent_path(os::real_path(program)))};
-}
-
-/// Where `pip install --user` puts things.
-inline std::string user_prefix(const Host& host) {
-  const char* usual = host.system == System::windows ? "%APPDATA%/Python" : "~/.local";
-  return typed_path(host.variable("PYTHONUSERBASE").value_or(usual), host);
 }
 
 }}}  // namespace cuload::v1::detail

@@ -1,7 +1,8 @@
 // What a load asks for, once Options and the CULOAD_* variables have been read and reconciled.
 #pragma once
 
-#include "../catalog/releases.hpp"
+#include "../catalog/drivers.hpp"
+#include "../catalog/gpus.hpp"
 #include "../core/error.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {

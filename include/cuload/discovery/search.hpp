@@ -24,6 +24,8 @@ struct NamedRoot {
 struct Search {
   std::vector<Place> places;
   std::vector<NamedRoot> roots;
+  /// Python's package directories and conda's conda-meta, where a package's record may outlive its files.
+  Strings record_directories;
   Strings warnings;
 };
 

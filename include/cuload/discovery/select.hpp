@@ -103,9 +103,9 @@ class Selector {
     const Component& component = request_.components[file.library()];
     const std::string what = cat(descriptor_of(file.library()).title, " ", bundle.version);
     const auto release = file.library() == Library::cudart ? find_release(file.name.version) : std::nullopt;
-    const Version needed = release                            ? release->capability
-                           : file.library() == Library::cudnn ? cudnn_capability(bundle.version)
-                                                              : Version{};
+    // The toolkit's other libraries stand or fall with their cudart.
+    const GpuRange gpus =
+        release || file.library() == Library::cudnn ? gpu_range(file.library(), bundle.version, {}) : GpuRange{};
     file.version = bundle.version;
     if (component.pin.given() && !file.pinned)
       file.lose(Verdict::not_pinned, cat("not the one that ", component.pin.origin, " names"));
@@ -116,9 +116,9 @@ class Selector {
     else if (release && !file.resident && !driver_runs(driver_, bundle.version))
       file.lose(Verdict::driver_too_old,
                 cat("it is CUDA ", bundle.version, ", but the driver supports CUDA ", driver_, " at most"));
-    else if (compare(request_.capability, needed) < 0)
+    else if (gpus.is_too_old(request_.capability))
       file.lose(Verdict::device_too_old,
-                cat(what, " needs compute capability ", needed, ", but the GPU has ", request_.capability));
+                cat(what, " needs compute capability ", gpus.oldest, ", but the GPU has ", request_.capability));
     else if (const Candidate* anchor = contradicting_resident(bundle))
       file.lose(file.pinned ? Verdict::conflict : Verdict::wrong_major,
                 cat("it is for ", cuda_text(bundle.abi), ", but the process has already loaded ",
@@ -154,28 +154,53 @@ class Selector {
     return cuda_majors_of(files()[bundle.main()].library(), bundle.version).contains({release.cuda.major});
   }
 
-  /// The first of a bundle's needs that it cannot do without and that `has` denies, or `Library::none`.
-  template <class Has>
-  Library unmet_need(const Bundle& bundle, Has has) {
+  /// The first function that `user` imports and that `provider` lacks. Or empty.
+  std::string missing_import(const Bundle& user, const Bundle& provider) {
+    for (const std::size_t index : provider.files)
+      if (std::string name = files()[user.main()].missing_import(files()[index]); !name.empty()) return name;
+    return {};
+  }
+
+  /// The first of a bundle's needs that it cannot do without and for which `chosen` has nothing that serves, or
+  /// `Library::none`.
+  template <class Chosen>
+  Library unmet_need(const Bundle& bundle, Chosen chosen) {
     const Candidate& file = files()[bundle.main()];
-    for (const Library need : needs_of(file.library()))
-      if (cannot_do_without(file, need) && !has(need)) return need;
+    for (const Library need : needs_of(file.library())) {
+      if (!cannot_do_without(file, need)) continue;
+      if (const Bundle* provider = chosen(need); !provider || !missing_import(bundle, *provider).empty())
+        return need;
+    }
     return Library::none;
+  }
+
+  /// Whether a bundle has all that the first candidates of the other libraries import from it.
+  bool serves_its_users(const Bundle& bundle, const Release& release) {
+    if (!descriptor_of(files()[bundle.main()].library()).imported) return true;
+    for (const Library library : families) {
+      const std::vector<Bundle>& users = bundles_[library];
+      if (library == files()[bundle.main()].library() || descriptor_of(library).always_sought) continue;
+      const auto user =
+          std::find_if(users.begin(), users.end(), [&](const Bundle& other) { return may_belong(other, release); });
+      if (user != users.end() && !missing_import(*user, bundle).empty()) return false;
+    }
+    return true;
   }
 
   /// The first bundle of a set's release. One that does not say what it was built for is a last resort.
   const Bundle* member(Set& set, Library library) {
     if (std::exchange(set.decided[library], true)) return set.members[library];
-    const Bundle *silent = nullptr, *unasked = nullptr;
+    const Bundle *silent = nullptr, *second_best = nullptr;
     for (const Bundle& bundle : bundles_[library]) {
       if (!may_belong(bundle, set.release)) continue;
-      if (unmet_need(bundle, [&](Library need) { return member(set, need) != nullptr; }) != Library::none) continue;
+      if (unmet_need(bundle, [&](Library need) { return member(set, need); }) != Library::none) continue;
       const bool fits = bundle.abi.known();
-      if (fits && !of_unasked_minor(files()[bundle.main()], set.release)) return set.members[library] = &bundle;
-      if (fits && !unasked) unasked = &bundle;
+      if (fits && !of_unasked_minor(files()[bundle.main()], set.release) && serves_its_users(bundle, set.release))
+        return set.members[library] = &bundle;
+      if (fits && !second_best) second_best = &bundle;
       if (!fits && !silent) silent = &bundle;
     }
-    return set.members[library] = unasked ? unasked : silent;
+    return set.members[library] = second_best ? second_best : silent;
   }
 
   /// Each wheel has a directory of its own.
@@ -248,19 +273,34 @@ class Selector {
     return abis;
   }
 
+  void lose_to_older(const Bundle& user, const Bundle& provider) {
+    Candidate& file = files()[user.main()];
+    const Candidate& older_one = files()[provider.main()];
+    const char* title = descriptor_of(older_one.library()).title;
+    file.lose_for_want_of(older_one.library(), cat("and ", native_path(older_one.path), " is too old: it lacks ",
+                                                   missing_import(user, provider)));
+    file.fix = older_one.resident ? cat("open ", descriptor_of(file.library()).title,
+                                        " before anything loads that ", title, ", or upgrade that ", title)
+                                  : cat("upgrade that ", title, " to the release of ",
+                                        descriptor_of(file.library()).title, " ", file.version, " or later");
+  }
+
   void settle_verdicts() {
     for (const Library library : families) {
       const std::optional<Bundle>& winner = out_.chosen[library];
       for (const Bundle& bundle : bundles_[library]) {
         Candidate& file = files()[bundle.main()];
         if (winner && winner->main() == bundle.main()) continue;
-        const Library lacked = unmet_need(bundle, [&](Library need) { return out_.chosen[need].has_value(); });
+        const Library lacked =
+            unmet_need(bundle, [&](Library need) { return out_.chosen[need] ? &*out_.chosen[need] : nullptr; });
         if (!out_.release)
           file.lose(Verdict::passed_over, "there is no cudart to go with it");
         else if (!may_belong(bundle, *out_.release))
           file.lose(Verdict::wrong_major, other_cuda(file, bundle.abi, *out_.release));
         else if (!winner && library == Library::cudart)
           file.lose(Verdict::passed_over, "the program has its cudart already");
+        else if (lacked != Library::none && out_.chosen[lacked])
+          lose_to_older(bundle, *out_.chosen[lacked]);
         else if (lacked != Library::none)
           file.lose_for_want_of(lacked, cat("and there is none for CUDA ", out_.release->cuda));
         else if (winner && files()[winner->main()].id == file.id)

@@ -42,27 +42,47 @@ class SourceWalk {
   SourceWalk(const Request& request, const Host& host, Directories& directories)
       : request_(request), host_(host), directories_(directories), installs_(request, host, directories) {}
 
-  Search run() {
-    pins();
-    for (const Source source : request_.sources) {
-      source_ = source;
-      switch (source) {
-        case Source::resident: break;  // the inventory looks at these afresh each time
-        case Source::explicit_paths: explicit_paths(); break;
-        case Source::app: app(); break;
-        case Source::python: python(); break;
-        case Source::conda: variable_roots("CONDA_PREFIX", false); break;
-        case Source::loader: loader(); break;
-        case Source::env: env(); break;
-        case Source::system: system(); break;
-        case Source::pip: pip(); break;
-      }
-    }
-    surroundings();
+  [[nodiscard]] const Search& search() const { return search_; }
+  [[nodiscard]] bool finished() const { return step_ > 2 * request_.sources.size() + 1; }
+
+  /// Adds the places of one more step. Returns false if there was none.
+  bool advance() {
+    if (finished()) return false;
+    const std::size_t step = step_++;
+    if (step == 0)
+      pins();
+    else if (finished())
+      surroundings();
+    else
+      walk(request_.sources[(step - 1) / 2], step % 2 == 0);
+    return true;
+  }
+
+  Search finish() {
+    while (advance()) continue;
+    Strings& records = search_.record_directories;
+    records.insert(records.end(), installs_.record_directories.begin(), installs_.record_directories.end());
     return std::move(search_);
   }
 
  private:
+  /// A source takes two steps, since looking along PATH costs more than all the variables before it.
+  void walk(Source source, bool second_step) {
+    source_ = source;
+    if (second_step) return source == Source::env ? nvcc() : void();
+    switch (source) {
+      case Source::resident: break;  // the inventory looks at these afresh each time
+      case Source::explicit_paths: explicit_paths(); break;
+      case Source::app: app(); break;
+      case Source::python: python(); break;
+      case Source::conda: conda(); break;
+      case Source::loader: loader(); break;
+      case Source::env: env(); break;
+      case Source::system: system(); break;
+      case Source::pip: pip(); break;
+    }
+  }
+
   void add(const Strings& directories, const std::string& origin = {}, Library pinned = Library::none) {
     for (const std::string& directory : directories) {
       if (search_.places.size() == host_.limits.entries)
@@ -103,12 +123,12 @@ class SourceWalk {
     Strings paths;
     for (const std::string& path : listed_paths(host_, directories_, variable))
       if (!tidy_path(path).empty())
-        paths.push_back(through_flattened_links(is_absolute(path) ? path : os::real_path(path)));
+        paths.push_back(through_flattened_links(is_absolute(path) ? path : host_.real_path(path)));
     return paths;
   }
 
-  void variable_roots(const std::string& variable, bool with_wheels = true) {
-    for (const std::string& path : variable_paths(variable)) named_root(path, variable, with_wheels);
+  void variable_roots(const std::string& variable) {
+    for (const std::string& path : variable_paths(variable)) named_root(path, variable);
   }
 
   /// The first program of these names on PATH, or an empty string.
@@ -141,7 +161,7 @@ class SourceWalk {
   void app() {
     for (const std::string& program : {host_.executable, host_.module}) {
       if (program.empty()) continue;
-      const std::string path = is_absolute(program) ? program : os::real_path(program), home = parent_path(path);
+      const std::string path = is_absolute(program) ? program : host_.real_path(program), home = parent_path(path);
       if (!is_absolute(home)) continue;
       // A program in /usr/bin ships nothing of its own in /usr/lib, and the system must not jump the queue.
       const std::string prefix = parent_path(home);
@@ -163,7 +183,7 @@ class SourceWalk {
   /// Notebook kernels and containers run a conda environment's Python without activating it.
   void interpreter(const std::string& prefix, const std::string& origin) {
     if (!is_absolute(prefix)) return;
-    add(installs_.wheels_of(prefix), origin);
+    add(installs_.wheels_of(prefix, true), origin);
     const auto active = [&](const std::string& other) {
       return directories_.status(other).id == directories_.status(prefix).id;
     };
@@ -174,11 +194,12 @@ class SourceWalk {
   }
 
   void python() {
-    for (const std::string& prefix : variable_paths("VIRTUAL_ENV")) add(installs_.wheels_of(prefix), "VIRTUAL_ENV");
     add(installs_.wheels_in(entries("PYTHONPATH")), "PYTHONPATH");
+    for (const std::string& prefix : variable_paths("VIRTUAL_ENV")) add(installs_.wheels_of(prefix), "VIRTUAL_ENV");
     for (const std::string& runfiles : entries("RUNFILES_DIR"))
       add(installs_.wheels_in(directories_.expand(runfiles, layouts::runfiles_packages)), "RUNFILES_DIR");
-    for (const std::string& prefix : variable_paths("PYTHONHOME")) add(installs_.wheels_of(prefix), "PYTHONHOME");
+    for (const std::string& prefix : variable_paths("PYTHONHOME"))
+      add(installs_.wheels_of(prefix, true), "PYTHONHOME");
     for (const std::string& prefix : hosting_prefixes(host_)) interpreter(prefix, "");
     Strings in_use;
     for (const std::string& module : host_.resident)
@@ -186,7 +207,14 @@ class SourceWalk {
         in_use.push_back(std::move(packages));
     add(installs_.wheels_in(in_use));
     for (const std::string& prefix : variable_paths("CONDA_PREFIX"))
-      add(installs_.wheels_of(prefix), "CONDA_PREFIX");
+      add(installs_.wheels_of(prefix, true), "CONDA_PREFIX");
+  }
+
+  void conda() {
+    for (const std::string& prefix : variable_paths("CONDA_PREFIX")) {
+      named_root(prefix, "CONDA_PREFIX", false);
+      search_.record_directories.push_back(prefix + "/conda-meta");
+    }
   }
 
   void loader() { add(entries(loader_variable(host_)), loader_variable(host_)); }
@@ -209,10 +237,13 @@ class SourceWalk {
     for (const std::string& prefix : entries("CMAKE_PREFIX_PATH"))
       if (contains(lower(file_name(prefix)), "cud"))
         add(installs_.library_directories(prefix, false), "CMAKE_PREFIX_PATH");
-    const std::string nvcc = on_path({"nvcc"});
-    if (nvcc.empty()) return;
+  }
+
+  void nvcc() {
+    const std::string program = on_path({"nvcc"});
+    if (program.empty()) return;
     // The HPC SDK's nvcc is a wrapper in <release>/compilers/bin.
-    std::string root = parent_path(parent_path(os::real_path(nvcc)));
+    std::string root = parent_path(parent_path(os::real_path(program)));
     if (file_name(root) == "compilers") root = parent_path(root);
     add(installs_.library_directories(root, false), "the nvcc on PATH");
   }
@@ -298,11 +329,12 @@ class SourceWalk {
   /// The linker cache's directories, and whether it lists a cudart in each.
   std::map<std::string, bool> cached_;
   Source source_ = Source::explicit_paths;
+  std::size_t step_ = 0;
   std::optional<Strings> path_;
 };
 
 inline Search plan_search(const Request& request, const Host& host, Directories& directories) {
-  return SourceWalk(request, host, directories).run();
+  return SourceWalk(request, host, directories).finish();
 }
 
 }}}  // namespace cuload::v1::detail

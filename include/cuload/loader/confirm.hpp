@@ -75,6 +75,7 @@ inline Answer ask_cudart(void* handle, const Release& release, bool driver_prese
 struct Opened {
   Verdict verdict = Verdict::selected;
   std::string detail = {};
+  std::string fix = {};
   /// One for each file of the bundle.
   std::vector<void*> handles = {};
   Version version = {};

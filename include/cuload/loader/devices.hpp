@@ -21,6 +21,39 @@ inline Error no_gpu_found() {
   return device_problem(ErrorCode::no_device, "the driver found no GPU", "check that nvidia-smi lists one");
 }
 
+/// Why cuInit returned `status`, from the driver at `path`.
+inline Error start_failure(const LoadedSet& set, const std::string& path, driver::Status status) {
+  const auto problem = [&](const std::string& cause, const std::string& fix) {
+    const bool no_device = status == driver::error_no_device || status.value == 101;
+    return device_problem(no_device ? ErrorCode::no_device : ErrorCode::no_driver,
+                          cat(cause, " (cuInit returned ", status.value, ")"), fix, status);
+  };
+  const HostDriver& copies = set.as_loaded().driver();
+  const std::string& kernel = copies.kernel_module();
+  const std::string remove_it = "remove that copy from LD_LIBRARY_PATH and the linker cache";
+  if (status == driver::error_system_driver_mismatch)
+    return problem(cat(path, " does not fit the driver's kernel module", kernel.empty() ? "" : " " + kernel),
+                   remove_it + ", or reboot if the driver was just updated");
+  if (status == driver::error_compat_not_supported_on_device)
+    return problem(cat(path, " is a forward-compatibility driver, which this GPU does not support"),
+                   remove_it + ", and use a CUDA that the host's own driver runs, or update that driver");
+  if (status == driver::error_stub_library) return problem(cat(path, " is a stub, not the driver"), remove_it);
+  if (status == driver::error_no_device) {
+    if (const auto visible = set.host().variable("CUDA_VISIBLE_DEVICES"))
+      return problem(cat("the driver found no GPU with CUDA_VISIBLE_DEVICES=\"", *visible, "\""),
+                     "unset it, or name a GPU that nvidia-smi -L lists");
+    if (set.host().system == System::gnu_linux && kernel.empty() && fit_of(*copies.file(), kernel) != Fit::exact)
+      return problem(
+          "the driver found no GPU, and its kernel module is not loaded",
+          "check that nvidia-smi lists one; run modprobe nvidia, which Secure Boot or a new kernel can stop");
+    return problem("the driver found no GPU",
+                   "check that nvidia-smi lists one, and that this user may open /dev/nvidia*");
+  }
+  for (const StartFailure& failure : start_failures)
+    if (failure.status == status.value) return problem(failure.cause, failure.fix);
+  return problem(cat("the driver ", path, " did not start"), "check that nvidia-smi works");
+}
+
 inline Result<const driver::Table&> start_driver(LoadedSet& set) {
   auto api = set.driver();
   if (!api) return api.error();
@@ -32,32 +65,7 @@ inline Result<const driver::Table&> start_driver(LoadedSet& set) {
         cat("update the NVIDIA driver, or use CUDA ", file.version.major));
   const driver::Status status = api->cuInit(0);
   if (status == driver::success) return api;
-  if (status == driver::error_deinitialized)
-    return device_problem(ErrorCode::no_driver, "the driver has shut down, because the process is exiting",
-                          "finish the GPU's work before main returns", status);
-  const char* use_hosts =
-      "remove that copy from LD_LIBRARY_PATH and the linker cache, or reboot if the driver was just updated";
-  if (status == driver::error_system_driver_mismatch)
-    return device_problem(ErrorCode::no_driver,
-                          cat(file.path, " does not fit the driver's kernel module (error 803)"), use_hosts,
-                          status);
-  if (status == driver::error_compat_not_supported_on_device)
-    return device_problem(
-        ErrorCode::no_driver,
-        cat(file.path, " is a forward-compatibility driver, which this GPU does not support (error 804)"),
-        use_hosts, status);
-  if (status == driver::error_stub_library)
-    return device_problem(ErrorCode::no_driver, cat(file.path, " is a stub, not the driver"), use_hosts, status);
-  if (status == driver::error_no_device) {
-    const auto visible = set.host().variable("CUDA_VISIBLE_DEVICES");
-    return device_problem(
-        ErrorCode::no_device,
-        cat("the driver found no GPU", visible ? cat(" with CUDA_VISIBLE_DEVICES=\"", *visible, "\"") : ""),
-        "check that nvidia-smi lists one", status);
-  }
-  return device_problem(
-      ErrorCode::no_driver, cat("the driver ", file.path, " did not start: cuInit returned ", status.value),
-      "check that nvidia-smi works, and that this process was not forked after using CUDA", status);
+  return start_failure(set, file.path, status);
 }
 
 inline Result<DeviceInfo> describe_device(const driver::Table& api, int index) {
@@ -81,13 +89,38 @@ inline Result<DeviceInfo> describe_device(const driver::Table& api, int index) {
   return info;
 }
 
-inline Result<void> check_capability(const LoadedSet& set, const DeviceInfo& device) {
-  if (compare(device.compute_capability, set.release().capability) >= 0) return {};
-  return device_problem(
-      ErrorCode::device_too_old,
-      cat(device.name, " has compute capability ", device.compute_capability, ", and CUDA ", set.release().cuda,
-          " needs ", set.release().capability),
-      "install an older CUDA, and choose it with CULOAD_CUDA_VERSION or Options::compute_capability");
+inline Error misfit_error(Library library, const Misfit& misfit) {
+  return error_with_fix(ErrorCode::device_too_old, misfit.cause, misfit.fix,
+                        library == Library::cudart ? Library::driver : library);
+}
+
+/// Opens the library only where its minor is unknown and decides.
+inline std::optional<Misfit> misfit_in(LoadedSet& set, Library library, const DeviceInfo& device) {
+  const Version& capability = device.compute_capability;
+  Version version = library == Library::cudart ? set.cuda_version() : set.version_of(library);
+  const GpuRange sure = gpu_range(library, version, set.cuda_version(), true);
+  if (library != Library::cudart && version.minor < 0 &&
+      (sure.is_too_old(capability) || sure.is_too_new(capability))) {
+    const Result<LibraryInfo> opened = set.info(library);
+    version = opened ? opened->version : Version{};
+  }
+  return misfit_of(library, version, set.release(), device.name, capability);
+}
+
+/// Refuses a device that cudart or a required library has dropped, and gives it a warning for any other misfit.
+inline Result<void> check_fit(LoadedSet& set, DeviceInfo& device) {
+  // The others have the GPUs of the toolkit, for which cudart speaks.
+  for (const Library library :
+       {Library::cudart, Library::cublas, Library::cudnn, Library::nvrtc, Library::nvjitlink}) {
+    const std::optional<Misfit> misfit = misfit_in(set, library, device);
+    if (!misfit) continue;
+    const bool required = library == Library::cudart || set.as_loaded().request().components[library].required;
+    if (misfit->gpu_too_old && required) return misfit_error(library, *misfit);
+    device.warnings.push_back(printable(cat(misfit->cause, "; ", misfit->fix)));
+    if (set.as_loaded().request().log)
+      std::fprintf(stderr, "cuload: warning: %s\n", device.warnings.back().c_str());
+  }
+  return {};
 }
 
 inline Result<std::vector<DeviceInfo>> usable_devices(LoadedSet& set) {
@@ -98,8 +131,8 @@ inline Result<std::vector<DeviceInfo>> usable_devices(LoadedSet& set) {
   std::vector<DeviceInfo> usable;
   Error problem = no_gpu_found();
   for (int index = 0; index < count; ++index) {
-    const auto device = describe_device(*api, index);
-    const Result<void> fits = device ? check_capability(set, *device) : device.error();
+    auto device = describe_device(*api, index);
+    const Result<void> fits = device ? check_fit(set, *device) : device.error();
     if (fits)
       usable.push_back(*device);
     else

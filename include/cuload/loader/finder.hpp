@@ -16,13 +16,17 @@ inline Result<FoundSet> find_set(const Options& options, const Host& host) {
   for (const Library library : all_libraries) request.seek(library);
   Directories directories(host);
   const Search search = plan_search(request, host, directories);
-  const Version driver =
-      HostDriver(Library::driver, request.components[Library::driver].pin, host, directories).version();
-  Candidates files = take_inventory(request, host, search, directories, warnings);
+  HostDriver driver(Library::driver, request.components[Library::driver].pin, host, directories);
+  driver.switch_to_one_that_runs(request.fixed_cuda);
+  const Candidates files = take_inventory(request, host, search, directories, warnings);
   if (directories.excess()) return directories.excess()->error();
-  const Selection selection = select(request, std::move(files), driver, host.system);
-  if (selection.missing != Library::none)
-    return explain(selection.missing, request, search, selection, driver, warnings);
+  Selection selection = select(request, files, driver.version(), host.system);
+  while (selection.missing != Library::none && switch_driver_for(selection, driver))
+    selection = select(request, files, driver.version(), host.system);
+  const auto absence = [&](Library library) {
+    return explain_absence(library, request, search, selection, driver.version(), warnings, directories);
+  };
+  if (selection.missing != Library::none) return absence(selection.missing);
 
   const auto chosen = [&](Library library) -> const Candidate* {
     if (const auto& bundle = selection.chosen[family_of(library)])
@@ -37,7 +41,9 @@ inline Result<FoundSet> find_set(const Options& options, const Host& host) {
   request.fixed_cuda = cuda;
   const auto describe = [&](Library library) -> Result<FoundLibrary> {
     if (ships_with_driver(library)) {
-      const HostDriver copies(library, request.components[library].pin, host, directories);
+      const HostDriver copies = library == Library::driver
+                                    ? driver
+                                    : HostDriver(library, request.components[library].pin, host, directories);
       if (!copies.file()) return copies.absence();
       // The driver brings no headers: those of the toolkit declare its functions.
       const std::string headers = cudart ? find_headers(library, cudart->path, {cuda.major}).directory : "";
@@ -48,7 +54,7 @@ inline Result<FoundSet> find_set(const Options& options, const Host& host) {
     if (!file && library == Library::cudart) return built_in_cudart();
     if (!file && chosen(family_of(library)))
       return none_beside(library, native_path(chosen(family_of(library))->path), *selection.release);
-    if (!file) return explain(family_of(library), request, search, selection, driver, warnings);
+    if (!file) return absence(family_of(library));
     const Version& version = selection.chosen[family_of(library)]->version;
     return FoundLibrary{native_path(file->path), version, source_name(file->source),
                         native_path(find_headers(library, file->path, version).directory)};

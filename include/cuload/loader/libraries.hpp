@@ -129,6 +129,8 @@ struct DeviceInfo {
   std::string name;
   Version compute_capability;
   std::uint64_t memory_bytes = 0;
+  /// One line for each library of the set that is too old or too new for this device, with the fix.
+  std::vector<std::string> warnings = {};
 };
 
 /// Starts the driver, and lists the devices that the set can run on: at least one. Otherwise the error's code is

@@ -82,6 +82,9 @@ class LoadedSet {
   [[nodiscard]] const Opener& as_loaded() const { return first_; }
   [[nodiscard]] void* handle(Library library) const { return steps_.newest()->member(library).handle; }
 
+  /// Of the file that a library is or would be opened from. Unknown if the set has none. Opens nothing.
+  [[nodiscard]] Version version_of(Library library) { return searched().version_of(library); }
+
   [[nodiscard]] Report report() { return searched().report(); }
 
   [[nodiscard]] std::string describe() {

@@ -3,41 +3,32 @@
 
 #include "../platform/alias.hpp"
 #include "confirm.hpp"
+#include "open_failure.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// Rewords the OS loader's complaint where it misleads: "not found" usually means something else.
-inline std::string explain_open_failure(const std::string& words) {
-  if (const std::size_t at = words.find("version `"); at != std::string::npos) {
-    const std::string needed = words.substr(at + 9, words.find('\'', at) - at - 9);
-    return cat("it needs ", needed, ", from a newer ", starts_with(needed, "GLIBC_") ? "glibc" : "C++ runtime",
-               " than this process has");
-  }
-  if (const std::size_t at = words.find(": cannot open shared object file");
-      at != std::string::npos && !starts_with(words, "/"))
-    return cat("it needs ", words.substr(0, at), starts_with(words, "libz.") ? " (zlib)" : "",
-               ", which is not installed");
-  if (contains(words, "failed to map segment"))
-    return cat("it cannot be mapped; is its file system mounted noexec? (", words, ")");
-  return words;
+/// Opens a file that is none of the candidates. A truncated one would crash the OS loader.
+inline Result<void*> open_if_sound(const std::string& path, const Version& libc) {
+  Host host;
+  host.libc = libc;
+  bool sound = false;
+  if (const FileStatus status = os::status(path); status.kind == FileKind::file)
+    with_bytes(path, status.size,
+               [&](ByteSource& source) { sound = read_binary(source, host).verdict == Verdict::usable; });
+  return sound ? os::open_library(path) : Error(ErrorCode::unusable, "not a sound library");
 }
 
 /// Opens one file. An install that has lost its RUNPATH may keep a dependency beside it, so that is tried too.
-inline Result<void*> open_file(const Candidate& file, const Host& host) {
+inline void* open_file(const Candidate& file, const Host& host, OpenFailure& failure) {
   auto handle = os::open_library(file.path);
-  for (const std::string& need : file.needs) {
-    const std::string sibling = join_path(file.directory, need);
-    if (handle || !starts_with(handle.error().what(), need + ":") || parse_name(need) || !is_file(sibling))
-      continue;
-    bool sound = false;
-    with_bytes(sibling, os::status(sibling).size,
-               [&](ByteSource& source) { sound = read_binary(source, host).verdict == Verdict::usable; });
-    if (sound && os::open_library(sibling)) static_cast<void>(handle = os::open_library(file.path));
-  }
-  if (handle) return handle;
-  if (const std::string need = os::missing_dependency(file.directory, file.needs); !need.empty())
-    return Error(ErrorCode::unusable, cat("it needs ", need, ", which is not installed"));
-  return Error(ErrorCode::unusable, explain_open_failure(handle.error().what()));
+  for (const std::string& need : file.needs)
+    if (!handle && starts_with(handle.error().what(), need + ":") && !parse_name(need) &&
+        open_if_sound(join_path(file.directory, need), host.libc))
+      static_cast<void>(handle = os::open_library(file.path));
+  if (handle) return *handle;
+  const std::string need = os::missing_dependency(file.directory, file.needs);
+  failure = need.empty() ? explain_open_failure(handle.error().what(), file, host.libc) : lacks_dependency(need);
+  return nullptr;
 }
 
 /// The name by which vendor code will open `file` again, if that could lead to another set's copy. cuBLASLt 11 asks
@@ -73,6 +64,17 @@ inline std::optional<Strings> overtakers(const Candidate& file, const Host& host
   return overtaken ? std::optional(std::move(earlier)) : std::nullopt;
 }
 
+/// NVRTC asks for the builtins of its own minor, which its file need not show before it is open.
+inline void confirm_builtins(Opened& opened, const Selection& selection, const Bundle& bundle, const Host& host) {
+  const Candidate& builtins = selection.candidates[bundle.files[0]];
+  if (builtins.library() != Library::nvrtc || compare(builtins.version, opened.version) == 0) return;
+  const std::string name = spell_name(host.system, Library::nvrtc, builtins.name.part, opened.version);
+  if (const auto own = open_if_sound(join_path(selection.candidates[bundle.main()].directory, name), host.libc))
+    return;
+  opened.verdict = Verdict::incomplete;
+  opened.detail = cat(name, " is missing from its directory");
+}
+
 inline Opened open_bundle(const Selection& selection, const Bundle& bundle, const Request& request,
                           const Release& release, const Host& host, bool driver_present) {
   Opened opened;
@@ -81,14 +83,16 @@ inline Opened open_bundle(const Selection& selection, const Bundle& bundle, cons
   bool racing = true;
   for (const std::size_t index : bundle.files) {
     const Candidate& file = selection.candidates[index];
-    const auto handle = open_file(file, host);
+    OpenFailure failure;
+    void* const handle = open_file(file, host, failure);
     if (!handle) {
       const std::string which = index == bundle.main() ? "it" : "its " + file_name(file.path);
       opened.verdict = Verdict::open_failed;
-      opened.detail = cat(which, " cannot be opened: ", handle.error().what());
+      opened.detail = cat(which, " cannot be opened: ", failure.cause);
+      opened.fix = failure.fix;
       break;
     }
-    opened.handles.push_back(*handle);
+    opened.handles.push_back(handle);
     // The first file decides, or each of two bundles could lose on another one.
     if (file.library() != Library::none && std::exchange(racing, false))
       opened.overtaken_by = overtakers(file, host);
@@ -107,6 +111,7 @@ inline Opened open_bundle(const Selection& selection, const Bundle& bundle, cons
   }
   if (opened.verdict == Verdict::selected)
     confirm(opened, selection.candidates[bundle.main()], request, release, driver_present);
+  if (opened.verdict == Verdict::selected) confirm_builtins(opened, selection, bundle, host);
   if (opened.verdict == Verdict::selected) return opened;
   // Give the SONAMEs back, so that the next candidate does not bind to a file that lost.
   std::for_each(aliases.begin(), aliases.end(), close_alias);

@@ -1,12 +1,22 @@
 // Runs the pipeline from settings to tables, one library at a time.
 #pragma once
 
+#include "fit.hpp"
 #include "host_driver.hpp"
 #include "identity.hpp"
 #include "member.hpp"
 #include "settings.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
+
+/// `explain`, after a look for a package's record that has outlived its files.
+inline Error explain_absence(Library library, const Request& request, const Search& search,
+                             const Selection& selection, const Version& driver, const Strings& warnings,
+                             Directories& directories) {
+  const Version cuda = advisable_release(request, selection, driver).cuda;
+  return explain(library, request, search, selection, driver, warnings,
+                 leftover_record(library, selection.release ? cuda : Version{}, search, directories));
+}
 
 /// A plain value, for one thread at a time.
 class Opener {
@@ -26,11 +36,14 @@ class Opener {
     request_ = std::move(request);
     if (request_.log) journal_.start_tracing();
     Directories directories(host_);
-    if (auto planned = plan(directories); !planned) return planned;
     driver_ = HostDriver(Library::driver, request_.components[Library::driver].pin, host_, directories);
-    driver_.learn_version();
-
-    if (auto opened = select_and_open(first_request(), Library::cudart, directories); !opened) return opened;
+    driver_.open();
+    driver_.switch_to_one_that_runs(request_.fixed_cuda);
+    if (auto opened = select_and_open(first_request(), Library::cudart, directories); !opened) {
+      driver_.close();
+      return opened;
+    }
+    driver_.open_helpers();
     request_.fixed_cuda = cuda_version_;
     const Request insisted = first_request();
     for (const Library library : all_libraries) {
@@ -78,17 +91,26 @@ class Opener {
     Request request = first_request();
     if (!members_[Library::cudart].error) request.fixed_cuda = {};
     Directories directories(host);
+    if (!planned_) static_cast<void>(plan(host, directories));  // `choose` warns of a limit
     Selection whole = choose(request, host, directories, false);
     // If files have come or gone since, the other libraries must still be those of this set.
     if (!whole.release || !same_abi(whole.release->cuda, release_.cuda))
       whole = choose(request_, host, directories, false);
     journal_.complete(std::move(whole));
+    warn_of_compilers();
   }
 
   [[nodiscard]] Report report() const {
-    Candidates drivers = driver_.verdicts();
-    drivers.insert(drivers.end(), other_driver_files_.begin(), other_driver_files_.end());
-    return journal_.report(search_, drivers);
+    Report all = journal_.report(search_);
+    for (const HostDriver* copies : {&driver_, &management_}) {
+      for (std::string& warning : copies->warnings()) all.warnings.push_back(std::move(warning));
+      for (Candidate& file : copies->verdicts()) all.candidates.push_back(std::move(file));
+    }
+    return all;
+  }
+  /// The version of a library that is open, or that the search so far has selected. Otherwise unknown.
+  [[nodiscard]] Version version_of(Library library) const {
+    return members_[library].settled() ? members_[library].info.version : journal_.selected_version(library);
   }
   [[nodiscard]] std::string identity() const { return identity_of(request_, host_, search_, report()); }
   [[nodiscard]] const Member& member(Library library) const { return members_[library]; }
@@ -115,10 +137,14 @@ class Opener {
   /// Readies a round that is for one library, after a fresh look at what is resident.
   Result<Request> request_for(Library family, Directories& directories) {
     if (const auto error = never_available(family, release_)) return *error;
+    if (!planned_) {
+      host_.resident = *unfinished_;
+      if (auto planned = plan(host_, directories); !planned) return planned.error();
+    }
     host_.resident = os::resident_modules();
     if (!request_.seeks(family)) {
       request_.seek(family);
-      if (auto planned = plan(directories); !planned) return planned.error();
+      if (auto planned = plan(host_, directories); !planned) return planned.error();
     }
     Request request = request_;
     const std::vector<Library> needs = needs_of(family);
@@ -142,8 +168,9 @@ class Opener {
     return Library::none;
   }
 
-  Result<void> plan(Directories& directories) {
-    search_ = plan_search(request_, host_, directories);
+  Result<void> plan(const Host& host, Directories& directories) {
+    search_ = plan_search(request_, host, directories);
+    planned_ = !directories.excess();
     if (directories.excess()) return directories.excess()->error();
     journal_.warn(search_.warnings);
     for (const Place& place : search_.places)
@@ -160,12 +187,20 @@ class Opener {
           if (failed.id == file.id && file.is_main()) {
             file.lose(failed.verdict, failed.detail);
             file.lacks = failed.lacks;
+            file.fix = failed.fix;
           }
       return select(request, std::move(files), driver_.version(), host.system);
     };
     const Steer steer = [&](const Candidates& files) { return select_from(files).rivals; };
     Strings warnings;
-    Candidates files = take_inventory(request, host, search_, directories, warnings, brief ? steer : Steer());
+    SourceWalk walk(request_, host, directories);
+    Candidates files = brief ? Inventory(request, host, directories, steer).take(walk.search(), warnings, &walk)
+                             : take_inventory(request, host, search_, directories, warnings);
+    if (brief) {
+      search_ = walk.search();
+      planned_ = false;
+      journal_.warn(search_.warnings);
+    }
     if (directories.excess()) warnings.push_back(directories.excess()->cause);
     journal_.warn(warnings);
     return select_from(std::move(files));
@@ -174,6 +209,7 @@ class Opener {
   /// Selects until `library` opens or no candidate is left. Each round looks afresh at what is resident.
   Result<void> select_and_open(const Request& request, Library library, Directories& directories) {
     for (bool brief = library == Library::cudart && !request.log;;) {
+      if (auto planned = brief || planned_ ? Result<void>() : plan(host_, directories); !planned) return planned;
       const Selection selection = choose(request, host_, directories, brief);
       if (failures_.size() > host_.limits.failed_opens)
         directories.refuse(
@@ -185,16 +221,13 @@ class Opener {
       if (library == Library::cudart) unfinished_ = brief ? std::optional(host_.resident) : std::nullopt;
       journal_.remember(selection, library);
       if (failed) {
-        Error error = explain(selection.missing, request, search_, selection, driver_.version(), report().warnings);
-        if (library == Library::cudart && waits_for_newer_driver(selection) &&
-            driver_.prefer_compatibility_package())
-          continue;
-        return error;
+        if (library == Library::cudart && switch_driver_for(selection, driver_)) continue;
+        return explain_absence(selection.missing, request, search_, selection, driver_.version(), report().warnings,
+                               directories);
       }
       if (library == Library::cudart) {
         release_ = *selection.release;
         cuda_version_ = request.fixed_cuda;
-        driver_.claim_name();
       }
       const std::optional<Bundle>& bundle = selection.chosen[library];
       if (!bundle) {
@@ -216,19 +249,22 @@ class Opener {
       journal_.log(cat(native_path(main.path), ": ", opened.detail));
       if (opened.overtaken_by) {
         host_.resident = std::move(*opened.overtaken_by);
-        if (auto planned = library == Library::cudart ? plan(directories) : Result<void>(); !planned)
-          return planned;
+        if (library == Library::cudart) planned_ = false;
         continue;
       }
       main.lose(opened.verdict, opened.detail);
+      main.fix = opened.fix;
       failures_.push_back(std::move(main));
       host_.resident = os::resident_modules();
     }
   }
 
-  static bool waits_for_newer_driver(const Selection& selection) {
-    return std::any_of(selection.candidates.begin(), selection.candidates.end(),
-                       [](const Candidate& file) { return file.verdict == Verdict::driver_too_old; });
+  void warn_of_compilers() {
+    PerLibrary<Version> versions;
+    for (const Library library : families) versions[library] = version_of(library);
+    versions[Library::cudart] = cuda_version_;
+    versions[Library::driver] = driver_.version();
+    journal_.warn(compiler_warnings(versions));
   }
 
   void adopt(const Selection& selection, const Bundle& bundle, const Opened& opened) {
@@ -240,19 +276,20 @@ class Opener {
       if (file.library() == Library::cudart) cuda_version_ = opened.version;
     }
     journal_.warn(opened.warnings);
+    warn_of_compilers();
   }
 
   void settle_from_driver(Library library) {
     Member& member = members_[library];
     const Component& component = request_.components[library];
-    HostDriver other;
     if (library != Library::driver) {
       request_.seek(library);
       host_.resident = os::resident_modules();
       Directories directories(host_);
-      other = HostDriver(library, component.pin, host_, directories);
+      management_ = HostDriver(library, component.pin, host_, directories);
+      management_.open();
     }
-    HostDriver& copies = library == Library::driver ? driver_ : other;
+    const HostDriver& copies = library == Library::driver ? driver_ : management_;
     if (void* handle = copies.handle(); !handle)
       member.error = copies.absence();
     else if (!component.range.value.contains(copies.version()))
@@ -263,14 +300,15 @@ class Opener {
     else
       member.bind(library, handle,
                   {native_path(copies.file()->path), copies.version(), source_name(copies.file()->source)});
-    for (Candidate& file : other.verdicts()) other_driver_files_.push_back(std::move(file));
   }
 
   Host host_;
   Request request_;
   Search search_;
-  HostDriver driver_;
-  Candidates other_driver_files_;
+  /// Whether `search_` has all its places. A brief search plans only as far as it gets.
+  bool planned_ = false;
+  /// libcuda, and NVML once it is asked for.
+  HostDriver driver_, management_;
   Release release_ = newest_release;
   Version cuda_version_;
   Journal journal_;

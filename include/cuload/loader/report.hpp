@@ -53,15 +53,12 @@ class Journal {
             [&](const Candidate& file) { return !is_cudart(file) && !had_own_round_[family_of(file.library())]; });
   }
 
-  [[nodiscard]] Report report(const Search& search, const Candidates& drivers) const {
-    Report all = {candidates_, warnings_, search.roots};
-    for (const Candidate& file : drivers) {
-      if (file.verdict > Verdict::not_pinned)
-        all.warnings.push_back(
-            cat(descriptor_of(file.library()).title, " ", native_path(file.path), " is ", file.detail));
-      all.candidates.push_back(file);
-    }
-    return all;
+  [[nodiscard]] Report report(const Search& search) const { return {candidates_, warnings_, search.roots}; }
+
+  [[nodiscard]] Version selected_version(Library library) const {
+    for (const Candidate& file : candidates_)
+      if (file.library() == library && file.is_main() && file.verdict == Verdict::selected) return file.version;
+    return {};
   }
 
  private:

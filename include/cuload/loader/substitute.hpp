@@ -13,7 +13,8 @@ inline std::optional<Error> cannot_run(LoadedSet& newer) {
     const bool too_old = !devices && devices.error().code() == ErrorCode::device_too_old;
     return too_old ? std::optional(devices.error()) : std::nullopt;
   }
-  const Result<void> fits = check_capability(newer, {0, "the GPU", given});
+  DeviceInfo device = {0, "the GPU", given};
+  const Result<void> fits = check_fit(newer, device);
   return fits ? std::nullopt : std::optional(fits.error());
 }
 

@@ -3,7 +3,7 @@
 //
 //   Before `load`:  root=DIR  path=DIR  source=NAME  static=12.4  capability=6.1  unknown-major  no-environment
 //                   and, for each library: LIB.need=required  LIB.pin=PATH  LIB.min=8.6  LIB.max=9
-//                   limit.names=N  cap=MIB (of memory, and of time)  unprivileged
+//                   limit.names=N  cap=MIB (of memory, and of time)  unprivileged  musl
 //                   forwarded=12.4 (the headers' version)  own-cudart  allow-newer  find
 //   At any time:    preload=FILE  rename=FILE (to FILE.gone)  restore=FILE  mapped  directory=DIR  die-locking=FILE
 //   After `load`:   open=LIB  call=FUNCTION  report  describe  probe  race  destroy-at-exit
@@ -105,6 +105,8 @@ class Child {
       test::cap_memory_and_time(std::stoul(value));
     else if (key == "unprivileged")
       say(key, test::give_up_root(root_) ? "yes" : "no");
+    else if (key == "musl")
+      without_glibc_ = true;
     else if (key == "no-environment")
       options_.use_environment = false;
     else
@@ -116,6 +118,7 @@ class Child {
     Host host = current_host(options_.use_environment);
     host.system_root = root_;
     host.limits = limits_;
+    if (without_glibc_) host.libc = {};
     // The process itself needs the true values of these, so only the search sees the made-up ones.
     if (os::system == System::windows && !root_.empty())
       host.environment.insert(host.environment.begin(), {{"SystemRoot", root_ + "/Windows"},
@@ -225,8 +228,10 @@ class Child {
   static void probe_devices(const Libraries& cuda) {
     const auto devices = probe(cuda);
     if (!say_outcome("probe", devices)) return;
-    for (const DeviceInfo& device : *devices)
+    for (const DeviceInfo& device : *devices) {
       say("device", device.index, " ", device.name, " ", device.compute_capability);
+      for (const std::string& warning : device.warnings) say("device.warning", warning);
+    }
   }
 
   static void call(const Libraries& cuda, const std::string& name) {
@@ -279,6 +284,7 @@ class Child {
   Report report_;
   /// The steps that need a set are passed over then, so that the test sees the load's own error.
   bool load_failed_ = false;
+  bool without_glibc_ = false;
 };
 
 }  // namespace

@@ -22,10 +22,10 @@
 #endif
 
 #ifdef FAKE_LINKED
-extern "C" int fake_leaf();
-FAKE_EXPORT int fake_linked() { return fake_leaf(); }
+extern "C" int fake_leaf_with_room_for_a_longer_name();
+FAKE_EXPORT int fake_linked() { return fake_leaf_with_room_for_a_longer_name(); }
 #else
-FAKE_EXPORT int fake_leaf() { return 0; }
+FAKE_EXPORT int fake_leaf_with_room_for_a_longer_name() { return 0; }
 #endif
 
 namespace {

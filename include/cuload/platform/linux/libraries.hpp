@@ -76,6 +76,13 @@ inline Result<void*> open_library(const std::string& path) {
 /// system whose loader does not say. This one does.
 inline std::string missing_dependency(const std::string& /*directory*/, const Strings& /*needs*/) { return {}; }
 
+/// Whether the OS loader of this process has, or would find, a library of this bare name. It loads nothing.
+inline bool loader_finds(const std::string& name) {
+  ::dlerror();
+  if (void* handle = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD)) return ::dlclose(handle) == 0;
+  return ::dlerror() == nullptr;  // one that is there and not loaded is no error
+}
+
 inline void close_library(void* handle) { ::dlclose(handle); }
 
 /// Keeps the shared object that holds `address` loaded until the process ends.

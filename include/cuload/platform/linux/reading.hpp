@@ -59,6 +59,11 @@ std::optional<Strings> list(const std::string& directory, Keep keep, std::size_t
   return names;
 }
 
+inline bool may_be_link(const std::string& path) {
+  struct stat info = {};
+  return ::lstat(path.c_str(), &info) != 0 || S_ISLNK(info.st_mode);
+}
+
 /// The absolute path with links resolved, or `path` itself if it does not exist.
 inline std::string real_path(const std::string& path) {
   const auto release = [](char* text) { std::free(text); };

@@ -123,6 +123,8 @@ std::optional<Strings> list(const std::string& directory, Keep keep, std::size_t
   return names;
 }
 
+inline bool may_be_link(const std::string& /*path*/) { return true; }
+
 inline std::string real_path(const std::string& path) {
   const win32::Handle file(path, 0, win32::open_existing, win32::backup_semantics);
   if (!file) return path;

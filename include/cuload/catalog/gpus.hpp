@@ -1,0 +1,68 @@
+// The catalog of GPU support: the oldest and the newest GPU of each library.
+#pragma once
+
+#include <limits>
+
+#include "releases.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct GpuRange {
+  Version oldest;
+  /// The newest major of compute capability that it has machine code for. Later GPUs depend on its PTX, if any.
+  int newest = 0;
+
+  [[nodiscard]] bool is_too_old(const Version& capability) const { return compare(capability, oldest) < 0; }
+  [[nodiscard]] bool is_too_new(const Version& capability) const { return capability.major > newest; }
+};
+
+/// Each row holds until the next of its library. A library without rows has those of the toolkit, under cudart.
+struct GpuSupport {
+  Library library;
+  Version since;
+  GpuRange range;
+};
+
+inline constexpr GpuSupport gpu_support[] = {
+    {Library::cudart, {9, 0}, {{3, 0}, 7}},   {Library::cudart, {11, 0}, {{3, 5}, 8}},
+    {Library::cudart, {11, 8}, {{3, 5}, 9}},  {Library::cudart, {12, 0}, {{5, 0}, 9}},
+    {Library::cudart, {12, 8}, {{5, 0}, 12}}, {Library::cudart, {13, 0}, {{7, 5}, 12}},
+    {Library::cublas, {9, 0}, {{3, 0}, 7}},   {Library::cublas, {11, 0}, {{3, 5}, 8}},
+    {Library::cublas, {11, 11}, {{3, 5}, 9}}, {Library::cublas, {12, 0}, {{5, 0}, 9}},
+    {Library::cublas, {12, 8}, {{5, 0}, 12}}, {Library::cublas, {13, 0}, {{7, 5}, 12}},
+    {Library::cudnn, {7, 0}, {{3, 0}, 7}},    {Library::cudnn, {8, 0}, {{3, 0}, 8}},
+    {Library::cudnn, {8, 6}, {{3, 0}, 9}},    {Library::cudnn, {9, 0}, {{5, 0}, 9}},
+    {Library::cudnn, {9, 7}, {{5, 0}, 12}},   {Library::cudnn, {9, 11}, {{7, 5}, 12}},
+};
+
+/// The GPUs of a library's `version`, in a set of `cuda`. Where the minor is unknown, those that any minor
+/// supports, or with `surely` those that all do.
+inline GpuRange gpu_range(Library library, const Version& version, const Version& cuda, bool surely = false) {
+  Library rows = family_of(library);
+  const bool has_rows = std::any_of(std::begin(gpu_support), std::end(gpu_support),
+                                    [&](const GpuSupport& row) { return row.library == rows; });
+  const bool is_compiler = library == Library::nvrtc || library == Library::nvjitlink;
+  const Version& known = has_rows || is_compiler ? version : cuda;
+  if (!has_rows) rows = Library::cudart;
+  GpuRange first = {{}, std::numeric_limits<int>::max()}, last = first;
+  for (const GpuSupport& row : gpu_support) {
+    if (row.library != rows || !known.known() || compare(row.since, known) > 0) continue;
+    if (compare(row.since, {known.major, std::max(known.minor, 0)}) <= 0) first = row.range;
+    last = row.range;
+  }
+  return surely ? GpuRange{last.oldest, first.newest} : GpuRange{first.oldest, last.newest};
+}
+
+/// The versions of a library that have machine code for a GPU, as far as its own rows tell. `highest` is the first
+/// that no longer has. An unknown end is open.
+inline VersionRange versions_for_gpu(Library library, const Version& capability) {
+  VersionRange versions;
+  for (const GpuSupport& row : gpu_support) {
+    if (row.library != library) continue;
+    if (!versions.lowest.known() && !row.range.is_too_new(capability)) versions.lowest = row.since;
+    if (!versions.highest.known() && row.range.is_too_old(capability)) versions.highest = row.since;
+  }
+  return versions;
+}
+
+}}}  // namespace cuload::v1::detail

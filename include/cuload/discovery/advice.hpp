@@ -1,0 +1,160 @@
+// What a user should do about a library that a selection lacks. The fix follows from the cause.
+#pragma once
+
+#include "select.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+enum class Manager { any, pip, conda };
+
+/// The package manager that a file or a record belongs to, where its path tells.
+inline Manager manager_of(const std::string& path) {
+  if (contains(path, "/conda-meta/")) return Manager::conda;
+  const bool of_wheel = ends_with(path, ".dist-info") || contains(path, "-packages/nvidia/");
+  return of_wheel ? Manager::pip : Manager::any;
+}
+
+struct PackageOrder {
+  Library library;
+  Release release;
+  /// The set's version, as exactly as that is known.
+  Version cuda = {};
+  /// As pip and conda spell it, such as ">=9.5,<9.11".
+  std::string versions = {};
+  Manager manager = Manager::any;
+  /// Package managers do nothing about a package that their records call installed, unless they are forced.
+  bool again = false;
+};
+
+inline std::string package_commands(const PackageOrder& order) {
+  const LibraryDescriptor& descriptor = descriptor_of(order.library);
+  const Release& release = order.release;
+  const bool apart = descriptor.ships == Ships::apart;
+  const auto package = [&](const std::string& name) {
+    return order.versions.empty() ? name : cat("\"", name, order.versions, "\"");
+  };
+  Strings commands;
+  if (release.wheel_suffix && order.manager != Manager::conda)
+    commands.push_back(cat("pip install ",
+                           package(cat(descriptor.wheel, apart ? cat("-cu", release.cuda) : release.wheel_suffix)),
+                           order.again ? " --force-reinstall --no-deps" : ""));
+  if (order.manager == Manager::pip && !commands.empty()) return commands[0];
+  const std::string from_conda =
+      release.cuda.major >= 12 ? cat(package(descriptor.conda), " cuda-version=", release.cuda)
+                               : cat(apart ? package(descriptor.conda) + " " : "", "cudatoolkit=", release.cuda);
+  commands.push_back(cat("conda install -c conda-forge ", from_conda, order.again ? " --force-reinstall" : ""));
+  if (os::system != System::windows && order.manager == Manager::any && release.wheel_suffix &&
+      order.cuda.minor >= 0 && order.versions.empty()) {
+    const std::string name = replace_all(descriptor.apt, "{major}", cat(order.cuda.major));
+    commands.push_back(cat("from NVIDIA's repository apt install ",
+                           replace_all(name, "{minor}", cat(order.cuda.minor)), order.again ? " --reinstall" : ""));
+  }
+  return join(commands, ", or ");
+}
+
+/// `below` is the first version that will not do. An unknown end is open.
+inline std::string version_clause(const Version& lowest, const Version& below) {
+  return cat(lowest.known() ? cat(">=", lowest) : "", lowest.known() && below.known() ? "," : "",
+             below.known() ? cat("<", below) : "");
+}
+
+/// The first version past all that `version` stands for: 12.5 for 12.4, and 13 for 12.
+inline Version version_after(Version version) {
+  if (version.known()) ++(version.patch >= 0 ? version.patch : version.minor >= 0 ? version.minor : version.major);
+  return version;
+}
+
+/// The release to recommend: the set's, else the newest that the request, the driver and the GPU allow.
+inline Release advisable_release(const Request& request, const Selection& selection, const Version& driver) {
+  if (selection.release) return *selection.release;
+  for (std::size_t i = std::size(releases); i-- > 0;)
+    if (request.components[Library::cudart].range.value.contains(releases[i].cuda) &&
+        driver_runs(driver, releases[i].cuda) &&
+        !gpu_range(Library::cudart, releases[i].cuda, {}).is_too_old(request.capability))
+      return releases[i];
+  return newest_release;
+}
+
+/// Whether the file is sound and only not the one that is needed, or not the library at all.
+inline bool is_cured_by_another_copy(const Candidate& file) {
+  return file.verdict <= Verdict::out_of_range || file.verdict == Verdict::wrong_architecture ||
+         file.verdict == Verdict::device_too_old || file.verdict == Verdict::driver_too_old ||
+         (file.lacks != Library::none && file.fix.empty());
+}
+
+/// `order` would install the library where there is none.
+inline std::string fix_for(const Candidate& file, const Request& request, PackageOrder order) {
+  if (!file.fix.empty()) return file.fix;
+  const auto other = [&](const std::string& versions) {
+    order.versions = versions;
+    return package_commands(order);
+  };
+  const auto reinstall = [&] {
+    order.manager = file.source == Source::conda ? Manager::conda : manager_of(file.path);
+    order.again = true;
+    return "reinstall it: " + package_commands(order);
+  };
+  const Setting<VersionRange>& range = request.components[order.library].range;
+  switch (file.verdict) {
+    case Verdict::unsupported_version:
+      return cat(contains(file.detail, "allow_unknown_major") ? "update cuload, or " : "",
+                 "install a supported release: ", package_commands(order));
+    case Verdict::stub: return "a stub cannot run, so install the real library: " + package_commands(order);
+    case Verdict::wrong_major:
+      return cat("install the build for CUDA ", order.release.cuda, ": ", package_commands(order));
+    case Verdict::out_of_range: {
+      // Under another CUDA major the package has another name, which says enough.
+      const bool by_name = !has_own_versions(order.library) && file.version.major != order.release.cuda.major &&
+                           range.value.lowest.minor < 0 && range.value.highest.minor < 0;
+      return cat(other(by_name ? "" : version_clause(range.value.lowest, version_after(range.value.highest))),
+                 "; or change ", range.origin);
+    }
+    case Verdict::device_too_old:
+      return other(order.library == Library::cudnn
+                       ? version_clause({}, versions_for_gpu(order.library, request.capability).highest)
+                       : "");
+    case Verdict::driver_too_old:
+      return cat("update the NVIDIA driver, or install CUDA ", order.release.cuda, ": ", package_commands(order));
+    case Verdict::wrong_architecture:
+      return "build this program for the library's architecture (CUDA is 64-bit only), or install the build for "
+             "this one: " +
+             package_commands(order);
+    case Verdict::needs_newer_glibc: return "use a system with that glibc, or an older build of the library";
+    case Verdict::conflict: return "use the copy that is loaded, or load this one before the other";
+    case Verdict::unreadable: return "let this user read " + native_path(file.path);
+    case Verdict::lfs_pointer: return "run git lfs pull where that file came from";
+    case Verdict::dangling_link:
+    case Verdict::flattened_link: return "copy the install again with its links intact (cp -a), or " + reinstall();
+    case Verdict::not_a_library: return "remove that file, and " + reinstall();
+    default: return reinstall();
+  }
+}
+
+/// Of a library's candidates, the one that came closest. Under a pin only the pinned ones count.
+inline const Candidate* closest_candidate(Library library, const Request& request, const Candidates& candidates) {
+  const Candidate* closest = nullptr;
+  for (const Candidate& file : candidates) {
+    if (file.library() != library || !file.is_main() || file.verdict <= Verdict::not_pinned) continue;
+    if (request.components[library].pin.given() && !file.pinned) continue;
+    if (!closest || file.verdict > closest->verdict) closest = &file;
+  }
+  return closest;
+}
+
+/// What to do about a library that a selection lacks. Where it only lacks another, that one is what to see to.
+inline std::string remedy(Library library, const Request& request, const Selection& selection,
+                          const Release& release) {
+  const Candidate* closest = closest_candidate(library, request, selection.candidates);
+  if (closest && closest->lacks != Library::none && closest->fix.empty())
+    return remedy(closest->lacks, request, selection, release);
+  const std::optional<Bundle>& cudart = selection.chosen[Library::cudart];
+  const PackageOrder order = {library, release, cudart ? cudart->version : request.fixed_cuda};
+  if (closest) return fix_for(*closest, request, order);
+  const LibraryDescriptor& descriptor = descriptor_of(library);
+  return cat(descriptor.ships == Ships::apart
+                 ? cat(descriptor.title, " is a separate install from the CUDA Toolkit: ")
+                 : "",
+             package_commands(order));
+}
+
+}}}  // namespace cuload::v1::detail

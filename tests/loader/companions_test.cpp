@@ -1,0 +1,93 @@
+// What a library needs, by link or by name, is checked before it is chosen.
+#include <filesystem>
+
+#include "support/machine.hpp"
+
+using test::Fake;
+using test::Holds;
+using test::Machine;
+using test::Run;
+
+namespace {
+
+/// It imports `function` from `provider`, whose export is `given`.
+std::string add_pair(const std::string& directory, Fake user, const std::string& function, Fake provider,
+                     const std::string& given) {
+  user.needs = provider.soname;
+  user.linked_by = function;
+  provider.linked_by = given;
+  provider.write(directory);
+  return user.write(directory);
+}
+
+std::string add_cublas_11(const std::string& directory, const std::string& given) {
+  return add_pair(directory, {"libcublas.so.11", {11, 10}}, "cublasLt_for_cublas_HSS",
+                  {"libcublasLt.so.11", {11, 10}}, given);
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Machine, "a cuBLAS is refused if the cuBLASLt beside it lacks a function that it imports") {
+  LINUX_ONLY("lazy binding");
+  env["CULOAD_PATH"] = *this / "first";
+  test::add_cudart(*this / "first", {11, 7});
+  add_cublas_11(*this / "first", "cublasLtOlder");
+  const Run alone = run({"find", "load", "open=cublas"});
+  CHECK(alone["cublas"] == "unusable");
+  CHECK(alone["found.cublas"] == "unusable");
+  CHECK(test::cause_and_fix(alone["cublas.error"]) == Holds{"cuBLASLt lacks cublasLt_for_cublas_HSS"});
+  SUBCASE("a later sound pair wins") {
+    const std::string sound = add_cublas_11(*this / "usr/lib", "cublasLt_for_cublas_HSS");
+    CHECK(run({"load", "open=cublas"})["cublas.path"] == sound);
+  }
+  SUBCASE("so does a whole later set") {
+    test::add_toolkit(*this / "usr/lib", {12, 4});
+    CHECK(run({"load"})["cuda"] == "12.4");
+  }
+}
+
+TEST_CASE_FIXTURE(Machine, "the nvJitLink that is taken has what cuSPARSE imports") {
+  LINUX_ONLY("lazy binding");
+  env["CULOAD_PATH"] = *this / "old";
+  test::add_cudart(*this / "usr/lib", {12, 4});
+  Fake old = {"libnvJitLink.so.12", {12, 0}};
+  old.linked_by = "__nvJitLinkAddData_12_0";
+  const std::string old_path = old.write(*this / "old");
+  const std::string function = "__nvJitLinkAddData_12_4";
+  add_pair(*this / "usr/lib", {"libcusparse.so.12", {12, 3, 1}}, function, {old.soname, {12, 4}}, function);
+  const Run result = run({"load", "open=cusparse", "open=nvjitlink"});
+  CHECK(result["cusparse"] == "ok");
+  CHECK(result["nvjitlink.version"] == "12.4");
+  const Run late = run({"preload=" + old_path, "load", "open=cusparse"});
+  CHECK(test::cause_and_fix(late["cusparse.error"]) == Holds{old_path + " is too old: it lacks " + function});
+  CHECK(test::cause_and_fix(late["cusparse.error"]) == Holds{"upgrade that nvJitLink"});
+}
+
+TEST_CASE_FIXTURE(Machine, "NVRTC needs the builtins of its own minor") {
+  env["CULOAD_PATH"] = *this / "torch/lib";
+  test::add_cudart(*this / "usr/lib", {11, 1});
+  const std::string bare = Fake{"libnvrtc.so.11.1", {11, 1}}.write(*this / "torch/lib");
+  const auto nvrtc = [&] { return run({"load", "open=nvrtc"}); };
+  CHECK(test::cause_and_fix(nvrtc()["nvrtc.error"]) == Holds{"nvrtc-builtins"});
+  SUBCASE("a later complete one wins") {
+    const std::string whole = test::add_nvrtc(*this / "usr/lib", {11, 8});
+    CHECK(nvrtc()["nvrtc.path"] == whole);
+  }
+  SUBCASE("those of another minor do not count") {
+    Fake{"libnvrtc-builtins.so.11.0", {11, 0}}.write(*this / "torch/lib");
+    CHECK(test::cause_and_fix(nvrtc()["nvrtc.error"]) == Holds{"nvrtc-builtins"});
+  }
+  if (test::on_windows) return;
+  SUBCASE("a bare name with the right SONAME counts") {
+    Fake{"libnvrtc-builtins.so.11.1", {11, 1}}.write(*this / "torch/lib", "libnvrtc-builtins.so");
+    CHECK(nvrtc()["nvrtc.path"] == bare);
+  }
+}
+
+TEST_CASE_FIXTURE(Machine, "a cuDNN needs the parts that its minor added") {
+  test::add_toolkit(*this / "usr/lib", {13, 0});
+  test::add_cudnn(*this / "usr/lib", {9, 22, 0}, {13, 0});
+  CHECK(run({"load", "open=cudnn"})["cudnn"] == "ok");
+  REQUIRE(std::filesystem::remove(*this / test::here("usr/lib/libcudnn_ext.so.9")));
+  CHECK(test::cause_and_fix(run({"load", "open=cudnn"})["cudnn.error"]) == Holds{"cudnn_ext"});
+}
