@@ -39,13 +39,15 @@ inline long long bytes_read() {
   return count;
 }
 
-/// With no path, calls load().
+/// With no path, calls load(). With "cudart", it wants no other library.
 inline void sample_here(std::string path) {
   std::optional<cuload::Libraries> libraries;
+  cuload::Options options;
+  if (path == "cudart") options.cublas.need = options.cudnn.need = cuload::Need::optional;
   const long long before = bytes_read();
   const double seconds = seconds_of([&] {
-    if (path.empty())
-      libraries = cuload::load().value();
+    if (path.empty() || path == "cudart")
+      libraries = cuload::load(options).value();
     else if (!dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL))
       throw std::runtime_error(dlerror());
   });

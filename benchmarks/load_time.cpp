@@ -9,6 +9,7 @@ namespace bench { namespace {
 constexpr const char* load_usage = R"(usage: cuload-bench-load [--scale] [--rounds N] [--json]
 Times the first cuload::load() of fresh processes, with warm file caches, beside a bare dlopen of the same cudart
 and, where python3 has it, cuda-pathfinder's load_nvidia_dynamic_lib("cudart"). Also counts the bytes that each reads.
+The row "cudart" is a load() that wants neither cuBLAS nor cuDNN.
 Exits 1 if loading fails, or if it maps cuBLAS or cuDNN. Needs no GPU.
 With --scale, compares the time and memory of large made-up searches with those of a tenth their size.
 )";
@@ -43,6 +44,7 @@ int run(int rounds, bool as_json) {
   std::vector<Contender> contenders = {{"load", {"/proc/self/exe", "--sample", ""}}};
   const std::string path = sample_of(contenders[0].command).path;  // also warms the file caches
   contenders.push_back({"dlopen", {"/proc/self/exe", "--sample", path}});
+  contenders.push_back({"cudart", {"/proc/self/exe", "--sample", "cudart"}});
   const Contender pathfinder = {"pathfinder", {"python3", "-c", pathfinder_script}};
   const bool has_pathfinder = sample_in_child(pathfinder.command).has_value();
   if (has_pathfinder) contenders.push_back(pathfinder);
@@ -66,8 +68,10 @@ int run(int rounds, bool as_json) {
                                {"load_bytes_read", figure(0, &Contender::bytes)},
                                {"dlopen_ms", figure(1, &Contender::ms)},
                                {"dlopen_bytes_read", figure(1, &Contender::bytes)},
-                               {"pathfinder_ms", figure(2, &Contender::ms)},
-                               {"pathfinder_bytes_read", figure(2, &Contender::bytes)},
+                               {"cudart_only_ms", figure(2, &Contender::ms)},
+                               {"cudart_only_bytes_read", figure(2, &Contender::bytes)},
+                               {"pathfinder_ms", figure(3, &Contender::ms)},
+                               {"pathfinder_bytes_read", figure(3, &Contender::bytes)},
                                {"cublas_or_cudnn_mapped", json::boolean(mapped_more)}})
               << '\n';
   } else {

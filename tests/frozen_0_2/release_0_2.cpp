@@ -55,6 +55,8 @@ void any_library(const Libraries& cuda) {
 
 void on_the_gpu(const Libraries& cuda) {
   int devices = 0;
+  const DeviceInfo device = probe(cuda).value()[0];
+  for (const std::string& warning : device.warnings) REQUIRE(!warning.empty());
   REQUIRE(cuda.open(Library::driver)->symbol<int(int*)>("cuDeviceGetCount").value()(&devices) == 0 && devices > 0);
 }
 

@@ -57,7 +57,7 @@ class ByteSource {
   }
 
  private:
-  static constexpr std::size_t page_size = 4096;
+  static constexpr std::size_t page_size = 2048;
   struct Piece {
     std::uint64_t at = 0;
     std::string bytes;

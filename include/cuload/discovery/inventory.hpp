@@ -29,7 +29,14 @@ using Steer = Callback<Rivals(const Candidates&)>;
 class Inventory {
  public:
   Inventory(const Request& request, const Host& host, Directories& directories, Steer steer)
-      : request_(request), host_(host), directories_(directories), steer_(std::move(steer)) {}
+      : request_(request), host_(host), directories_(directories), steer_(std::move(steer)) {
+    for (const Library library : families) {
+      if (library != Library::cudart && !request.components[library].asked_for()) continue;
+      may_steer_[library] = may_steer_[Library::none] = true;
+      // No library links NVRTC.
+      for (const Library need : needs_of(library)) may_steer_[need] |= need != Library::nvrtc;
+    }
+  }
 
   /// With a `walk`, `search` is its plan so far, which grows only as far as it is needed.
   Candidates take(const Search& search, Strings& warnings, SourceWalk* walk = nullptr) {
@@ -48,8 +55,7 @@ class Inventory {
           !scanned.insert(directories_.status(place.directory).id).second)
         continue;
       const auto sought = [&](const LibraryName& name) {
-        if (steer_ && name.library == Library::nvrtc && !request_.components[Library::nvrtc].asked_for())
-          return false;  // nothing else that could steer the choice depends on it
+        if (steer_ && !may_steer_[family_of(name.library)]) return false;
         return place.pinned == Library::none || place.pinned == family_of(name.library);
       };
       if (!scan(place, sought) && !directories_.excess())
@@ -256,6 +262,8 @@ class Inventory {
   const Host& host_;
   Directories& directories_;
   Steer steer_;
+  /// The libraries that the choice of a cudart can depend on.
+  PerLibrary<bool> may_steer_;
   Rivals rivals_;
   Candidates files_;
   std::size_t finished_ = 0, steered_ = 0, examined_ = 0;
