@@ -1,6 +1,8 @@
 // Finding and opening NVIDIA's libraries, and the portable tables of cudart, cuBLAS and cuDNN.
 #pragma once
 
+#include "version.hpp"
+
 #include "core/enter.inc"
 #include "loader/libraries.hpp"
 

@@ -3,8 +3,13 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cuload/cuload.hpp>
+#include <cuload/version.hpp>
 #include <string>
 #include <type_traits>
+
+#if CULOAD_VERSION_MAJOR * 10000 + CULOAD_VERSION_MINOR * 100 + CULOAD_VERSION_PATCH < 200
+#error "the version macros must be numbers that the preprocessor can compare"
+#endif
 
 namespace {
 

@@ -1,0 +1,8 @@
+// The release of cuload. CMake, Meson and Conan read it from here.
+#pragma once
+
+#include "core/needs_cpp17.hpp"
+
+#define CULOAD_VERSION_MAJOR 0
+#define CULOAD_VERSION_MINOR 2
+#define CULOAD_VERSION_PATCH 0
