@@ -3,8 +3,9 @@
 
 #include "gemm.hpp"
 
-#include "conv/plan.hpp"
 #include "core/enter.inc"
+
+#include "conv/plan.hpp"
 
 #ifdef CULOAD_DETAIL_BODY
 #include "conv/plan_body.hpp"

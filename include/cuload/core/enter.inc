@@ -9,6 +9,8 @@
 #define CULOAD_DETAIL_BODY inline
 #endif
 
+#include "quiet.inc"
+
 #pragma push_macro("min")
 #undef min
 #pragma push_macro("max")

@@ -2,6 +2,8 @@
 
 #undef CULOAD_DETAIL_BODY
 
+#include "unquiet.inc"
+
 #pragma pop_macro("min")
 #pragma pop_macro("max")
 #pragma pop_macro("cudaMallocAsync")

@@ -50,7 +50,9 @@ class Outcome {
 template <class T>
 class [[nodiscard]] Result : public detail::Outcome {
  public:
-  Result(T value) : value_(std::move(value)) {}
+  // One constructor that takes a T by value would make nvcc copy a local that is returned.
+  Result(T&& value) : value_(std::move(value)) {}
+  Result(const T& value) : value_(value) {}
   Result(const Error& error) noexcept : Outcome(error) {}
 
   T& value() & {

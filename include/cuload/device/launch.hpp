@@ -68,7 +68,7 @@ class KernelLaunch final : public Launch {
     }
     arguments[count] = &rows;
     const auto size = [](std::int64_t value) { return static_cast<unsigned>(value); };
-    driver::LaunchAttribute overlap = {driver::launch_attribute_programmatic_stream_serialization, {1}};
+    driver::LaunchAttribute overlap = {driver::launch_attribute_programmatic_stream_serialization, 0, {1}};
     const driver::LaunchConfig shape = {{size(kernel_.grid[0]), size(kernel_.grid[1]), size(kernel_.grid[2])},
                                         {size(kernel_.threads), 1, 1},
                                         size(kernel_.shared_bytes),

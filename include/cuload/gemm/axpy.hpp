@@ -39,9 +39,9 @@ KERNEL(THREADS, 1) {
 inline void offer_axpy(const Gemm& given, const Target& target, Programs& programs) {
   const Gemm g = given.m <= given.n || given.min_m ? given : given.transposed();
   // It has no use for tensor cores, and reads b once for every four rows.
-  const bool small = g.m <= 8 || static_cast<double>(g.m * g.n * g.batch) * static_cast<double>(g.k) <=
-                                     1e5 * static_cast<double>(target.multiprocessors);
-  if (!suits_small_tiles(g, target) || !small || g.b.column != 1 || g.n == 1) return;
+  const bool is_small = g.m <= 8 || static_cast<double>(g.m * g.n * g.batch) * static_cast<double>(g.k) <=
+                                        1e5 * static_cast<double>(target.multiprocessors);
+  if (!suits_small_tiles(g, target) || !is_small || g.b.column != 1 || g.n == 1) return;
   const TiledGemm shape = tiled(
       g, common_width(std::min<std::int64_t>(16, g.b.alignment(target.alignment)) / width_of(g.b.type), {g.n}));
   for (const std::int64_t bytes : {64, 128}) {

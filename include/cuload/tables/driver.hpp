@@ -22,9 +22,10 @@ using Status = detail::Enum<struct StatusTag>;
 using FunctionAttr = detail::Enum<struct FunctionAttrTag>;
 
 /// CUlaunchAttribute, for the attributes whose value is one integer.
-struct LaunchAttribute {
+struct alignas(8) LaunchAttribute {
   int id;
-  alignas(8) int value[16];
+  int padding;
+  int value[16];
 };
 
 /// CUlaunchConfig.
