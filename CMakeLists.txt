@@ -1,6 +1,8 @@
 # cuload: the header-only library, and with it the tools, examples, benchmarks and tests.
 cmake_minimum_required(VERSION 3.18...3.31)
-project(cuload VERSION 0.1.0 DESCRIPTION "Finds CUDA at run time and calls it at full speed" LANGUAGES CXX)
+include(cmake/forward/version.cmake)
+_cuload_read_version(version "${CMAKE_CURRENT_SOURCE_DIR}/include")
+project(cuload VERSION ${version} DESCRIPTION "Finds CUDA at run time and calls it at full speed" LANGUAGES CXX)
 
 set(top_level OFF)
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
@@ -17,6 +19,12 @@ add_library(cuload::cuload ALIAS cuload)
 target_include_directories(cuload INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(cuload INTERFACE cxx_std_17)
 target_link_libraries(cuload INTERFACE ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Linux>:-pthread>)
+# Unoptimised, the bodies have more sections than a plain Windows object holds. Clang and clang-cl see to that
+# themselves, and nvcc's host compiler there is always cl.
+target_compile_options(cuload INTERFACE
+  "$<$<AND:$<PLATFORM_ID:Windows>,$<COMPILE_LANG_AND_ID:CXX,MSVC>>:/bigobj>"
+  "$<$<AND:$<PLATFORM_ID:Windows>,$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>>:-Xcompiler=/bigobj>"
+  "$<$<AND:$<PLATFORM_ID:Windows,CYGWIN,MSYS>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wa,-mbig-obj>")
 
 include(cmake/forward/targets.cmake)
 _cuload_add_forward_targets(GLOBAL)

@@ -1,11 +1,18 @@
 # cuload: the header-only library, and with it the doctor, the example and the tests.
-project('cuload', 'cpp', version: '0.1.0', license: 'MIT', meson_version: '>=0.63',
+project('cuload', 'cpp', license: 'MIT', meson_version: '>=0.63',
+  version: run_command(find_program('tools/version.py'), check: true).stdout().strip(),
   default_options: ['cpp_std=c++17', 'warning_level=3', 'pkgconfig.relocatable=true'])
 
 fs = import('fs')
 cpp = meson.get_compiler('cpp')
 dl_dep = host_machine.system() == 'windows' ? declare_dependency() : dependency('dl')
-cuload_dep = declare_dependency(include_directories: 'include', dependencies: [dl_dep, dependency('threads')])
+# Unoptimised, the bodies have more sections than a plain Windows object holds. Clang sees to that itself.
+big_objects = []
+if host_machine.system() in ['windows', 'cygwin']
+  big_objects = {'msvc': ['-bigobj'], 'gcc': ['-Wa,-mbig-obj']}.get(cpp.get_id(), [])
+endif
+cuload_dep = declare_dependency(include_directories: 'include', compile_args: big_objects,
+  dependencies: [dl_dep, dependency('threads')])
 meson.override_dependency('cuload', cuload_dep)
 
 if not meson.is_subproject()
@@ -15,14 +22,14 @@ if not meson.is_subproject()
   foreach folder : ['forward', 'relink', 'archives']
     install_subdir('cmake' / folder, install_dir: package_dir, exclude_files: ['meson.build', 'installed.cmake.in'])
   endforeach
-  installed = configuration_data({'version': meson.project_version(), 'forward_to_include': '../../../../include'})
+  installed = configuration_data({'forward_to_include': '../../../../include'})
   if get_option('includedir') != 'include' or get_option('datadir') != 'share'
     installed.set('forward_to_include', get_option('prefix') / get_option('includedir'))
   endif
   configure_file(input: 'cmake/forward/installed.cmake.in', output: 'installed.cmake', configuration: installed,
     install_dir: package_dir / 'forward')
   import('pkgconfig').generate(name: 'cuload', description: 'Finds CUDA at run time and calls it at full speed',
-    libraries: host_machine.system() == 'linux' ? ['-ldl', '-pthread'] : [],
+    libraries: host_machine.system() == 'linux' ? ['-ldl', '-pthread'] : [], extra_cflags: big_objects,
     install_dir: get_option('datadir') / 'pkgconfig')
 endif
 
