@@ -3,18 +3,15 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import re
 import shlex
 import shutil
 import sys
-import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable
 
+import packages
 import relinking
 from world import (
     CUDART_ANSWER,
@@ -23,13 +20,14 @@ from world import (
     LAUNCHER,
     LINK,
     NO_CUDA,
-    Failed,
-    Skipped,
     World,
     configure,
     expect,
     run,
+    run_checks,
 )
+
+VERSION_MACROS = {"CULOAD_VERSION_MAJOR", "CULOAD_VERSION_MINOR", "CULOAD_VERSION_PATCH"}
 
 
 def single_header(world: World, work: Path) -> None:
@@ -87,8 +85,12 @@ def cmake_consumer(world: World, work: Path, *options: str) -> None:
 
 def find_package(world: World, work: Path) -> None:
     prefix = f"-DCMAKE_PREFIX_PATH={world.prefix}"
-    refusal = configure(world.main.parent, work, prefix, "-DWANTED_VERSION=99", ok=False)
-    expect('version "99"' in " ".join(refusal.split()), refusal)
+    major, minor, _ = world.version.split(".")
+    for later in ("99", f"{major}.{int(minor) + 1}"):
+        refusal = configure(world.main.parent, work, prefix, f"-DWANTED_VERSION={later}", ok=False)
+        expect(f'version "{later}"' in " ".join(refusal.split()), refusal)
+    for wanted in ("0.2", f"{world.version};EXACT"):
+        configure(world.main.parent, work, prefix, f"-DWANTED_VERSION={wanted}")
     cmake_consumer(world, work, prefix, "-DWANTED_VERSION=0.1")
 
 
@@ -115,12 +117,14 @@ def meson_installed(world: World, work: Path) -> None:
     run("meson", "setup", *options, work / "cuload", world.source)
     run("meson", "install", "-C", work / "cuload")
     prefix = (work / "first").rename(work / "moved")
+    packages.expect_version(world, prefix)
     run("meson", "setup", f"--pkg-config-path={prefix / 'share' / 'pkgconfig'}", work / "build", world.main.parent)
     run("ninja", "-C", work / "build")
     world.start_alone(work / "build")
 
 
 def pkg_config(world: World, work: Path) -> None:
+    packages.expect_version(world, world.prefix)
     path = {"PKG_CONFIG_PATH": str(world.prefix / "share" / "pkgconfig")}
     flags = shlex.split(run("pkg-config", "--cflags", "--libs", "cuload >= 0.1", env=path))
     run(*CXX, world.main, *flags, "-o", work / "app")
@@ -224,7 +228,7 @@ def forward_finds_headers(world: World, work: Path) -> None:
 
 
 def check_headers(world: World, work: Path, headers: list[Path], flags: list[str]) -> None:
-    """Each header compiles alone, and leaves no macro of its own behind, with or without its bodies."""
+    """Each header compiles alone, and leaves no macro behind but the version's, with or without its bodies."""
     for header in headers:
         (work / "alone.cpp").write_text(f'#include "{header}"\n')
         run(*CXX, *flags, "-DCULOAD_SEPARATE", "-fsyntax-only", work / "alone.cpp")
@@ -236,7 +240,7 @@ def check_headers(world: World, work: Path, headers: list[Path], flags: list[str
                 macros.add(defined[1])
         # The text of a kernel also has such lines, so the compiler says which are macros at the end.
         left = macros & set(re.findall(r"#define (\w+)", run(*CXX, *flags, "-E", "-dM", work / "alone.cpp")))
-        expect(not left, f"{header.name} leaks {sorted(left)}")
+        expect(left == VERSION_MACROS, f"{header.name} leaks or lacks {sorted(left ^ VERSION_MACROS)}")
 
 
 def public_headers(world: World, vendor: bool) -> list[Path]:
@@ -269,6 +273,8 @@ CHECKS: list[Callable[[World, Path], None]] = [
     relinking.relink_refusals,
     portable_headers,
     single_header_options,
+    packages.conan_package,
+    packages.vcpkg_port,
     find_package,
     add_subdirectory,
     fetch_content,
@@ -278,40 +284,10 @@ CHECKS: list[Callable[[World, Path], None]] = [
     bare_compiler,
     forward_finds_headers,
     forward_without_headers,
+    packages.vcpkg_port_is_current,
     single_header_is_current,
 ]
 
 
-def main() -> int:
-    names = {check.__name__: check for check in CHECKS}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checks", nargs="*", help=f"default: all of {', '.join(names)}")
-    parser.add_argument("-j", "--jobs", type=int, default=2)
-    arguments = parser.parse_args()
-    if unknown := set(arguments.checks) - set(names):
-        parser.error(f"no such check: {', '.join(sorted(unknown))}")
-
-    with tempfile.TemporaryDirectory(prefix="cuload-integration-") as folder:
-        home = Path(folder).resolve()
-        world = World(home)
-
-        def attempt(name: str) -> str:
-            began, verdict, reason = time.monotonic(), "passed", ""
-            (home / name).mkdir()
-            try:
-                names[name](world, home / name)
-            except Skipped as skipped:
-                verdict, reason = "skipped", f": {skipped}"
-            except (Failed, OSError) as failed:
-                verdict, reason = "failed", f": {failed}"
-            print(f"{verdict:7} {name} ({time.monotonic() - began:.0f} s){reason}", flush=True)
-            return verdict
-
-        with ThreadPoolExecutor(arguments.jobs) as pool:
-            verdicts = list(pool.map(attempt, dict.fromkeys(arguments.checks or names)))
-    print(", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("passed", "failed", "skipped")))
-    return int("failed" in verdicts)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_checks(CHECKS, __doc__))

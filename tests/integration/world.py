@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import argparse
 import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Callable
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -84,6 +89,11 @@ class World:
         run("cmake", "--install", self.build, "--prefix", home / "first")
         self.prefix = (home / "first").rename(home / "moved prefix")
 
+        header = self.source / "include" / "cuload" / "version.hpp"
+        defined = run(*CXX, "-E", "-dM", "-include", header, "-xc++", os.devnull)
+        macros = dict(re.findall(r"CULOAD_VERSION_(\w+) (\d+)", defined))
+        self.version = "{MAJOR}.{MINOR}.{PATCH}".format(**macros)
+
         self.projects = self.source / HERE.relative_to(ROOT)
         self.main = self.projects / "consumer" / "main.cpp"
         self.runtime = find_runtime()
@@ -116,3 +126,35 @@ class World:
         leaked = set(STRICT) & set(shlex.split(commands[0]["command"]))
         expect(not leaked, f"the consumer got {leaked}")
         self.start(build / "app")
+
+
+def run_checks(checks: list[Callable[[World, Path], None]], description: str) -> int:
+    """The main function of a script of checks. Each gets a folder of its own."""
+    names = {check.__name__: check for check in checks}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("checks", nargs="*", help=f"default: all of {', '.join(names)}")
+    parser.add_argument("-j", "--jobs", type=int, default=2)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.checks) - set(names):
+        parser.error(f"no such check: {', '.join(sorted(unknown))}")
+
+    with tempfile.TemporaryDirectory(prefix="cuload-integration-") as folder:
+        home = Path(folder).resolve()
+        world = World(home)
+
+        def attempt(name: str) -> str:
+            began, verdict, reason = time.monotonic(), "passed", ""
+            (home / name).mkdir()
+            try:
+                names[name](world, home / name)
+            except Skipped as skipped:
+                verdict, reason = "skipped", f": {skipped}"
+            except (Failed, OSError) as failed:
+                verdict, reason = "failed", f": {failed}"
+            print(f"{verdict:7} {name} ({time.monotonic() - began:.0f} s){reason}", flush=True)
+            return verdict
+
+        with ThreadPoolExecutor(arguments.jobs) as pool:
+            verdicts = list(pool.map(attempt, dict.fromkeys(arguments.checks or names)))
+    print(", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("passed", "failed", "skipped")))
+    return int("failed" in verdicts)

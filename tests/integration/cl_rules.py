@@ -1,0 +1,78 @@
+"""Reads a header for what cl or Microsoft's windows.h would refuse, since CI has neither."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+TOKEN = re.compile(
+    r"""(?P<comment>//[^\n]*|/\*.*?\*/)
+      | (?P<string>R"(?P<delimiter>\w*)\(.*?\)(?P=delimiter)"|"(?:\\.|[^"\\\n])*")
+      | (?P<other>'(?:\\.|[^'\\\n])+'|\d[\w.']*|^\#\s*(?:include|error)[^\n]*)
+      | (?P<branch>^\#\s*(?:if|elif|else|endif)[^\n]*)
+      | (?P<name>\#\s*pragma\s+(?:GCC|clang)|[A-Za-z_]\w*)""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+
+# MinGW's windows.h lacks these, or has them only in some configurations. Its own macros are added to them.
+MICROSOFT_MACROS = """small near far hyper interface pascal cdecl IN OUT OPTIONAL CONST VOID ERROR DELETE TRANSPARENT
+    OPAQUE ABSOLUTE RELATIVE DIFFERENCE IGNORE INFINITE NEAR FAR PASCAL CDECL CALLBACK PURE THIS STRICT DOMAIN OVERFLOW
+    UNDERFLOW environ s_addr s_host s_net s_imp s_impno s_lh h_addr exception_code exception_info abnormal_termination
+    __in __out __inout __reserved __success __range __bound __nullterminated __deref __format_string""".split()
+MICROSOFT_FUNCTION_MACROS = ["min", "max", "Yield"]
+
+GNU_ONLY = re.compile(
+    r"""__attribute__|gnu|asm|__asm__|__typeof__|typeof|__restrict__|__extension__|__int128\w*|_Float16|__fp16
+      | __builtin_\w+|__atomic_\w+|__sync_\w+|__PRETTY_FUNCTION__|__VA_OPT__|\#\s*pragma.*
+      | ssize_t|M_PI\w*|M_E|M_LN2|M_LOG2E|M_SQRT\w+|and|or|not|xor""",
+    re.VERBOSE,
+)
+# C4996, which Visual Studio's projects make an error.
+DEPRECATED = re.compile(
+    r"getenv|fopen|freopen|tmpnam|strerror|str(n?cpy|n?cat|tok|dup)|v?sprintf|[sf]?scanf|localtime|gmtime|ctime|getpid"
+)
+GNU_BRANCH = re.compile(r"#\s*(ifdef |(el)?if defined\()(__GNUC__|__clang__|__ELF__)\b[^|]*$")
+# C2026 and C1091: one literal, and adjacent ones together.
+LONGEST_LITERAL, LONGEST_JOINED = 16380, 65535
+
+
+@dataclass
+class Macros:
+    objects: set[str]
+    functions: set[str]
+
+
+def faults(text: str, macros: Macros) -> Iterator[tuple[int, str]]:
+    """Each fault, with its line."""
+    for position, fault in faults_by_position(text, macros):
+        yield text.count("\n", 0, position) + 1, fault
+
+
+def faults_by_position(text: str, macros: Macros) -> Iterator[tuple[int, str]]:
+    if foreign := re.search(r"[^\x00-\x7f]", text):
+        yield foreign.start(), "is not ASCII, and cl reads it in the machine's code page"
+    gnu_branches: list[bool] = []
+    joined, literal_end = 0, 0
+    for token in TOKEN.finditer(text):
+        word, at = token[0], token.start()
+        if token["string"]:
+            joined = len(word) + (0 if text[literal_end:at].strip() else joined)
+            literal_end = token.end()
+            if len(word) > LONGEST_LITERAL or joined > LONGEST_JOINED:
+                yield at, "the string is too long for cl"
+        elif token["branch"]:
+            if not re.match(r"#\s*if", word):
+                gnu_branches.pop()
+            if not re.match(r"#\s*endif", word):
+                gnu_branches.append(bool(GNU_BRANCH.match(word)))
+        elif token["name"]:
+            called = text[token.end() : token.end() + 200].lstrip().startswith("(")
+            if word in macros.objects or (called and word in macros.functions):
+                yield at, f"{word} is a macro of windows.h"
+            elif word in ("init_priority", "constructor"):
+                yield at, f"{word} orders start-up for GNU compilers only"
+            elif GNU_ONLY.fullmatch(word) and not any(gnu_branches):
+                yield at, f"{word} needs a branch for GNU compilers, and an equal for cl"
+            elif called and DEPRECATED.fullmatch(word):
+                yield at, f"cl deprecates {word}"

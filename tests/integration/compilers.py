@@ -1,0 +1,230 @@
+#!/usr/bin/env python3
+"""Compiles the headers with nvcc, MinGW and other standards, and holds them to what cl and its windows.h accept."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import Callable
+
+import cl_rules
+from world import HEADERS_ONLY, STRICT, World, configure, expect, run, run_checks
+
+MINGW = "x86_64-w64-mingw32-g++-posix"
+NVCC = ["nvcc", "--Werror", "all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
+
+
+def whole(world: World) -> list[str | Path]:
+    return ["-I", world.source / "include", world.source / "tests" / "platform" / "programs" / "whole.cpp"]
+
+
+def cpp20(world: World, work: Path) -> None:
+    for compiler in ("g++", "clang++"):
+        run(compiler, "-std=c++20", *STRICT, "-fsyntax-only", *whole(world))
+
+
+def around_windows_h(world: World, work: Path) -> None:
+    for command in (
+        f"{MINGW} -std=c++17 -DWINDOWS_H_FIRST -Dsmall=char",
+        f"{MINGW} -std=c++20 -DWINDOWS_H_LAST -DUNICODE -DNO_STRICT",
+        "i686-w64-mingw32-g++-posix -std=c++17 -DWINDOWS_H_FIRST -DWIN32_LEAN_AND_MEAN -DNOMINMAX",
+    ):
+        run(*command.split(), *STRICT, "-fsyntax-only", *whole(world))
+
+
+def unsupported_system(world: World, work: Path) -> None:
+    run("clang++", "-std=c++17", "-DCULOAD_DETAIL_OTHER_SYSTEM", *STRICT, *whole(world), "-o", work / "app")
+    run(work / "app")
+
+
+def no_exceptions(world: World, work: Path) -> None:
+    (work / "main.cpp").write_text('#include "single_include/cuload.hpp"\n')
+    flags = ["-std=c++17", "-fno-exceptions", "-fno-rtti", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+    run("g++", *flags, "-I", world.source, work / "main.cpp")
+
+
+def cpp14_is_refused(world: World, work: Path) -> None:
+    """One #error, then the line that stops the compiler, and nothing else."""
+    headers = world.source / "include" / "cuload"
+    source = work / "main.cpp"
+    for header in [*headers.glob("*.hpp"), world.source / "single_include" / "cuload.hpp"]:
+        source.write_text(f'#include "{header}"\n')
+        for compiler in ("g++", "clang++"):
+            output = run(compiler, "-std=c++14", "-fsyntax-only", source, ok=False)
+            errors = re.findall(r"error: .*", output)
+            expect(len(errors) == 2 and all("needs C++17" in error for error in errors), output)
+    # cl's __cplusplus is older than C++17 in every mode, and _MSVC_LANG has the truth.
+    source.write_text(f'#include "{headers / "version.hpp"}"\n')
+    run("g++", "-std=c++98", "-D_MSVC_LANG=201703L", "-fsyntax-only", source)
+    run("g++", "-std=c++98", "-D_MSVC_LANG=201402L", "-fsyntax-only", source, ok=False)
+
+
+def nvcc_headers(world: World, work: Path) -> None:
+    source = world.projects / "compilers" / "kernel.cu"
+    folders, single = ["-I", world.source / "include"], ["-I", world.source / "single_include", "-DSINGLE_HEADER"]
+    # The host compiler checks what nvcc hands it. To generate its code as well would take five times as long.
+    for standard in ("-std=c++17", "-std=c++20"):
+        for form in (folders, single):
+            run(*NVCC, standard, *form, "-Xcompiler=-fsyntax-only", "-c", source, cwd=work)
+
+
+def write_vendor_source(world: World, source: Path, uses: list[str], before: str = "") -> None:
+    """Includes the forwarders or tables of each library whose header is there. nvcc's code keeps its own cudart."""
+    world.need_vendor()
+    lines = [before]
+    for own in sorted((world.source / "include" / "cuload" / "vendor").glob("*_headers.hpp")):
+        needed = re.findall(r"^#include (<.*>)", re.sub(r"(?s)#if __has.*?#endif", "", own.read_text()), re.M)
+        names = [f"{use}_{own.name.removesuffix('_headers.hpp')}" for use in uses]
+        lines.append("#if " + " && ".join(f"__has_include({header})" for header in needed))
+        lines += [
+            f"#include <cuload/{name}.hpp>" for name in names if (name, source.suffix) != ("forward_cudart", ".cu")
+        ]
+        lines.append("#endif")
+    source.write_text("\n".join(lines) + "\n")
+
+
+def nvcc_vendor_headers(world: World, work: Path) -> None:
+    write_vendor_source(world, work / "all.cu", ["vendor", "forward"], "#include <cuload/vendor.hpp>")
+    folders = [word for flag in world.vendor for word in ("-isystem", flag.removeprefix("-isystem"))]
+    flags = ["-std=c++17", "-DCULOAD_SEPARATE", "-I", world.source / "include", *folders]
+    run(*NVCC, *flags, "-Xcompiler=-fsyntax-only", "-c", "all.cu", cwd=work)
+
+
+def forwarders_without_gnu(world: World, work: Path) -> None:
+    """The branch that cl and clang-cl take, by Clang for Windows: uncalled functions are emitted, and can merge."""
+    world.need_vendor()
+    lines = ["#include <cuload/load.hpp>", "#include <cuload/vendor/look_up.hpp>", "#undef __GNUC__"]
+    lines = ["#include <cuda.h>", "#include <nvrtc.h>", *lines, "#include <cuload/forward_nvrtc.hpp>"]
+    (work / "main.cpp").write_text("\n".join(lines) + "\n")
+    library = Path(run(MINGW, "-print-libgcc-file-name").strip()).parent / "include" / "c++"
+    flags = ["--target=x86_64-w64-mingw32", f"-isystem{library}", f"-isystem{library / 'x86_64-w64-mingw32'}"]
+    flags += ["-std=c++17", "-O1", "-DCULOAD_SEPARATE", f"-I{world.source / 'include'}", *world.vendor]
+    code = run("clang++", *flags, "-S", "-emit-llvm", "-o-", work / "main.cpp")
+    expect(re.search(r"define linkonce_odr .*@nvrtcCompileProgram\(.* comdat", code), "no forwarder is emitted")
+
+
+def mingw_debug_build(world: World, work: Path) -> None:
+    """Header-only, through the package that a Linux build installed."""
+    toolchain = f"-DCMAKE_TOOLCHAIN_FILE={world.source / 'cmake' / 'mingw.cmake'}"
+    package = f"-Dcuload_DIR={world.prefix / 'share' / 'cmake' / 'cuload'}"
+    linker = f"-DCMAKE_CXX_LINKER_LAUNCHER={world.source / '.ci' / 'link-mingw'}"
+    options = [toolchain, package, linker, "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_COMPILER_LAUNCHER="]
+    configure(world.projects / "compilers" / "debug", work, *options)
+    run("cmake", "--build", work)
+    sections = run("x86_64-w64-mingw32-objdump", "-h", next(work.rglob("quickstart.cpp.obj")))
+    expect("pe-bigobj" in sections, "the object has the plain format")
+
+
+def big_object_flags(command: str) -> list[str]:
+    return [word for word in command.split() if re.search("big-?obj", word)]
+
+
+def cmake_flags_fit_each_compiler(world: World, work: Path) -> None:
+    """CMake is told that the compilers are others, and only writes the commands."""
+    for system, compiler, cpp, cuda in (
+        ("Windows", "MSVC", ["/bigobj"], ["-Xcompiler=/bigobj"]),
+        ("Windows", "GNU", ["-Wa,-mbig-obj"], ["-Xcompiler=/bigobj"]),
+        ("Windows", "Clang", [], ["-Xcompiler=/bigobj"]),
+        ("Linux", "GNU", [], []),
+    ):
+        options = [f"-DCMAKE_PREFIX_PATH={world.prefix}", f"-DAS_SYSTEM={system}", f"-DAS_COMPILER={compiler}"]
+        configure(world.projects / "compilers" / "flags", work, *options)
+        commands = json.loads((work / "compile_commands.json").read_text())
+        found = {Path(entry["file"]).suffix: big_object_flags(entry["command"]) for entry in commands}
+        expect(found == {".cpp": cpp, ".cu": cuda}, f"{compiler} on {system} gets {found}")
+
+
+def mingw_flags_of_meson_and_pkg_config(world: World, work: Path) -> None:
+    machine = "[host_machine]\nsystem = 'windows'\ncpu_family = 'x86_64'\ncpu = 'x86_64'\nendian = 'little'\n"
+    (work / "mingw.ini").write_text(f"[binaries]\ncpp = '{MINGW}'\n{machine}")
+    meson = ["meson", "setup", f"--cross-file={work / 'mingw.ini'}"]
+    project = shutil.copytree(world.main.parent, work / "project")
+    (project / "subprojects").mkdir()
+    (project / "subprojects" / "cuload").symlink_to(world.source)
+    run(*meson, "--force-fallback-for=cuload", work / "user", project)
+    commands = json.loads((work / "user" / "compile_commands.json").read_text())
+    given = {"the subproject": next(entry["command"] for entry in commands if entry["file"].endswith("main.cpp"))}
+
+    run(*meson, "-Dtests=disabled", "-Dtools=disabled", work / "meson", world.source)
+    toolchain = f"-DCMAKE_TOOLCHAIN_FILE={world.source / 'cmake' / 'mingw.cmake'}"
+    configure(world.source, work / "cmake", toolchain, *HEADERS_ONLY)
+    for build in ("meson", "cmake"):
+        given[f"{build}'s cuload.pc"] = run("pkg-config", "--cflags", next((work / build).rglob("cuload.pc")))
+    for route, flags in given.items():
+        expect(big_object_flags(flags) == ["-Wa,-mbig-obj"], f"{route} gives {flags}")
+
+
+def windows_macros(work: Path) -> cl_rules.Macros:
+    """Those that windows.h adds to the standard library's, with Microsoft's own."""
+
+    def defined_by(*headers: str) -> set[tuple[str, str]]:
+        (work / "macros.cpp").write_text("".join(f"#include <{header}>\n" for header in headers))
+        output = run(MINGW, "-std=c++17", "-E", "-dM", work / "macros.cpp")
+        return set(re.findall(r"^#define (\w+)(\(?)", output, re.M))
+
+    standard = [f"c{name}" for name in ("errno", "float", "limits", "math", "stdarg", "stdint", "stdio", "stdlib")]
+    added = defined_by("winsock2.h", "windows.h") - defined_by(*standard)
+    return cl_rules.Macros(
+        {name for name, bracket in added if not bracket} | set(cl_rules.MICROSOFT_MACROS),
+        {name for name, bracket in added if bracket} | set(cl_rules.MICROSOFT_FUNCTION_MACROS),
+    )
+
+
+def headers_suit_cl(world: World, work: Path) -> None:
+    headers, everywhere = world.source / "include" / "cuload", windows_macros(work)
+    set_aside = set(re.findall(r'push_macro\("(\w+)"', (headers / "core" / "enter.inc").read_text()))
+    entered = cl_rules.Macros(everywhere.objects - set_aside, everywhere.functions - set_aside)
+    found = []
+    for path in sorted(path for path in headers.rglob("*") if path.is_file()):
+        name = path.relative_to(headers).as_posix()
+        if name.startswith(("platform/linux/", "platform/alias.hpp")):
+            continue
+        # The public headers and vendor/ lie outside enter.inc.
+        macros = everywhere if "/" not in name or name.startswith("vendor/") else entered
+        found += [f"{name}:{line}: {fault}" for line, fault in cl_rules.faults(path.read_text("utf-8"), macros)]
+    expect(not found, "\n" + "\n".join(found))
+
+
+def cl_rules_find_each_fault(world: World, work: Path) -> None:
+    macros = windows_macros(work)
+    literal = '"' + "x" * 16000 + '"\n'
+    for text in (
+        *(f"int {name};" for name in ("small", "near", "interface", "ERROR", "GetObject", "LoadLibrary")),
+        "std::max (a, b)",
+        "__attribute__((used)) int a;",
+        "[[gnu::cold]] void f();",
+        "#ifdef __GNUC__\n#else\n__builtin_trap();\n#endif",
+        "#ifdef __GNUC__\n[[gnu::init_priority(101)]] A a;\n#endif",
+        "#pragma GCC unroll 4",
+        'std::getenv("A")',
+        "// \u00b5s",
+        'R"(' + "x\n" * 8200 + ')"',
+        literal * 5,
+    ):
+        expect(len(list(cl_rules.faults(text, macros))) == 1, f"not one fault in: {text[:80]}")
+    fine = f'int max; // small\nR"(near\n#endif\n)";\n#ifdef __ELF__\n__asm__("");\n#endif\n{literal * 4};{literal}'
+    expect(not list(cl_rules.faults(fine, macros)), "the rules refuse what cl accepts")
+
+
+# The longest come first, so that the workers finish together.
+CHECKS: list[Callable[[World, Path], None]] = [
+    nvcc_headers,
+    mingw_debug_build,
+    around_windows_h,
+    nvcc_vendor_headers,
+    cpp20,
+    unsupported_system,
+    no_exceptions,
+    mingw_flags_of_meson_and_pkg_config,
+    forwarders_without_gnu,
+    cmake_flags_fit_each_compiler,
+    headers_suit_cl,
+    cl_rules_find_each_fault,
+    cpp14_is_refused,
+]
+
+if __name__ == "__main__":
+    sys.exit(run_checks(CHECKS, __doc__))
