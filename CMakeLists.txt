@@ -18,7 +18,8 @@ add_library(cuload INTERFACE)
 add_library(cuload::cuload ALIAS cuload)
 target_include_directories(cuload INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(cuload INTERFACE cxx_std_17)
-target_link_libraries(cuload INTERFACE ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Linux>:-pthread>)
+# The consumer decides, since one install serves every system.
+target_link_libraries(cuload INTERFACE $<$<PLATFORM_ID:Linux>:dl> $<$<PLATFORM_ID:Linux>:-pthread>)
 # Unoptimised, the bodies have more sections than a plain Windows object holds. Clang and clang-cl see to that
 # themselves, and nvcc's host compiler there is always cl.
 target_compile_options(cuload INTERFACE

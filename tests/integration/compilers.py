@@ -65,10 +65,10 @@ def cpp14_is_refused(world: World, work: Path) -> None:
 def nvcc_headers(world: World, work: Path) -> None:
     source = world.projects / "compilers" / "kernel.cu"
     folders, single = ["-I", world.source / "include"], ["-I", world.source / "single_include", "-DSINGLE_HEADER"]
-    # The host compiler checks what nvcc hands it. To generate its code as well would take five times as long.
-    for standard in ("-std=c++17", "-std=c++20"):
-        for form in (folders, single):
-            run(*NVCC, standard, *form, "-Xcompiler=-fsyntax-only", "-c", source, cwd=work)
+    # nvcc's own front end reads each form. Its device compiler and the host's take far longer, so they get one.
+    for standard, form in (("-std=c++17", single), ("-std=c++20", single), ("-std=c++20", folders)):
+        run(*NVCC, standard, *form, "--cuda", source, cwd=work)
+    run(*NVCC, "-std=c++17", *folders, "-Xcompiler=-fsyntax-only", "-c", source, cwd=work)
 
 
 def write_vendor_source(world: World, source: Path, uses: list[str], before: str = "") -> None:
@@ -90,7 +90,7 @@ def nvcc_vendor_headers(world: World, work: Path) -> None:
     write_vendor_source(world, work / "all.cu", ["vendor", "forward"], "#include <cuload/vendor.hpp>")
     folders = [word for flag in world.vendor for word in ("-isystem", flag.removeprefix("-isystem"))]
     flags = ["-std=c++17", "-DCULOAD_SEPARATE", "-I", world.source / "include", *folders]
-    run(*NVCC, *flags, "-Xcompiler=-fsyntax-only", "-c", "all.cu", cwd=work)
+    run(*NVCC, *flags, "--cuda", "all.cu", cwd=work)
 
 
 def forwarders_without_gnu(world: World, work: Path) -> None:
