@@ -13,6 +13,7 @@ enable_language(CUDA)
 set(CMAKE_SYSTEM_NAME ${AS_SYSTEM})
 set(CMAKE_CXX_COMPILER_ID ${AS_COMPILER})
 set(CMAKE_CUDA_COMPILER_ID NVIDIA)
+set(_CMAKE_CUDA_WHOLE_FLAG -c)
 
 add_library(app OBJECT ../../consumer/main.cpp ../kernel.cu)
 target_link_libraries(app PRIVATE cuload::cuload)
