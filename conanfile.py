@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from conan import ConanFile
 from conan.tools.cmake import CMake, CMakeToolchain, cmake_layout
@@ -16,7 +17,7 @@ class Cuload(ConanFile):  # type: ignore[misc]
     license = "MIT"
     topics = ("cuda", "cublas", "cudnn", "dynamic-loading", "header-only")
     package_type = "header-library"
-    settings = ("os", "arch", "compiler", "build_type")
+    settings: Any = ("os", "arch", "compiler", "build_type")
     exports_sources = ("CMakeLists.txt", "LICENSE", "cmake/*", "include/*")
     no_copy_source = True
 

@@ -16,10 +16,13 @@ TOKEN = re.compile(
 )
 
 # MinGW's windows.h lacks these, or has them only in some configurations. Its own macros are added to them.
-MICROSOFT_MACROS = """small near far hyper interface pascal cdecl IN OUT OPTIONAL CONST VOID ERROR DELETE TRANSPARENT
-    OPAQUE ABSOLUTE RELATIVE DIFFERENCE IGNORE INFINITE NEAR FAR PASCAL CDECL CALLBACK PURE THIS STRICT DOMAIN OVERFLOW
-    UNDERFLOW environ s_addr s_host s_net s_imp s_impno s_lh h_addr exception_code exception_info abnormal_termination
-    __in __out __inout __reserved __success __range __bound __nullterminated __deref __format_string""".split()
+MICROSOFT_MACROS = """
+    small near far hyper interface pascal cdecl IN OUT OPTIONAL CONST VOID ERROR DELETE TRANSPARENT OPAQUE
+    ABSOLUTE RELATIVE DIFFERENCE IGNORE INFINITE NEAR FAR PASCAL CDECL CALLBACK PURE THIS STRICT DOMAIN OVERFLOW
+    UNDERFLOW environ s_addr s_host s_net s_imp s_impno s_lh h_addr exception_code exception_info
+    abnormal_termination __in __out __inout __reserved __success __range __bound __nullterminated __deref
+    __format_string
+"""
 MICROSOFT_FUNCTION_MACROS = ["min", "max", "Yield"]
 
 GNU_ONLY = re.compile(

@@ -64,7 +64,7 @@ def cpp14_is_refused(world: World, work: Path) -> None:
 
 def nvcc_headers(world: World, work: Path) -> None:
     source = world.projects / "compilers" / "kernel.cu"
-    folders, single = ["-I", world.source / "include"], ["-I", world.source / "single_include", "-DSINGLE_HEADER"]
+    folders, single = [f"-I{world.source}/include"], [f"-I{world.source}/single_include", "-DSINGLE_HEADER"]
     # nvcc's own front end reads each form. Its device compiler and the host's take far longer, so they get one.
     for standard, form in (("-std=c++17", single), ("-std=c++20", single), ("-std=c++20", folders)):
         run(*NVCC, standard, *form, "--cuda", source, cwd=work)
@@ -89,16 +89,16 @@ def write_vendor_source(world: World, source: Path, uses: list[str], before: str
 def nvcc_vendor_headers(world: World, work: Path) -> None:
     write_vendor_source(world, work / "all.cu", ["vendor", "forward"], "#include <cuload/vendor.hpp>")
     folders = [word for flag in world.vendor for word in ("-isystem", flag.removeprefix("-isystem"))]
-    flags = ["-std=c++17", "-DCULOAD_SEPARATE", "-I", world.source / "include", *folders]
+    flags = ["-std=c++17", "-DCULOAD_SEPARATE", f"-I{world.source}/include", *folders]
     run(*NVCC, *flags, "--cuda", "all.cu", cwd=work)
 
 
 def forwarders_without_gnu(world: World, work: Path) -> None:
     """The branch that cl and clang-cl take, by Clang for Windows: uncalled functions are emitted, and can merge."""
     world.need_vendor()
-    lines = ["#include <cuload/load.hpp>", "#include <cuload/vendor/look_up.hpp>", "#undef __GNUC__"]
-    lines = ["#include <cuda.h>", "#include <nvrtc.h>", *lines, "#include <cuload/forward_nvrtc.hpp>"]
-    (work / "main.cpp").write_text("\n".join(lines) + "\n")
+    first = ("cuload/load.hpp", "cuload/vendor/nvrtc_headers.hpp", "cuload/vendor/look_up.hpp")
+    text = "".join(f"#include <{header}>\n" for header in first)
+    (work / "main.cpp").write_text(text + "#undef __GNUC__\n#include <cuload/forward_nvrtc.hpp>\n")
     library = Path(run(MINGW, "-print-libgcc-file-name").strip()).parent / "include" / "c++"
     flags = ["--target=x86_64-w64-mingw32", f"-isystem{library}", f"-isystem{library / 'x86_64-w64-mingw32'}"]
     flags += ["-std=c++17", "-O1", "-DCULOAD_SEPARATE", f"-I{world.source / 'include'}", *world.vendor]
@@ -168,7 +168,7 @@ def windows_macros(work: Path) -> cl_rules.Macros:
     standard = [f"c{name}" for name in ("errno", "float", "limits", "math", "stdarg", "stdint", "stdio", "stdlib")]
     added = defined_by("winsock2.h", "windows.h") - defined_by(*standard)
     return cl_rules.Macros(
-        {name for name, bracket in added if not bracket} | set(cl_rules.MICROSOFT_MACROS),
+        {name for name, bracket in added if not bracket} | set(cl_rules.MICROSOFT_MACROS.split()),
         {name for name, bracket in added if bracket} | set(cl_rules.MICROSOFT_FUNCTION_MACROS),
     )
 
