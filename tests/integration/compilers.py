@@ -114,8 +114,8 @@ def mingw_debug_build(world: World, work: Path) -> None:
     options = [toolchain, package, linker, "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_COMPILER_LAUNCHER="]
     configure(world.projects / "compilers" / "debug", work, *options)
     run("cmake", "--build", work)
-    sections = run("x86_64-w64-mingw32-objdump", "-h", next(work.rglob("quickstart.cpp.obj")))
-    expect("pe-bigobj" in sections, "the object has the plain format")
+    signature = next(work.rglob("quickstart.cpp.obj")).read_bytes()[:6]
+    expect(signature == b"\0\0\xff\xff\2\0", "the object does not have the big format")
 
 
 def big_object_flags(command: str) -> list[str]:
