@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "doctor/arguments.hpp"
+#include "doctor/bundle.hpp"
 #include "doctor/cmake.hpp"
 #include "doctor/json.hpp"
 #include "doctor/text.hpp"
@@ -13,6 +14,11 @@ namespace {
 enum ExitCode { success = 0, failure = 1, bad_usage = 2 };
 
 ExitCode run(const doctor::Strings& words) {
+  if (words.size() > 2 && words[0] == doctor::check_flag) {
+    const std::string fault = doctor::load_alone(words[1], {words.begin() + 2, words.end()});
+    std::fputs(fault.c_str(), stdout);
+    return fault.empty() ? success : failure;
+  }
   const auto arguments = doctor::parse_arguments(words);
   if (!arguments) {
     std::fprintf(stderr, "cuload-doctor: %s\nTry cuload-doctor --help.\n", arguments.error().what());
@@ -21,7 +27,9 @@ ExitCode run(const doctor::Strings& words) {
   std::string output = doctor::usage();
   bool ok = true;
   if (!arguments->help) {
-    doctor::Findings findings = doctor::examine(arguments->required);
+    doctor::Findings findings = arguments->bundle.empty()
+                                    ? doctor::examine(arguments->required)
+                                    : doctor::make_bundle(arguments->bundle, arguments->required);
     if (arguments->gpu && findings.libraries) findings.gpu = doctor::examine_gpu(*findings.libraries);
     output = arguments->json    ? doctor::to_json(findings)
              : arguments->cmake ? doctor::to_cmake(findings)
@@ -39,7 +47,7 @@ ExitCode run(const doctor::Strings& words) {
 
 int main(int argc, char** argv) {
   try {
-    return run({argv + (argc > 0 ? 1 : 0), argv + argc});
+    return run(doctor::command_line(argc, argv));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "cuload-doctor: %s\n", error.what());
     return failure;

@@ -20,6 +20,7 @@ inline std::string library_keys() {
 inline std::string usage() {
   return cat(R"(Usage: cuload-doctor [--require LIST] [--gpu] [--json]
        cuload-doctor [--require LIST] --cmake
+       cuload-doctor [--require LIST] --bundle DIR [--json]
 
 Says which CUDA libraries a program that uses cuload would load here, and why the others lost.
 It opens each library that it finds, and starts the GPU only with --gpu.
@@ -27,6 +28,8 @@ It opens each library that it finds, and starts the GPU only with --gpu.
   --require LIST  the libraries that must load (default: cudart)
   --gpu           list the usable GPUs, and run a checked GEMM and convolution on the first
   --cmake         print CUDAToolkit_ROOT, CUDNN_INCLUDE_DIR and CUDNN_LIBRARY as a script for cmake -C
+  --bundle DIR    copy cudart, the required libraries and all that they need into DIR, never the driver,
+                  and check that DIR loads alone. It overwrites nothing, and a failure adds nothing.
   --json          print the report as JSON
   --help          print this text
 
@@ -34,7 +37,7 @@ Libraries:
   )",
              library_keys(), R"(
 
-Exit status: 0 if every required library loaded and --gpu passed, 1 if not, 2 on bad usage.
+Exit status: 0 if every required library loaded and --gpu or --bundle succeeded, 1 if not, 2 on bad usage.
 
 Variables:
   CULOAD_PATH          install roots or library directories to search first
@@ -49,6 +52,8 @@ Variables:
 
 struct Arguments {
   std::vector<Library> required;
+  /// The directory of --bundle, or empty.
+  std::string bundle;
   bool json = false;
   bool gpu = false;
   bool cmake = false;
@@ -89,6 +94,15 @@ inline cuload::Result<Arguments> parse_arguments(const Strings& words) {
       arguments.cmake = true;
     } else if (word == "--help" || word == "-h") {
       arguments.help = true;
+    } else if (word == "--bundle" || starts_with(word, "--bundle=")) {
+      if (!arguments.bundle.empty()) return bad_argument("--bundle is given twice");
+      // Not trimmed: a directory's name may end in a space.
+      if (word != "--bundle")
+        arguments.bundle = words[i].substr(words[i].find('=') + 1);
+      else if (i + 1 < words.size() && !starts_with(words[i + 1], "-"))
+        arguments.bundle = words[++i];
+      if (cuload::detail::trim(arguments.bundle).empty())
+        return bad_argument("--bundle needs a directory, as in --bundle dist/lib");
     } else if (word == "--require" || starts_with(word, "--require=")) {
       // The shell splits "cudart, cublas" into two words.
       std::string list = word.substr(std::min(word.size(), word.find('=')) + (word == "--require" ? 0 : 1));
@@ -100,6 +114,8 @@ inline cuload::Result<Arguments> parse_arguments(const Strings& words) {
   }
   if (arguments.cmake && (arguments.json || arguments.gpu))
     return bad_argument(cat("--cmake does not go with ", arguments.json ? "--json" : "--gpu"));
+  if (!arguments.bundle.empty() && (arguments.cmake || arguments.gpu))
+    return bad_argument(cat("--bundle does not go with ", arguments.cmake ? "--cmake" : "--gpu"));
   if (arguments.required.empty()) arguments.required = {Library::cudart};
   return arguments;
 }

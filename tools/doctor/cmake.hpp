@@ -3,13 +3,12 @@
 
 #include <cuload/discovery/headers.hpp>
 
+#include "process.hpp"
 #include "text.hpp"
 
 namespace doctor {
 
 using cuload::detail::Headers;
-
-inline constexpr bool on_windows = cuload::detail::os::system == cuload::detail::System::windows;
 
 /// A quoted argument. A bracket argument would lose carriage returns, and scripts under old policies expand @NAME@.
 /// CMake has no escape for other control characters, so they come from variables, which go into `definitions`.

@@ -4,6 +4,7 @@
 #include <cuload/load.hpp>
 #include <cuload/loader/loaded_set.hpp>
 
+#include "bundle/outcome.hpp"
 #include "gpu.hpp"
 
 namespace doctor {
@@ -25,8 +26,13 @@ struct Findings {
   std::optional<cuload::Libraries> libraries;
   /// Only with --gpu, and a set to run with.
   std::optional<GpuFindings> gpu;
+  /// Only with --bundle.
+  std::optional<BundleOutcome> bundle;
 
-  [[nodiscard]] std::optional<cuload::Error> failure() const { return error || !gpu ? error : gpu->first_error(); }
+  [[nodiscard]] std::optional<cuload::Error> failure() const {
+    if (!error && bundle) return bundle->error;
+    return error || !gpu ? error : gpu->first_error();
+  }
 };
 
 inline cuload::Options requiring(const std::vector<Library>& required) {

@@ -47,6 +47,24 @@ inline std::string json_gpu(const GpuFindings& gpu) {
   return json_block('{', members, '}');
 }
 
+inline std::string json_bundle(const BundleOutcome& bundle) {
+  using namespace cuload::detail;
+  const auto list = [](Strings texts) {
+    for (std::string& text : texts) text = json_string(text);
+    return cat("[", join(texts, ", "), "]");
+  };
+  Strings files;
+  for (const BundledFile& file : bundle.files)
+    files.push_back(cat("\n      {\"name\": ", json_string(file.name),
+                        ", \"source\": ", json_string(native_path(file.source)), ", \"bytes\": ", file.bytes,
+                        ", \"copied\": ", file.copied ? "true" : "false", "}"));
+  return json_block('{',
+                    {"\"directory\": " + json_string(native_path(bundle.directory)),
+                     cat("\"files\": [", join(files, ","), "]"), cat("\"total_bytes\": ", bundle.total_bytes()),
+                     "\"from_system\": " + list(bundle.from_system), "\"notes\": " + list(bundle.notes)},
+                    '}');
+}
+
 inline std::string to_json(const Findings& findings) {
   using namespace cuload::detail;
   Strings libraries, absences, candidates;
@@ -73,7 +91,8 @@ inline std::string to_json(const Findings& findings) {
                            "\"candidates\": " + json_block('[', candidates, ']'),
                            "\"warnings\": " + json_strings(findings.report.warnings),
                            "\"notes\": " + json_strings(root_notes(findings)),
-                           "\"gpu\": " + (findings.gpu ? json_gpu(*findings.gpu) : "null")};
+                           "\"gpu\": " + (findings.gpu ? json_gpu(*findings.gpu) : "null"),
+                           "\"bundle\": " + (findings.bundle ? json_bundle(*findings.bundle) : "null")};
   return cat("{\n  ", join(members, ",\n  "), "\n}\n");
 }
 

@@ -25,6 +25,9 @@ inline Strings headline(const Findings& findings) {
     lines.resize(std::min<std::size_t>(lines.size(), 2));
     return lines;
   }
+  if (const auto& bundle = findings.bundle)
+    return {cat("OK: ", cuload::detail::native_path(bundle->directory), " holds CUDA ", findings.cuda,
+                ", and loads alone.")};
   Strings titles;
   for (const Library library : findings.required) titles.emplace_back(cuload::detail::descriptor_of(library).title);
   return {cat("OK: loaded ", cuload::detail::join(titles, ", "), " for CUDA ", findings.cuda,
@@ -96,6 +99,26 @@ inline Strings searched_rows(const Findings& findings) {
   return {heading == lines.end() ? heading : heading + 1, lines.end()};
 }
 
+inline std::string size_text(std::uint64_t bytes) {
+  char text[64];
+  std::snprintf(text, sizeof text, "%11s bytes %8.1f MiB", cat(bytes).c_str(),
+                static_cast<double>(bytes) / (1 << 20));
+  return text;
+}
+
+/// cmake/bundle/run.cmake reads the names from these rows.
+inline Strings bundle_rows(const BundleOutcome& bundle) {
+  std::size_t width = 0;
+  for (const BundledFile& file : bundle.files) width = std::max(width, file.name.size() + 1);
+  Strings rows;
+  for (const BundledFile& file : bundle.files)
+    rows.push_back(cat(padded(file.name, width), size_text(file.bytes),
+                       file.copied ? "  from " : "  already there, equal to ",
+                       cuload::detail::native_path(file.source)));
+  if (!rows.empty()) rows.push_back(padded("total", width) + size_text(bundle.total_bytes()));
+  return rows;
+}
+
 inline std::string to_text(const Findings& findings) {
   Strings lines = headline(findings);
   const auto section = [&](const char* heading, const Strings& rows, const char* indent = "") {
@@ -103,6 +126,14 @@ inline std::string to_text(const Findings& findings) {
     lines.insert(lines.end(), {"", heading});
     for (const std::string& row : rows) lines.push_back(indent + row);
   };
+  if (const auto& bundle = findings.bundle; bundle && !findings.error) {
+    section("Files:", bundle_rows(*bundle), "  ");
+    if (!bundle->error && !bundle->from_system.empty())
+      section("Left to the user's system:", {cuload::detail::join(bundle->from_system, ", ")}, "  ");
+    section("Warnings:", findings.report.warnings, "  ");
+    section("Notes:", bundle->notes, "  ");
+    return cuload::detail::printable_lines(lines) + "\n";
+  }
   section("Libraries:", library_rows(findings));
   if (findings.gpu) section("GPU:", gpu_rows(*findings.gpu), "  ");
   section("Warnings:", findings.report.warnings, "  ");

@@ -1,0 +1,69 @@
+// Checks, in a fresh process, that a bundle loads with nothing else in sight.
+#pragma once
+
+#include <cuload/loader/loaded_set.hpp>
+
+#include "outcome.hpp"
+#include "system_files.hpp"
+
+namespace doctor {
+
+/// How the doctor starts itself for the check. The directory and the files' names follow. It is not for users.
+inline constexpr const char* check_flag = "--internal-load-alone";
+
+/// Runs in the fresh process. Returns what is wrong, or an empty string.
+inline std::string load_alone(const std::string& directory, const Strings& names) {
+  using namespace cuload::detail;
+  cuload::Options options;
+  options.sources = {"explicit"};
+  options.paths = {directory};
+  // The directory may hold another major's bundle as well.
+  for (const std::string& name : names) {
+    const auto parsed = parse_name(name);
+    if (parsed && parsed->part.empty() && std::count(families.begin(), families.end(), parsed->library) != 0)
+      options[parsed->library] = {cuload::Need::required, join_path(directory, name)};
+  }
+  // This machine's driver has no say in whether the files are complete, so cuload is shown none.
+  Host host = current_host(false);
+  host.system_root = join_path(directory, ".cuload-no-system");
+  host.environment = {{"SystemRoot", host.system_root}};
+  // NVIDIA's libraries open it themselves, and what it brings along is no fault of the bundle.
+  if (!on_windows) static_cast<void>(os::open_library("libcuda.so.1"));
+  const Strings before = os::resident_modules();
+  if (const auto cuda = LoadedSet::load(options, host); !cuda)
+    return replace_all(split(cuda.error().what(), "\n")[0], "cuload: ", "");
+
+  Strings unused = names;
+  const std::string home = os::real_path(directory);
+  for (const std::string& module : os::resident_modules()) {
+    const std::string name = file_name(module);
+    const auto ours = std::find_if(unused.begin(), unused.end(), [&](const std::string& other) {
+      return os::real_path(join_path(home, other)) == os::real_path(module);
+    });
+    if (ours != unused.end()) {
+      unused.erase(ours);
+      continue;
+    }
+    const bool alias = starts_with(module, "/proc/");  // made in memory by cuload
+    const bool inside = parent_path(os::real_path(module)) == home;
+    if (!alias && !inside && !has_item(before, module) && !is_driver_file(name) && !is_runtime_file(name) &&
+        !is_system_file(module))
+      return cat("it takes ", native_path(module), " from outside");
+  }
+  return unused.empty() ? "" : cat("its ", unused[0], " is passed over for another file");
+}
+
+inline void check_in_fresh_process(const BundleOutcome& bundle) {
+  using namespace cuload::detail;
+  Strings command = {os::executable_path(), check_flag, bundle.directory};
+  for (const BundledFile& file : bundle.files) command.push_back(file.name);
+  const ChildResult child = run_without_environment(std::move(command));
+  if (child.status == 0) return;
+  std::string why(trim(child.output));
+  if (ends_with(why, ".")) why.pop_back();
+  if (child.status >= 128) why = cat("the process crashed", why.empty() ? "" : ": ", why);
+  throw bundle_error(cat(native_path(bundle.directory), " does not load alone: ", why),
+                     "name an empty directory, or take the libraries from another install with CULOAD_PATH");
+}
+
+}  // namespace doctor

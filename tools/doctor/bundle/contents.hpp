@@ -1,0 +1,117 @@
+// Decides which files of a loaded set go into a bundle, and under which names.
+#pragma once
+
+#include <cuload/loader/report.hpp>
+
+#include "outcome.hpp"
+#include "system_files.hpp"
+
+namespace doctor {
+
+using cuload::Library;
+
+/// The set must be open in this process: where the OS loader found each dependency is part of the answer.
+class BundleContents {
+ public:
+  BundleContents(const cuload::detail::Report& report, BundleOutcome& outcome)
+      : candidates_(report.candidates), outcome_(outcome) {}
+
+  /// Throws a `cuload::Error` if the set lacks a file.
+  void add(const std::vector<Library>& required) {
+    using namespace cuload::detail;
+    for (const Library library : required) add_family(family_of(library), "the program");
+    for (const Library user : families_)
+      for (const Library need : needs_of(user))
+        if (!has_item(families_, need) && main_file(need))
+          outcome_.notes.push_back(cat(descriptor_of(user).title, " uses ", descriptor_of(need).title,
+                                       " for kernels that it builds at run time; add ", descriptor_of(need).key,
+                                       " to --require to ship it"));
+    std::sort(outcome_.from_system.begin(), outcome_.from_system.end());
+  }
+
+ private:
+  using Candidate = cuload::detail::Candidate;
+
+  static bool selected(const Candidate& file) { return file.verdict == cuload::detail::Verdict::selected; }
+
+  [[nodiscard]] const Candidate* main_file(Library library) const {
+    for (const Candidate& file : candidates_)
+      if (selected(file) && file.is_main() && file.library() == library) return &file;
+    return nullptr;
+  }
+
+  /// cuDNN 9 loads without cuBLASLt, but opens it by name at the first call that multiplies with it.
+  static bool must_ship(const Candidate& main, Library need) {
+    return cuload::detail::cannot_do_without(main, need) ||
+           (main.library() == Library::cudnn && main.version.major >= 9 && need == Library::cublas);
+  }
+
+  void add_family(Library library, const std::string& user) {
+    using namespace cuload::detail;
+    if (has_item(families_, library)) return;
+    const LibraryDescriptor& descriptor = descriptor_of(library);
+    const Candidate* main = main_file(library);
+    if (!main)
+      throw bundle_error(cat(user, " needs ", descriptor.title, ", and the set has none"),
+                         cat("run cuload-doctor --require ", descriptor.key, " to see why"));
+    families_.push_back(library);
+    Strings parts;
+    for (const Candidate& file : candidates_) {
+      const bool zlib_for_cudnn = file.library() == Library::none && library == Library::cudnn;
+      if (!selected(file) || (family_of(file.library()) != library && !zlib_for_cudnn)) continue;
+      parts.push_back(file.name.part);
+      // Windows knows a DLL by its file's name. Linux asks for the SONAME, whatever the file is called here.
+      add_file(on_windows ? file_name(file.path) : file.soname, file.path);
+    }
+    for (const std::string& part : words_of(descriptor.parts))
+      if (!has_item(parts, part))
+        throw bundle_error(cat(native_path(main->path), " has no ", descriptor.part_prefix, part, " beside it"),
+                           cat("reinstall ", descriptor.title));
+    for (const Library need : needs_of(library))
+      if (must_ship(*main, need)) add_family(need, descriptor.title);
+  }
+
+  [[nodiscard]] bool holds(const std::string& name) const {
+    return std::any_of(outcome_.files.begin(), outcome_.files.end(),
+                       [&](const BundledFile& file) { return same_file_name(file.name, name); });
+  }
+
+  void add_file(const std::string& name, const std::string& path) {
+    using namespace cuload::detail;
+    if (holds(name)) return;
+    if (name.find_first_of(on_windows ? "/\\:" : "/") != std::string::npos)
+      throw bundle_error(cat(native_path(path), " is opened as ", name, ", which is not a plain file name"),
+                         "take the libraries from another install");
+    outcome_.files.push_back({name, path, os::status(path).size});
+    Strings needs;
+    with_bytes(path, outcome_.files.back().bytes,
+               [&](ByteSource& source) { needs = read_binary(source, Host()).needs; });
+    for (const std::string& need : needs) add_dependency(need, name);
+  }
+
+  void add_dependency(const std::string& need, const std::string& user) {
+    using namespace cuload::detail;
+    if (is_driver_file(need)) return;
+    if (const auto name = parse_name(need); name && name->library != Library::none)
+      return add_family(family_of(name->library), user);
+    const std::string path = is_runtime_file(need) ? "" : resident_file(need);
+    if (!path.empty() && !is_system_file(path)) return add_file(need, path);
+    const auto same = [&](const std::string& other) { return same_file_name(other, need); };
+    if (std::none_of(outcome_.from_system.begin(), outcome_.from_system.end(), same))
+      outcome_.from_system.push_back(need);
+  }
+
+  /// The file that the OS loader took for `name`.
+  static std::string resident_file(const std::string& name) {
+    using namespace cuload::detail;
+    for (const std::string& module : os::resident_modules())
+      if (same_file_name(file_name(module), file_name(name))) return module;
+    return {};
+  }
+
+  const cuload::detail::Candidates& candidates_;
+  BundleOutcome& outcome_;
+  std::vector<Library> families_;
+};
+
+}  // namespace doctor
