@@ -29,6 +29,7 @@ target_compile_options(cuload INTERFACE
 
 include(cmake/forward/targets.cmake)
 _cuload_add_forward_targets(GLOBAL)
+include(cmake/bundle/function.cmake)
 if(CULOAD_INSTALL)
   include(cmake/install.cmake)
 endif()

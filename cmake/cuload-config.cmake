@@ -1,4 +1,4 @@
-# The installed package: cuload::cuload, cuload::static and the forwarding targets.
+# The installed package: cuload::cuload, cuload::static, the forwarding targets and cuload_install_bundle().
 if(CMAKE_VERSION VERSION_LESS 3.18)
   set(cuload_FOUND FALSE)
   set(cuload_NOT_FOUND_MESSAGE "cuload needs CMake 3.18 or later.")
@@ -15,4 +15,5 @@ if(NOT TARGET cuload::forward)
   include("${CMAKE_CURRENT_LIST_DIR}/cuload-targets.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/forward/targets.cmake")
   _cuload_add_forward_targets()
+  include("${CMAKE_CURRENT_LIST_DIR}/bundle/function.cmake")
 endif()

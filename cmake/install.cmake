@@ -15,6 +15,8 @@ install(FILES cmake/cuload-config.cmake "${PROJECT_BINARY_DIR}/cuload-config-ver
 install(FILES cmake/relink.cmake cmake/archives.cmake DESTINATION "${package_dir}")
 install(DIRECTORY cmake/forward cmake/relink cmake/archives DESTINATION "${package_dir}"
   PATTERN installed.cmake.in EXCLUDE PATTERN meson.build EXCLUDE)
+install(DIRECTORY cmake/bundle/ tools/doctor DESTINATION "${package_dir}/bundle")
+install(FILES tools/doctor.cpp tools/json_string.hpp DESTINATION "${package_dir}/bundle")
 file(RELATIVE_PATH forward_to_include "${CMAKE_INSTALL_FULL_DATADIR}/cmake/cuload/forward"
   "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/forward/installed.cmake.in installed.cmake @ONLY)

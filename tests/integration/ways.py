@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 from typing import Callable
 
+import bundling
 import packages
 import relinking
 from world import (
@@ -266,6 +267,7 @@ CHECKS: list[Callable[[World, Path], None]] = [
     relinking.archives,
     meson_forwarding,
     source_package,
+    bundling.install_bundle,
     forward_from_cu_files,
     nvcc_example,
     relinking.relink_old_c_project,
