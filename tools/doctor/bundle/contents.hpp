@@ -20,11 +20,12 @@ class BundleContents {
   void add(const std::vector<Library>& required) {
     using namespace cuload::detail;
     for (const Library library : required) add_family(family_of(library), "the program");
+    // They load and run without these compilers, each of which is about 100 MiB.
     for (const Library user : families_)
-      for (const Library need : needs_of(user))
-        if (!has_item(families_, need) && main_file(need))
-          outcome_.notes.push_back(cat(descriptor_of(user).title, " uses ", descriptor_of(need).title,
-                                       " for kernels that it builds at run time; add ", descriptor_of(need).key,
+      for (const Library compiler : {Library::nvjitlink, Library::nvrtc})
+        if (has_item(needs_of(user), compiler) && !has_item(families_, compiler) && main_file(compiler))
+          outcome_.notes.push_back(cat(descriptor_of(user).title, " may use ", descriptor_of(compiler).title,
+                                       " to build kernels at run time; add ", descriptor_of(compiler).key,
                                        " to --require to ship it"));
     std::sort(outcome_.from_system.begin(), outcome_.from_system.end());
   }
