@@ -24,9 +24,9 @@ ExitCode run(const doctor::Strings& words) {
     std::fprintf(stderr, "cuload-doctor: %s\nTry cuload-doctor --help.\n", arguments.error().what());
     return bad_usage;
   }
-  std::string output = doctor::usage();
+  std::string output = arguments->help ? doctor::usage() : doctor::version_line();
   bool ok = true;
-  if (!arguments->help) {
+  if (!arguments->help && !arguments->version) {
     doctor::Findings findings = arguments->bundle.empty()
                                     ? doctor::examine(arguments->required)
                                     : doctor::make_bundle(arguments->bundle, arguments->required);

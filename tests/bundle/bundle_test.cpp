@@ -1,6 +1,7 @@
 // cuload-doctor --bundle: what it copies, what it leaves alone, and what a failure leaves behind.
 #include <cstdlib>
 #include <cuload/platform/path.hpp>
+#include <cuload/version.hpp>
 
 #include "support/machine.hpp"
 
@@ -288,5 +289,14 @@ TEST_CASE_FIXTURE(Shipper, "bad usage of --bundle is named") {
     CHECK(result.exit_code == 2);
     CHECK(result.err == Holds{message});
   }
+  CHECK(!cuload::detail::exists(*this / "dist"));
+}
+
+TEST_CASE_FIXTURE(Shipper, "--version prints the release and does nothing else") {
+  test::add_cudart(lib, {12, 8});
+  const Run result = doctor({"--version", "--bundle", out});
+  CHECK(result.exit_code == 0);
+  CHECK(result.out ==
+        cat("cuload-doctor ", CULOAD_VERSION_MAJOR, ".", CULOAD_VERSION_MINOR, ".", CULOAD_VERSION_PATCH, "\n"));
   CHECK(!cuload::detail::exists(*this / "dist"));
 }

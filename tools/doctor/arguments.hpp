@@ -3,6 +3,7 @@
 
 #include <cuload/catalog/releases.hpp>
 #include <cuload/discovery/typed.hpp>
+#include <cuload/version.hpp>
 
 namespace doctor {
 
@@ -15,6 +16,10 @@ inline std::string library_keys() {
   for (const Library library : cuload::detail::all_libraries)
     keys.emplace_back(cuload::detail::descriptor_of(library).key);
   return cuload::detail::join(keys, ", ");
+}
+
+inline std::string version_line() {
+  return cat("cuload-doctor ", CULOAD_VERSION_MAJOR, ".", CULOAD_VERSION_MINOR, ".", CULOAD_VERSION_PATCH, "\n");
 }
 
 inline std::string usage() {
@@ -31,6 +36,7 @@ It opens each library that it finds, and starts the GPU only with --gpu.
   --bundle DIR    copy cudart, the required libraries and all that they need into DIR, never the driver,
                   and check that DIR loads alone. It overwrites nothing, and a failure adds nothing.
   --json          print the report as JSON
+  --version       print the release of cuload
   --help          print this text
 
 Libraries:
@@ -58,6 +64,7 @@ struct Arguments {
   bool gpu = false;
   bool cmake = false;
   bool help = false;
+  bool version = false;
 };
 
 inline cuload::Error bad_argument(const std::string& message) {
@@ -92,6 +99,8 @@ inline cuload::Result<Arguments> parse_arguments(const Strings& words) {
       arguments.gpu = true;
     } else if (word == "--cmake") {
       arguments.cmake = true;
+    } else if (word == "--version") {
+      arguments.version = true;
     } else if (word == "--help" || word == "-h") {
       arguments.help = true;
     } else if (word == "--bundle" || starts_with(word, "--bundle=")) {
