@@ -44,7 +44,9 @@ def install_bundle(world: World, work: Path) -> None:
 
         manual = prefix / "doc" / "CMakeLists.txt"
         run(*install, "--component", "manual", env=env)
-        output = run(*install, "--component", "unavailable", env={**env, "CULOAD_PATH": str(world.runtime)}, ok=False)
+        output = run(
+            *install, "--component", "unavailable", env={**env, "CULOAD_PATH": str(world.runtime)}, ok=False
+        )
         expect("CULOAD_CUDA_VERSION" in output, output)
         expect(files_below(prefix) == [manual], f"other components installed {files_below(prefix)}")
 
