@@ -18,7 +18,14 @@ class Cuload(ConanFile):  # type: ignore[misc]
     topics = ("cuda", "cublas", "cudnn", "dynamic-loading", "header-only")
     package_type = "header-library"
     settings: Any = ("os", "arch", "compiler", "build_type")
-    exports_sources = ("CMakeLists.txt", "LICENSE", "cmake/*", "include/*")
+    exports_sources = (
+        "CMakeLists.txt",
+        "LICENSE",
+        "cmake/*",
+        "include/*",
+        "tools/doctor*",
+        "tools/json_string.hpp",
+    )
     no_copy_source = True
 
     def set_version(self) -> None:

@@ -21,6 +21,7 @@ from world import (
     LAUNCHER,
     LINK,
     NO_CUDA,
+    Failed,
     World,
     configure,
     expect,
@@ -255,7 +256,16 @@ def portable_headers(world: World, work: Path) -> None:
 
 def vendor_headers(world: World, work: Path) -> None:
     world.need_vendor()
-    check_headers(world, work, public_headers(world, True), world.vendor)
+    # An install may lack a library's headers, as one that was put together from wheels lacks NVML's.
+    absent = []
+    for declarations in (world.source / "include" / "cuload" / "vendor").glob("*_headers.hpp"):
+        try:
+            run(*CXX, *world.vendor, "-E", "-o", os.devnull, declarations)
+        except Failed as failure:
+            expect(re.search(r"\.h'? file not found|\.h: No such file", str(failure)), str(failure))
+            absent.append(declarations.name.removesuffix("_headers.hpp"))
+    headers = [header for header in public_headers(world, True) if header.stem.partition("_")[2] not in absent]
+    check_headers(world, work, headers, world.vendor)
 
 
 # The longest come first, so that the workers finish together.
