@@ -205,7 +205,7 @@ class HostDriver {
   bool open_chosen() {
     if (handle()) return true;
     is_the_loaders_own_ =
-        files_.size() == 1 && file()->is_on_path() && !pin_.given() && os::loader_finds(file()->soname);
+        files_.size() == 1 && file()->is_on_path() && !pin_.given() && os::loader_would_open(file()->soname);
     if (void* library = open_and_ask(files_[chosen_])) handles_.push_back(library);
     return handle() != nullptr;
   }

@@ -46,7 +46,8 @@ inline std::string contested_name(const Selection& selection, const Bundle& bund
     const FileStatus status = os::status(join_path(directory, name));
     return status.kind == FileKind::file && status.id != file.id;
   });
-  return contested ? name : "";
+  // The linker cache and the system's directories count even where they are not among the sources.
+  return contested || os::loader_would_open(name) ? name : "";
 }
 
 /// Threads and copies of cuload may each choose before any has opened. The OS loader's order then settles it for

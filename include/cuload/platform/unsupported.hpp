@@ -53,7 +53,7 @@ inline Version libc_version() { return {}; }
 
 inline Result<void*> open_library(const std::string&) { return unsupported_system(); }
 inline std::string missing_dependency(const std::string&, const Strings&) { return {}; }
-inline bool loader_finds(const std::string&) { return false; }
+inline bool loader_would_open(const std::string&) { return false; }
 inline bool may_be_link(const std::string&) { return true; }
 inline void close_library(void*) {}
 inline void keep_module(const void*) {}

@@ -76,11 +76,12 @@ inline Result<void*> open_library(const std::string& path) {
 /// system whose loader does not say. This one does.
 inline std::string missing_dependency(const std::string& /*directory*/, const Strings& /*needs*/) { return {}; }
 
-/// Whether the OS loader of this process has, or would find, a library of this bare name. It loads nothing.
-inline bool loader_finds(const std::string& name) {
+/// Whether this bare name would lead the OS loader to a file that is not loaded yet. It loads nothing.
+inline bool loader_would_open(const std::string& name) {
   ::dlerror();
-  if (void* handle = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD)) return ::dlclose(handle) == 0;
-  return ::dlerror() == nullptr;  // one that is there and not loaded is no error
+  void* loaded = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  if (loaded) ::dlclose(loaded);
+  return !loaded && !::dlerror();  // one that is there and not loaded is no error
 }
 
 inline void close_library(void* handle) { ::dlclose(handle); }

@@ -87,7 +87,7 @@ inline std::string missing_dependency(const std::string& directory, const String
 }
 
 /// The driver, of which this is asked, lies where every process looks.
-inline bool loader_finds(const std::string& /*name*/) { return true; }
+inline bool loader_would_open(const std::string& /*name*/) { return true; }
 
 inline void close_library(void* handle) { win32::FreeLibrary(static_cast<win32::Module>(handle)); }
 
