@@ -72,7 +72,7 @@ TEST_CASE("an open library is resident, and its symbols lead back to its file") 
   const std::string path = test::Fake{"libplain.so.1"}.write(root.path());
   void* library = os::open_library(path).value();
   CHECK(has_item(os::resident_modules(), path));
-  CHECK(os::module_path(reinterpret_cast<void*>(os::find_symbol(library, "fake_leaf"))) == path);
+  CHECK(os::module_path(reinterpret_cast<void*>(os::find_symbol(library, "cublasCreate_v2"))) == path);
   CHECK((os::find_symbol(library, "no_such_function") == nullptr));
   os::close_library(library);
   CHECK(os::open_library(root / "libabsent.so").error().what() == test::Holds{"libabsent.so"});
@@ -88,14 +88,14 @@ TEST_CASE("a library opens from a long path with spaces and letters beyond ASCII
   CHECK(os::list(directory, [](std::string_view) { return true; }) == Strings{"\xC3\xA9.bin"});
   CHECK(os::real_path(path) == path);
   void* library = os::open_library(path).value();
-  CHECK((os::find_symbol(library, "fake_leaf") != nullptr));
+  CHECK((os::find_symbol(library, "cublasCreate_v2") != nullptr));
   os::close_library(library);
 }
 
 TEST_CASE("a library opens under a name with no extension") {
   const test::TempDir root;
   void* library = os::open_library(test::Fake{"libbare.so.1"}.write(root.path(), "bare")).value();
-  CHECK((os::find_symbol(library, "fake_leaf") != nullptr));
+  CHECK((os::find_symbol(library, "cublasCreate_v2") != nullptr));
   os::close_library(library);
 }
 

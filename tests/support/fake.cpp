@@ -42,6 +42,7 @@ std::string cublas_suffix(const Version& cuda) {
 
 std::string Fake::bytes(const std::string& label) const {
   std::string image = read_file(beside_tests(needs.empty() ? leaf_name : linked_name));
+  image = cuload::detail::replace_all(std::move(image), "$ORIGIN", "/absent");  // Meson gives it a RUNPATH
   if (!needs.empty()) overwrite(image, linked_name, here(soname));
   overwrite(image, leaf_name, here(needs.empty() ? soname : needs));
   if (!linked_by.empty()) overwrite(image, "fake_leaf_with_room_for_a_longer_name", linked_by);
