@@ -1,6 +1,6 @@
 // The PTX of every kind of loop assembles, where the toolkit's assembler is at hand.
 #include <cstdlib>
-#include <cuload/device/loop_ptx.hpp>
+#include <cuload/program/loop_ptx.hpp>
 #include <set>
 
 #include "support/cases.hpp"
@@ -28,8 +28,8 @@ TEST_CASE("the PTX of loops assembles") {
                                       static_cast<int>(loop->epilogue.activation)))
                           .second)
           continue;
-        const int status = run(cat("\"", test::write_file(folder / "k.ptx", loop_ptx(*loop).source), "\" -o \"",
-                                   folder / "k.o", "\""));
+        const int status = run(
+            cat("\"", test::write_file(folder / "k.ptx", loop_ptx(*loop).ptx), "\" -o \"", folder / "k.o", "\""));
         REQUIRE_MESSAGE(status == 0, test::read_file(folder / "log"));
       }
   }

@@ -179,8 +179,8 @@ TEST_CASE("a real cudart that is cut off at any length is passed over for a whol
   std::set<std::size_t, std::greater<>> lengths;
   ByteSource source(bytes);
   std::vector<std::uint64_t> edges = {0, 4, 52, 64, 4096, bytes.size()};
-  const std::vector<Extent> segments = read_binary(source, host).mapped;
-  for (const Extent& extent : segments) edges.insert(edges.end(), {extent.offset, extent.offset + extent.size});
+  const std::vector<FileExtent> segments = read_binary(source, host).mapped;
+  for (const FileExtent& extent : segments) edges.insert(edges.end(), {extent.offset, extent.offset + extent.size});
   for (const std::uint64_t edge : edges)
     for (const std::uint64_t length : {edge - 1, edge, edge + 1})
       if (length < bytes.size()) lengths.insert(static_cast<std::size_t>(length));

@@ -113,7 +113,7 @@ struct Jumble : Files {
       truth[path] = release.cublas;
       Candidate& added = add(path, version);
       added.id = {install, files.size()};
-      if (one_in(30)) added.lose(Verdict::truncated, "truncated");
+      if (one_in(30)) added.set_verdict(Verdict::truncated, "truncated");
       return added;
     };
     if (!one_in(4)) put(cat("cudart.so.", release.cuda));
@@ -206,7 +206,7 @@ TEST_CASE_FIXTURE(Files, "cuDNN's parts are never mixed") {
   add("/a/libcudart.so.12");
   add_cudnn("/a", {9, 1, 0}, 12);
   add_cudnn("/b", {9, 5, 0}, 12);
-  SUBCASE("a damaged part") { file("/a/libcudnn_cnn.so.9").lose(Verdict::truncated, "truncated"); }
+  SUBCASE("a damaged part") { file("/a/libcudnn_cnn.so.9").set_verdict(Verdict::truncated, "truncated"); }
   SUBCASE("a part of another release") { file("/a/libcudnn_cnn.so.9").version = {9, 5, 0}; }
   SUBCASE("a part for another CUDA") { file("/a/libcudnn_cnn.so.9").built_for = {11}; }
   SUBCASE("a resident part of the other set") { make_resident("/b/libcudnn_cnn.so.9"); }
@@ -315,7 +315,7 @@ TEST_CASE("in any jumble of installs, the set is of one release and holds only s
       for (const std::size_t index : result.chosen[library]->files) {
         const Candidate& file = jumble.files[index];
         CAPTURE(file.path);
-        REQUIRE(file.in_the_running());
+        REQUIRE(file.is_usable());
         REQUIRE(file.directory == main.directory);
         REQUIRE(compare(file.version, main.version) == 0);
         // From cuDNN 8 on, the main file only forwards to the parts, and does not say what it was built for.
@@ -335,7 +335,7 @@ TEST_CASE("in any jumble of installs, unusable files and strays from elsewhere c
     for (Candidate file : Jumble(~seed).files) {
       // A sound companion is a stray where it has no main file beside it.
       if (file.is_main() || jumble.one_in(2))
-        file.lose(jumble.one_in(2) ? Verdict::stub : Verdict::truncated, "unusable");
+        file.set_verdict(jumble.one_in(2) ? Verdict::stub : Verdict::truncated, "unusable");
       else
         file.directory = "/strays";
       file.path = cat(file.directory, "/", file_name(file.path), ".0");

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <cuload/discovery/drivers.hpp>
 #include <cuload/loader/settings.hpp>
-#include <cuload/tuning/store_format.hpp>
+#include <cuload/store/format.hpp>
 
 #define HOLDS(condition) ((condition) ? void() : broken(#condition, __LINE__))
 
@@ -42,7 +42,7 @@ void inspect_as(System system, bool arm, const char* name, std::string_view file
   if (facts.verdict != Verdict::usable) return;
   HOLDS(facts.needs.size() <= max_needs);
   // What the OS loader would map must be there, or opening the file kills the process.
-  for (const Extent& extent : read_binary(source, host).mapped)
+  for (const FileExtent& extent : read_binary(source, host).mapped)
     HOLDS(extent.size == 0 || (extent.size <= file.size() && extent.offset <= file.size() - extent.size));
 }
 
@@ -93,7 +93,7 @@ void version_and_name(std::string_view input) {
 void metadata(std::string_view text) {
   if (const auto record = parse_wheel_record(text, "nvidia_cudnn")) HOLDS(ends_with(text, ".dist-info"));
   HOLDS(!parse_conda_record(text, "cudatoolkit").known() || is_digit(text[12]));
-  HOLDS(!kernel_module_version(text).known() || contains(text, "."));
+  HOLDS(build_in_module_text(text).empty() || contains(text, "."));
   const std::string crlf = replace_all(std::string(text), "\n", "\r\n");
   HOLDS(venv_setting(crlf, "home") == venv_setting(text, "home"));
   HOLDS(cudnn_version_in(crlf).text() == cudnn_version_in(text).text());

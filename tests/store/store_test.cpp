@@ -1,5 +1,5 @@
 // The tuning store's file, on the host.
-#include <cuload/tuning/store.hpp>
+#include <cuload/store/store.hpp>
 #include <filesystem>
 #include <fstream>
 #include <thread>

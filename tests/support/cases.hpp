@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cuload/cuload.hpp>
-#include <cuload/tuning/task.hpp>
+#include <cuload/program/task.hpp>
 #include <random>
 
 namespace test {

@@ -3,8 +3,8 @@
 #include <doctest/doctest.h>
 
 #include <cuload/conv/strategies.hpp>
-#include <cuload/device/loop_kernel.hpp>
 #include <cuload/gemm/strategies.hpp>
+#include <cuload/program/loop_kernel.hpp>
 
 #include "support/cases.hpp"
 

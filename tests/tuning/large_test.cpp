@@ -1,7 +1,7 @@
 // Tensors of more than 2^31 elements, where 32-bit offsets would go wrong.
 #include <cuload/conv/strategies.hpp>
-#include <cuload/device/session.hpp>
 #include <cuload/gemm/strategies.hpp>
+#include <cuload/plan/context_state.hpp>
 #include <cuload/tuning/tuner.hpp>
 
 #include "support/gpu.hpp"
@@ -21,14 +21,15 @@ std::string force_each(const Problem& problem) {
   const Task task = tasks_of(work, operands_of(problem, work))[0];
   Target target = device->target;
   target.has_nvrtc = static_cast<bool>(device->set.nvrtc());
-  Compiler compiler = compiler_of(*device);
-  Preparer preparer(*device, compiler, task, target, std::int64_t{6} << 30);
-  Rig rig = Rig::create(device, task, target).value();
+  Jit& jit = Access::state(context)->resources->jit;
+  CompileQueue queue(jit.compiler_or_null());
+  ProgramBuilder builder(jit, queue, task, target, std::int64_t{6} << 30);
+  BenchmarkBuffers buffers = BenchmarkBuffers::create(device, task, target).value();
   std::string ran;
   for (const Program& program : task.offer(target)) {
-    const auto prepared = preparer.prepare(program);
+    const auto prepared = builder.prepare(program);
     if (!prepared || !*prepared) continue;
-    const auto checked = rig.check(**prepared, rig.pointers_for(**prepared).value());
+    const auto checked = buffers.check(**prepared, buffers.pointers_for(**prepared).value());
     CHECK_MESSAGE((checked || checked.error().library() == Library::cudnn), task.key, " ", program.name, " ",
                   std::string(checked ? "" : checked.error().what()));
     if (checked) ran += " " + program.name;

@@ -58,10 +58,10 @@ TEST_CASE("only a gain beyond noise displaces the vendor's default") {
   CHECK(detail::pick_winner({{95, 100, 105}, {96, 96, 96}}) == 0);
 }
 
-TEST_CASE("candidates are tried default first, then favoured, then by depth, with last resorts last") {
+TEST_CASE("candidates are tried default first, then preferred, then by depth, with last resorts last") {
   detail::Programs programs = {{"vendor"}, {"direct"}, {"other"}, {"ours"}};
   programs[0].choices = 2;
-  programs[1].last_resort = programs[3].favoured = true;
+  programs[1].last_resort = programs[3].preferred = true;
   detail::Strings names;
   for (const detail::Program& program : detail::list_candidates(programs)) names.push_back(program.name);
   CHECK(detail::join(names, " ") == "vendor#0 ours other vendor#1 direct");

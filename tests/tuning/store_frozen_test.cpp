@@ -1,6 +1,6 @@
 // What users stored keeps opening. store_format_1.txt never changes: if this test fails, mend the library. A new
 // format or a new part of a key gets a file of its own beside it.
-#include <cuload/tuning/store_format.hpp>
+#include <cuload/store/format.hpp>
 #include <cuload/tuning/store_key.hpp>
 
 #include "support/cases.hpp"

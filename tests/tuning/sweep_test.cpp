@@ -1,9 +1,9 @@
 // Every candidate of seeded random problems against the reference: replayed on the host, and forced on a GPU.
 // TEST_SWEEP_PROBLEMS and TEST_SWEEP_FIRST make either a longer run. TEST_SWEEP_OWN=1 leaves out the candidates
 // that call a vendor's library, for tools that cannot run those.
-#include <cuload/device/session.hpp>
 #include <cuload/gemm/restate.hpp>
-#include <cuload/tuning/preparer.hpp>
+#include <cuload/plan/context_state.hpp>
+#include <cuload/program/builder.hpp>
 #include <set>
 
 #include "support/gpu.hpp"
@@ -27,6 +27,7 @@ void sweep(unsigned usual, std::int64_t budget, Target target, Visit visit) {
     target.constant_second = problems.one_in(4);
     target.has_cudnn = !problems.one_in(3);
     target.has_nvrtc = has_nvrtc && !problems.one_in(8);
+    target.any_size = problems.one_in(3);
     INFO("seed ", seed, ", alignment ", target.alignment, ": ", problem.task.key);
     visit(problem, target);
   }
@@ -87,21 +88,24 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
   Context context = test::make_context();
   Device& device = *Access::state(context)->device;
   const Device::SetupScope scope(device);
+  Jit& jit = Access::state(context)->resources->jit;
+  unsigned variety = 0;
   std::map<std::string, int> ran, refused;
   const bool only_own = test::sweep_size("TEST_SWEEP_OWN", 0) != 0;
   Target machine = device.target;
   machine.has_nvrtc = static_cast<bool>(device.set.nvrtc());
   sweep(40, 2000000, machine, [&](const test::Case& problem, const Target& target) {
     test::OnDevice memory(context, problem, target.alignment == 1);
-    Compiler compiler = compiler_of(device);
-    Preparer preparer(device, compiler, problem.task, target, std::numeric_limits<std::int64_t>::max());
-    const Programs candidates = list_candidates(problem.task.offer(target));
-    for (const Program& program : candidates) preparer.compile(program);
+    CompileQueue queue(jit.compiler_or_null());
+    ProgramBuilder builder(jit, queue, problem.task, target, std::numeric_limits<std::int64_t>::max());
+    Programs candidates = list_candidates(problem.task.offer(target));
+    for (Program& program : candidates) program.fixes_sizes = !target.any_size && variety++ % 2;
+    for (const Program& program : candidates) builder.compile(program);
     for (const Program& program : candidates) {
       INFO(program.name);
       const auto own = [&](const Step& step) { return kernel_of(step, target).has_value(); };
       if (only_own && !std::all_of(program.steps.begin(), program.steps.end(), own)) continue;
-      const auto prepared = preparer.prepare(program);
+      const auto prepared = builder.prepare(program);
       // Only a vendor's library may turn a candidate down.
       if (!prepared && prepared.error().code() != ErrorCode::unsupported &&
           prepared.error().library() != Library::cudnn && prepared.error().library() != Library::cublaslt)

@@ -15,10 +15,18 @@ inline Result<void> set_cudnn_stream(Device& device, const cudnn::Table& api, St
   return {};
 }
 
+struct CudnnPlan {
+  std::shared_ptr<CudnnGraph> graph;
+  Descriptor descriptor;
+  std::int64_t workspace = 0;
+};
+
 class CudnnLaunch final : public Launch {
  public:
-  CudnnLaunch(Device& device, std::shared_ptr<CudnnGraph> graph, Descriptor plan)
-      : device_(device), graph_(std::move(graph)), plan_(std::move(plan)) {}
+  CudnnLaunch(Device& device, std::shared_ptr<CudnnPlan> plan)
+      : device_(device), plan_(std::move(plan)), graph_(plan_->graph.get()) {
+    scratch_bytes = plan_->workspace;
+  }
 
   Result<void> enqueue(const Pointers& pointers, void* scratch, Stream stream) override {
     const cudnn::Table& api = graph_->api;
@@ -29,7 +37,7 @@ class CudnnLaunch final : public Launch {
     now.back() = scratch_bytes ? scratch : nullptr;
     if (!pack_ || now != packed_)
       if (auto ok = repack(now); !ok) return ok;
-    if (const auto status = api.cudnnBackendExecute(graph_->handle, plan_.get(), pack_->get()))
+    if (const auto status = api.cudnnBackendExecute(graph_->handle, plan_->descriptor.get(), pack_->get()))
       return cudnn_error(api, "cudnnBackendExecute", status);
     return {};
   }
@@ -53,8 +61,8 @@ class CudnnLaunch final : public Launch {
   }
 
   Device& device_;
-  std::shared_ptr<CudnnGraph> graph_;
-  Descriptor plan_;
+  std::shared_ptr<CudnnPlan> plan_;
+  const CudnnGraph* graph_;
   std::optional<Descriptor> pack_;
   Addresses packed_ = {};
 };
@@ -65,12 +73,15 @@ class ConvVendor final : public LtVendor {
 
   void warm_up() override {
     LtVendor::warm_up();
-    if (const auto api = open_cudnn(); !api) device_.setbacks().note(api.error());
+    if (const auto api = open_cudnn(); !api) device_.transient_failures().note(api.error());
   }
 
   Result<LaunchPtr> prepare(const Step& step, int choice) override {
     const Conv* conv = std::get_if<Conv>(&step.work);
     if (!conv) return LtVendor::prepare(step, choice);
+    const std::string key = cat(key_of(*conv), " ", choice, target_.deterministic, target_.any_size);
+    if (const auto known = device_.cudnn_plans.find(key); known != device_.cudnn_plans.end())
+      return LaunchPtr(std::make_unique<CudnnLaunch>(device_, std::static_pointer_cast<CudnnPlan>(known->second)));
     const auto graph = graph_of(*conv);
     if (!graph) return graph.error();
     const auto configuration = (*graph)->configuration(static_cast<std::size_t>(choice));
@@ -83,12 +94,21 @@ class ConvVendor final : public LtVendor {
     std::int64_t workspace = 0;
     if (const auto ok = plan.read(cudnn::attr_execution_plan_workspace_size, cudnn::type_int64, &workspace, 1); !ok)
       return ok.error();
-    LaunchPtr launch = std::make_unique<CudnnLaunch>(device_, *graph, std::move(plan));
-    launch->scratch_bytes = workspace;
-    return launch;
+    const auto made = std::make_shared<CudnnPlan>(CudnnPlan{*graph, std::move(plan), workspace});
+    constexpr std::size_t most_kept = 256;
+    if ((*graph)->compiles(*configuration) && device_.cudnn_plans.size() < most_kept)
+      device_.cudnn_plans.emplace(key, made);
+    return LaunchPtr(std::make_unique<CudnnLaunch>(device_, made));
   }
 
  private:
+  static std::string key_of(const Conv& conv) {
+    std::string key = conv.text();
+    for (const Ref& ref : {conv.x.at, conv.w.at, conv.y.at, conv.epilogue.bias})
+      key += cat(" ", static_cast<int>(ref.role), "+", ref.offset);
+    return key;
+  }
+
   Result<const cudnn::Table&> open_cudnn() {
     auto api = device_.set.cudnn();
     if (!api || device_.cudnn_handle.get()) return api;
@@ -107,15 +127,13 @@ class ConvVendor final : public LtVendor {
     // The stream of the last run may be gone, or being captured.
     if (device_.cudnn_stream != device_.side_stream())
       if (const auto ok = set_cudnn_stream(device_, *api, device_.side_stream()); !ok) return ok.error();
-    std::string key = conv.text();
-    for (const Ref& ref : {conv.x.at, conv.w.at, conv.y.at, conv.epilogue.bias})
-      key += cat(" ", static_cast<int>(ref.role), "+", ref.offset);
+    const std::string key = key_of(conv);
     if (const auto known = graphs_.find(key); known != graphs_.end()) return known->second;
     const auto graph =
         std::make_shared<CudnnGraph>(*api, device_.cudnn_handle.get(), device_.set.info(Library::cudnn)->version,
-                                     conv, target_, device_.setbacks());
+                                     conv, target_, device_.transient_failures());
     const auto built = graph->build();
-    if (!built && may_pass(built.error())) return built.error();
+    if (!built && is_transient(built.error())) return built.error();
     return graphs_.emplace(key, built ? Result<std::shared_ptr<CudnnGraph>>(graph) : built.error()).first->second;
   }
 

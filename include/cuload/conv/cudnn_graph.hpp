@@ -1,7 +1,7 @@
 // Describes a convolution to cuDNN's graph API, and lists the engines that meet the caller's precision.
 #pragma once
 
-#include "../tuning/task.hpp"
+#include "../program/task.hpp"
 #include "cudnn_descriptor.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -12,13 +12,13 @@ class CudnnGraph {
   static constexpr std::size_t max_tensors = 5;
 
   CudnnGraph(const cudnn::Table& table, cudnn::Handle cudnn, const Version& version, const Conv& conv,
-             const Target& target, Setbacks& setbacks)
+             const Target& target, TransientFailures& failures)
       : api(table),
         handle(cudnn),
         version_(version),
         conv_(conv),
         target_(target),
-        setbacks_(setbacks),
+        transient_failures_(failures),
         channels_last_(conv.is_packed(true)) {}
   CudnnGraph(const CudnnGraph&) = delete;
   CudnnGraph& operator=(const CudnnGraph&) = delete;
@@ -85,7 +85,7 @@ class CudnnGraph {
         const cudnn::HeurMode mode = modes[modes_asked_++];
         const bool lacks_mode = mode == cudnn::heur_mode_fallback && compare(version_, {8, 3}) < 0;
         const auto ok = lacks_mode ? offer_every_engine() : ask_heuristics(mode);
-        if (!ok) setbacks_.note(ok.error());
+        if (!ok) transient_failures_.note(ok.error());
         if (!ok && unanswered_) unanswered_ = ok;
       } else if (accepted_.empty()) {
         return unanswered_ ? unsupported("cuDNN has no engine for it at this precision") : unanswered_.error();
@@ -94,6 +94,11 @@ class CudnnGraph {
       }
     }
     return accepted_[choice];
+  }
+
+  /// Whether a plan for one of its configurations is compiled as it is made, which takes up to seconds.
+  [[nodiscard]] bool compiles(cudnn::BackendDescriptor configuration) const {
+    return has_item(compiling_, configuration);
   }
 
   /// Once a part has failed, no more are made: they would link to it.
@@ -207,7 +212,7 @@ class CudnnGraph {
       return cudnn_error(api, "cudnnBackendGetAttribute", status);
     const auto takes = [&](Descriptor& descriptor) {
       const auto ok = descriptor.finalize();
-      if (!ok) setbacks_.note(ok.error());
+      if (!ok) transient_failures_.note(ok.error());
       return static_cast<bool>(ok);
     };
     for (std::int64_t index = 0; index < engines; ++index) {
@@ -223,7 +228,7 @@ class CudnnGraph {
     return {};
   }
 
-  [[nodiscard]] Result<bool> acceptable(const Descriptor& configuration) const {
+  Result<bool> acceptable(const Descriptor& configuration) {
     const Descriptor engine = make(cudnn::backend_engine_descriptor);
     if (!engine.status()) return engine.status().error();
     cudnn::BackendDescriptor engine_handle = engine.get();
@@ -243,13 +248,17 @@ class CudnnGraph {
     if (index == 47 && conv_.direction == Direction::backward_filter && is_16_bit(conv_.type) &&
         conv_.compute != Compute::f16)
       return false;
-    // The engines that fuse by compiling are made for channels last. Given channels first, some compute wrongly.
-    if (!channels_last_ && !conv_.epilogue.empty() && compare(version_, {8, 2}) >= 0) {
+    if (compare(version_, {8, 2}) >= 0) {
       cudnn::BehaviorNote habits[32];
       const auto listed =
           engine.read(cudnn::attr_engine_behavior_note, cudnn::type_behavior_note, habits, std::size(habits));
       if (!listed) return listed.error();
-      if (std::count(habits, habits + *listed, cudnn::behavior_note_runtime_compilation)) return false;
+      if (std::count(habits, habits + *listed, cudnn::behavior_note_runtime_compilation)) {
+        // These compile anew for each shape. They are made for channels last: given channels first, some that fuse
+        // compute wrongly.
+        if (target_.any_size || (!channels_last_ && !conv_.epilogue.empty())) return false;
+        compiling_.push_back(configuration.get());
+      }
     }
     cudnn::NumericalNote notes[32];
     const auto count =
@@ -270,12 +279,12 @@ class CudnnGraph {
   Version version_;
   Conv conv_;
   Target target_;
-  Setbacks& setbacks_;
+  TransientFailures& transient_failures_;
   bool channels_last_;
   /// The first failure of `build`, and the first of the heuristics.
   Result<void> status_, unanswered_;
   std::vector<Descriptor> parts_, offered_;
-  std::vector<cudnn::BackendDescriptor> operations_, accepted_;
+  std::vector<cudnn::BackendDescriptor> operations_, accepted_, compiling_;
   cudnn::BackendDescriptor graph_ = nullptr;
   std::size_t modes_asked_ = 0, examined_ = 0;
 };

@@ -1,7 +1,7 @@
-// A flat convolution's sizes and strides, as the constants that its kernels are written against.
+// A flat convolution's sizes and strides, as its kernels take them.
 #pragma once
 
-#include "../device/kernel_source.hpp"
+#include "../program/kernel_call.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -24,43 +24,47 @@ inline std::int64_t resident_blocks(std::int64_t tiles, std::int64_t columns, st
       tiles, ceil_div(tiles, std::max<std::int64_t>(per_multiprocessor * target.multiprocessors / columns, 1)));
 }
 
-inline KernelSource conv_source(const Conv& c) {
+inline std::int64_t span_of(const Conv& c) {
   // Generous, because offsets are also formed for the padding and for tiles that hang over the edge.
   std::int64_t span = c.y.count();
   for (const Tensor* t : {&c.x, &c.w, &c.y})
     for (std::size_t i = 0; i < 5; ++i)
       span += (t->shape[i] + (i > 2 ? c.padding[i - 2] + c.padding_end[i - 2] + 64 * c.stride[i - 2] : 0)) *
               t->strides[i] / 4;
-  KernelSource source(c.type, c.type, c.epilogue, span * 2);
-  source.set({{"IMAGES", c.batch()},
-              {"IN_H", c.x.shape[3]},
-              {"IN_W", c.x.shape[4]},
-              {"OUT_H", c.y.shape[3]},
-              {"OUT_W", c.y.shape[4]},
-              {"CG", c.w.shape[1]},
-              {"KG", c.out_channels() / c.groups},
-              {"CHANNELS", c.out_channels()},
-              {"R", c.w.shape[3]},
-              {"S", c.w.shape[4]},
-              {"STRIDE_H", c.stride[1]},
-              {"STRIDE_W", c.stride[2]},
-              {"PAD_H", c.padding[1]},
-              {"PAD_W", c.padding[2]},
-              {"DILATE_H", c.dilation[1]},
-              {"DILATE_W", c.dilation[2]},
-              {"X_N", c.x.strides[0]},
-              {"X_C", c.x.strides[1]},
-              {"X_H", c.x.strides[3]},
-              {"X_W", c.x.strides[4]},
-              {"W_K", c.w.strides[0]},
-              {"W_C", c.w.strides[1]},
-              {"W_R", c.w.strides[3]},
-              {"W_S", c.w.strides[4]},
-              {"Y_N", c.y.strides[0]},
-              {"Y_C", c.y.strides[1]},
-              {"Y_H", c.y.strides[3]},
-              {"Y_W", c.y.strides[4]}});
-  return source;
+  return 2 * span;
+}
+
+inline sizes::ConvSizes<std::int64_t> sizes_of(const Conv& c) {
+  const auto strides = [](const Tensor& t) {
+    return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
+  };
+  return {c.batch(),
+          c.x.shape[3],
+          c.x.shape[4],
+          c.out_channels(),
+          c.padding[1],
+          c.padding[2],
+          divisor(c.y.shape[3]),
+          divisor(c.y.shape[4]),
+          divisor(c.w.shape[1]),
+          divisor(c.out_channels() / c.groups),
+          strides(c.x),
+          strides(c.w),
+          strides(c.y)};
+}
+
+inline std::string filter_type(const Conv& c) {
+  return instance("Filter", c.w.shape[3], c.w.shape[4], c.stride[1], c.stride[2], c.dilation[1], c.dilation[2]);
+}
+
+/// The launch of a kernel that cuts the output into tiles of `height` by `width`. Its grid is still to be set.
+inline KernelCall tiled_conv_call(const char* file, const std::string& kernel, const Conv& c, std::int64_t height,
+                                  std::int64_t width, std::int64_t lanes = 1) {
+  const sizes::TiledConvSizes<std::int64_t> all = {sizes_of(c), divisor(ceil_div(c.y.shape[3], height)),
+                                                   divisor(ceil_div(c.y.shape[4], width)), divisor(lanes)};
+  KernelCall call = call_of(file, kernel, kernel_type(c.type), c.epilogue, all, span_of(c));
+  call.out = c.y.at, call.first = c.x.at, call.second = c.w.at;
+  return call;
 }
 
 }}}  // namespace cuload::v1::detail

@@ -1,9 +1,9 @@
 // ConvPlan, and one-call `conv`.
 #pragma once
 
-#include "../device/context.hpp"
+#include "../plan/context.hpp"
+#include "../plan/plan_handle.hpp"
 #include "../problem/problems.hpp"
-#include "../tuning/plan_handle.hpp"
 
 namespace cuload { inline namespace v1 {
 

@@ -1,7 +1,7 @@
 // The bodies of what this folder's plan.hpp declares.
 #pragma once
 
-#include "../tuning/one_call.hpp"
+#include "../plan/one_call.hpp"
 #include "plan.hpp"
 #include "strategies.hpp"
 
@@ -13,7 +13,7 @@ CULOAD_DETAIL_BODY Result<ConvPlan> ConvPlan::create(Context& context, const Con
   if (!work) return work.error();
   if (options.weights && problem.direction == Direction::backward_filter)
     return detail::invalid("weights was given, but a backward-filter convolution does not read w");
-  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->device,
+  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->resources,
                                                tasks_of(*work, operands_of(problem, *work)), options);
   if (!plan) return plan.error();
   (*plan)->direction = problem.direction;

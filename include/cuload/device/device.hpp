@@ -7,10 +7,9 @@
 #include <limits>
 #include <map>
 
-#include "compiler.hpp"
-#include "context.hpp"
+#include "buffer.hpp"
 #include "primary_context.hpp"
-#include "setbacks.hpp"
+#include "transient_failures.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -19,11 +18,17 @@ inline void* pointer_to(driver::Address address) {
   return reinterpret_cast<void*>(static_cast<std::uintptr_t>(address));  // NOLINT(performance-no-int-to-ptr)
 }
 
-class Store;
+/// The part of `ContextOptions` that concerns the device.
+struct DeviceOptions {
+  std::optional<int> device;
+  std::optional<Stream> stream;
+  Allocator allocator;
+  std::size_t memory_limit;
+};
 
 class Device : public PrimaryContext {
  public:
-  static Result<std::shared_ptr<Device>> open(LoadedSet& set, const ContextOptions& options) {
+  static Result<std::shared_ptr<Device>> open(LoadedSet& set, const DeviceOptions& options) {
     const auto api = start_driver(set);
     if (!api) return api.error();
     if (set.release().cuda.major < 11)
@@ -43,7 +48,7 @@ class Device : public PrimaryContext {
     unreported_ = {};
     if (!leaving_.empty() && (!scope || drain() || unreported_)) give_back();
     followed_.clear();
-    modules.clear();
+    cudnn_plans.clear();
     cudnn_handle = {};
     lt_handle = {};
     own_stream_ = {};
@@ -51,20 +56,20 @@ class Device : public PrimaryContext {
   }
 
   [[nodiscard]] Stream stream() const { return options.stream.value_or(own_stream_.get()); }
-  /// For trial runs. It does not wait for the default stream, so it can be captured while the program works on.
+  /// For trial runs. It does not wait for the default stream, so it runs while the program works on.
   [[nodiscard]] Stream side_stream() const { return side_stream_.get(); }
 
   /// The failures that were got around since this was last cleared.
-  Setbacks& setbacks() {
-    if (const DriverFailure failure = std::exchange(unreported_, {})) setbacks_.add(error_of(failure));
-    return setbacks_;
+  TransientFailures& transient_failures() {
+    if (const DriverFailure failure = std::exchange(unreported_, {})) transient_failures_.add(error_of(failure));
+    return transient_failures_;
   }
 
   /// Waits for the work that may use what is about to be released. Returns false if it could not: waiting would
   /// break a capture. Needs a SetupScope, as do `room` and `allocate`.
   bool drain() {
     if (lost()) return true;
-    if (capturing(stream(), unreported_) || capturing(side_stream(), unreported_)) return false;
+    if (capturing(stream(), unreported_)) return false;
     for (Stream on : {stream(), side_stream()})
       if (!unreported_.keep("cuStreamSynchronize", api.cuStreamSynchronize(on))) return false;
     for (const auto& [other, event] : followed_)
@@ -89,7 +94,7 @@ class Device : public PrimaryContext {
     if (options.allocator.release && leaving_.capacity() <= allocations_) leaving_.reserve(2 * allocations_ + 1);
     auto pointer = options.allocator.allocate ? from_caller(bytes) : from_driver(bytes);
     if (!pointer) {
-      setbacks_.add(pointer.error());
+      transient_failures_.add(pointer.error());
       return pointer;
     }
     held_ += bytes;
@@ -97,7 +102,7 @@ class Device : public PrimaryContext {
     return pointer;
   }
 
-  /// Allocates nothing. A failure counts as a setback, since a destructor has nobody to tell.
+  /// Allocates nothing. A failure is kept for the next plan to report, since a destructor has nobody to tell.
   void release(void* pointer, std::size_t bytes) {
     const SetupScope scope(*this);
     unreported_.keep(scope.failure().call, scope.failure().status);
@@ -128,7 +133,7 @@ class Device : public PrimaryContext {
   }
 
   LoadedSet& set;
-  const ContextOptions options;
+  const DeviceOptions options;
   DeviceInfo info;
   /// Filled in as far as the hardware decides it.
   Target target;
@@ -136,16 +141,13 @@ class Device : public PrimaryContext {
   Owned<cublaslt::Handle> lt_handle;
   Owned<cudnn::Handle> cudnn_handle;
   std::optional<Stream> cudnn_stream;
-  /// Loaded kernels, by their source. A module stays for as long as a plan holds it.
-  std::map<std::string, std::weak_ptr<Owned<driver::Module>>> modules;
-  KernelImages images;
-  /// Null if there is none.
-  std::shared_ptr<Store> store;
+  /// Plans that cuDNN had to compile, by what they compute, for the next layer of the same shape.
+  std::map<std::string, std::shared_ptr<void>> cudnn_plans;
   /// Whether a launch may begin while the kernel before it ends. Drivers before 12.3 cannot capture that.
   bool overlaps_launches = false;
 
  private:
-  Device(LoadedSet& libraries, const driver::Table& table, const ContextOptions& given)
+  Device(LoadedSet& libraries, const driver::Table& table, const DeviceOptions& given)
       : PrimaryContext(table), set(libraries), options(given) {}
 
   Result<void*> from_driver(std::size_t bytes) {
@@ -224,7 +226,7 @@ class Device : public PrimaryContext {
     return create_stream(side_stream_, cudart::stream_non_blocking);
   }
 
-  Setbacks setbacks_;
+  TransientFailures transient_failures_;
   DriverFailure unreported_;
   /// What was allocated and not yet given back: its bytes, and its count.
   std::size_t held_ = 0, allocations_ = 0;

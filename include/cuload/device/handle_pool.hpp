@@ -1,6 +1,6 @@
 // Passes the handles of cuBLASLt and cuDNN from a Context that ends to the next.
 //
-// Destroying one waits for the whole device, which spoils a capture on any thread, a tuner's included.
+// Destroying one waits for the whole device, which spoils a capture on any thread.
 #pragma once
 
 #include "../core/kept_list.hpp"

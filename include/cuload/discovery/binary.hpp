@@ -91,7 +91,7 @@ inline std::uint64_t little(std::string_view bytes, std::uint64_t offset, std::s
 }
 
 /// A part of a file, and where the loader maps it.
-struct Extent {
+struct FileExtent {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   std::uint64_t address = 0;
@@ -113,16 +113,16 @@ struct Binary {
   /// From a DLL's version resource.
   Version version;
   /// Where the string constants are.
-  Extent constants;
+  FileExtent constants;
   /// An ELF file's dynamic symbols, their names and their versions, and the offset of the versions that it needs.
-  Extent symbols, names, versions;
+  FileExtent symbols, names, versions;
   std::optional<std::uint64_t> version_needs;
-  std::vector<Extent> mapped;
+  std::vector<FileExtent> mapped;
   /// The file offset of an exported symbol's code or data.
   Callback<std::optional<std::uint64_t>(std::string_view)> find_export;
 
   [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uint64_t address) const {
-    for (const Extent& extent : mapped)
+    for (const FileExtent& extent : mapped)
       if (address - extent.address < extent.size) return extent.offset + (address - extent.address);
     return std::nullopt;
   }

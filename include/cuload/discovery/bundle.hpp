@@ -83,8 +83,8 @@ class BundleBuilder {
     for (const std::string& part : words_of(descriptor_of(library).parts)) take(library, part, true);
     if (library == Library::cudnn) take_cudnn_parts();
     bundle_.files.push_back(main_);
-    if (library == Library::cudnn && system_ == System::windows && main().in_the_running()) take_zlib();
-    if (!main().in_the_running()) return std::nullopt;
+    if (library == Library::cudnn && system_ == System::windows && main().is_usable()) take_zlib();
+    if (!main().is_usable()) return std::nullopt;
     return bundle_;
   }
 
@@ -100,7 +100,7 @@ class BundleBuilder {
 
   /// Why a sibling of the right name and major cannot serve. Empty if it can.
   std::string objection(const Candidate& file) {
-    if (!file.in_the_running()) return "is unusable: " + file.detail;
+    if (!file.is_usable()) return "is unusable: " + file.detail;
     const bool other_build = abi_of(file).known() && bundle_.abi.known() && !same_abi(abi_of(file), bundle_.abi);
     if (compare(file.version, bundle_.version) != 0 || other_build)
       return cat("is from another release (", file.version, " beside ", bundle_.version, ")");
@@ -130,14 +130,14 @@ class BundleBuilder {
       bundle_.files.push_back(*best);
       refine(bundle_.version, files_[*best].version);
       if (files_[*best].built_for.known()) bundle_.abi = files_[*best].built_for;
-    } else if (required && main().in_the_running()) {
+    } else if (required && main().is_usable()) {
       if (!rejected)
-        return main().lose(Verdict::incomplete,
-                           cat(spell_companion(library, part), " is missing from its directory"));
+        return main().set_verdict(Verdict::incomplete,
+                                  cat(spell_companion(library, part), " is missing from its directory"));
       const bool explains =
           rejected->verdict == Verdict::conflict || rejected->verdict == Verdict::needs_newer_glibc;
-      main().lose(explains ? rejected->verdict : Verdict::incomplete,
-                  cat("its ", file_name(rejected->path), " ", objection(*rejected)));
+      main().set_verdict(explains ? rejected->verdict : Verdict::incomplete,
+                         cat("its ", file_name(rejected->path), " ", objection(*rejected)));
       if (rejected->verdict == Verdict::unreadable)
         main().fix = "let this user read " + native_path(rejected->path);
     }
@@ -182,13 +182,13 @@ class BundleBuilder {
     std::string why = "was not found";
     std::optional<std::size_t> best;
     for (const std::size_t i : companions_.zlibs) {
-      if (!files_[i].in_the_running())
+      if (!files_[i].is_usable())
         why = cat("at ", native_path(files_[i].path), " is unusable: ", files_[i].detail);
       else if (!best || (files_[i].directory == main().directory && !files_[*best].resident))
         best = i;
     }
     if (best) return static_cast<void>(bundle_.files.insert(bundle_.files.begin(), *best));
-    main().lose(Verdict::incomplete, cat("it needs zlib, and zlibwapi.dll ", why));
+    main().set_verdict(Verdict::incomplete, cat("it needs zlib, and zlibwapi.dll ", why));
     main().fix = "put a 64-bit zlibwapi.dll beside cuDNN or on PATH, or use cuDNN 8.9.4 or later";
   }
 

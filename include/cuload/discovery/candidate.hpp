@@ -25,7 +25,7 @@ struct Candidate : FileFacts {
   [[nodiscard]] bool is_main() const {
     return name.part.empty() && family_of(library()) == library() && library() != Library::none;
   }
-  [[nodiscard]] bool in_the_running() const { return verdict == Verdict::usable; }
+  [[nodiscard]] bool is_usable() const { return verdict == Verdict::usable; }
 
   /// The first function that it imports from `other`'s library and that `other` lacks. Or empty.
   [[nodiscard]] std::string missing_import(const Candidate& other) const {
@@ -35,14 +35,14 @@ struct Candidate : FileFacts {
     return {};
   }
 
-  void lose(Verdict why, std::string words) {
+  void set_verdict(Verdict why, std::string words) {
     verdict = why;
     detail = std::move(words);
   }
-  void lose_for_want_of(Library need, const std::string& why) {
+  void set_incomplete(Library need, const std::string& why) {
     lacks = need;
-    lose(Verdict::incomplete,
-         cat(descriptor_of(library()).title, " ", version, " needs ", descriptor_of(need).title, ", ", why));
+    set_verdict(Verdict::incomplete,
+                cat(descriptor_of(library()).title, " ", version, " needs ", descriptor_of(need).title, ", ", why));
   }
 };
 

@@ -96,7 +96,7 @@ inline std::optional<std::uint64_t> find_symbol(ByteSource& source, const Dynami
 }
 
 /// The first section that is plain read-only data, which linkers make .rodata. Else the start of the file.
-inline Extent find_constants(std::string_view sections, std::uint64_t file_size) {
+inline FileExtent find_constants(std::string_view sections, std::uint64_t file_size) {
   for (std::size_t at = 0; at + 64 <= sections.size(); at += 64) {
     const bool program_bits = little(sections, at + 4, 4) == 1;
     const bool read_only = (little(sections, at + 8, 8) & 7) == 2;
@@ -107,7 +107,7 @@ inline Extent find_constants(std::string_view sections, std::uint64_t file_size)
 
 inline void find_symbol_tables(std::string_view sections, Binary& binary) {
   const auto extent = [&](std::uint64_t at) {
-    return Extent{little(sections, at + 24, 8), little(sections, at + 32, 8)};
+    return FileExtent{little(sections, at + 24, 8), little(sections, at + 32, 8)};
   };
   for (std::size_t at = 0; at + 64 <= sections.size(); at += 64) {
     const std::uint64_t type = little(sections, at + 4, 4);
@@ -133,9 +133,10 @@ inline Binary read(ByteSource& source) {
   if (header.size() < 64 || !source.holds(segments_at, segments_size) || !source.holds(sections_at, sections_size))
     return binary.cut_short(source);
   const std::string segments = source.read(segments_at, segments_size);
-  Extent dynamic_extent;
+  FileExtent dynamic_extent;
   for (std::size_t at = 0; at + 56 <= segments.size(); at += 56) {
-    const Extent extent = {little(segments, at + 8, 8), little(segments, at + 32, 8), little(segments, at + 16, 8)};
+    const FileExtent extent = {little(segments, at + 8, 8), little(segments, at + 32, 8),
+                               little(segments, at + 16, 8)};
     const std::uint64_t type = little(segments, at, 4);
     // The OS loader maps a segment past the end of the file without complaint, and the first access is SIGBUS.
     if (type == 1 && extent.size && !source.holds(extent.offset, extent.size)) return binary.cut_short(source);

@@ -19,7 +19,8 @@ inline Candidate make_candidate(const std::string& path, const FileStatus& statu
   file.id = status.id;
   file.source = place.source;
   file.origin = place.origin;
-  if (file_name(file.directory) == "stubs") file.lose(Verdict::stub, "a stub that exists only to link against");
+  if (file_name(file.directory) == "stubs")
+    file.set_verdict(Verdict::stub, "a stub that exists only to link against");
   return file;
 }
 
@@ -167,13 +168,13 @@ class Inventory {
       const std::size_t count = files_.size();
       Candidate& file = files_[add(join_path(place.directory, name), status.id, place)];
       file.pinned = file.pinned || place.pinned != Library::none;
-      if (count == files_.size() || !file.is_main() || !file.in_the_running()) continue;
+      if (count == files_.size() || !file.is_main() || !file.is_usable()) continue;
       if (!could_complete_rival(abi_of(file))) continue;
       // A link to one file of an install brings the rest of that install's directory along.
       const std::string real = directories_.real_path(file.path);
       learn_from_name(file, file_name(real));
       if (file_name(parent_path(real)) == "stubs")
-        file.lose(Verdict::stub, cat("a link to the stub ", native_path(real)));
+        file.set_verdict(Verdict::stub, cat("a link to the stub ", native_path(real)));
       else if (directories_.status(parent_path(real)).id != status.id && !has_item(link_targets, parent_path(real)))
         link_targets.push_back(parent_path(real));
     }
@@ -207,14 +208,15 @@ class Inventory {
       if (!searched) {
         files_.push_back(make_candidate(path, status, inspect_file(path, status, host_), {"", Source::resident}));
         files_.back().resident = true;
-        files_.back().lose(Verdict::passed_over, "loaded already, but resident is not among the sources");
+        files_.back().set_verdict(Verdict::passed_over, "loaded already, but resident is not among the sources");
         continue;
       }
       Candidate& file = files_[add_with_companions(path, {"", Source::resident})];
       file.resident = true;
       // It is loaded, whatever has happened to its file since; the OS loader finds it by this path.
       file.path = status.kind == FileKind::file ? path : module;
-      if (file.verdict != Verdict::stub && file.verdict != Verdict::not_a_library) file.lose(Verdict::usable, "");
+      if (file.verdict != Verdict::stub && file.verdict != Verdict::not_a_library)
+        file.set_verdict(Verdict::usable, "");
     }
   }
 
@@ -232,8 +234,9 @@ class Inventory {
         misfit.name = {library};
         misfit.resident = false;
         misfit.pinned = true;
-        if (misfit.in_the_running())
-          misfit.lose(Verdict::not_a_library, cat("not ", descriptor_of(named).title, ": it is ", file.soname));
+        if (misfit.is_usable())
+          misfit.set_verdict(Verdict::not_a_library,
+                             cat("not ", descriptor_of(named).title, ": it is ", file.soname));
         return files_.push_back(std::move(misfit));
       }
       file.pinned = true;
@@ -245,7 +248,7 @@ class Inventory {
 
   /// Package records cost a directory listing, so they are read only where they can change the outcome.
   [[nodiscard]] bool wants_metadata(const Candidate& file) const {
-    if (!file.is_main() || !file.in_the_running()) return false;
+    if (!file.is_main() || !file.is_usable()) return false;
     if (file.library() == Library::cudnn) {
       const Told& told = cudnn_told_.at(file.directory);
       return !told.built_for || !told.minor;

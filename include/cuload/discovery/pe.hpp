@@ -62,8 +62,8 @@ inline Binary read(ByteSource& source) {
   if (!source.holds(sections_at, sections_size)) return binary.cut_short(source);
   const std::string sections = source.read(sections_at, sections_size);
   for (std::size_t at = 0; at + 40 <= sections.size(); at += 40) {
-    const Extent extent = {little(sections, at + 20, 4), little(sections, at + 16, 4),
-                           little(sections, at + 12, 4)};
+    const FileExtent extent = {little(sections, at + 20, 4), little(sections, at + 16, 4),
+                               little(sections, at + 12, 4)};
     if (extent.size && !source.holds(extent.offset, extent.size)) return binary.cut_short(source);
     if (sections.compare(at, 6, ".rdata") == 0) binary.constants = extent;
     binary.mapped.push_back(extent);

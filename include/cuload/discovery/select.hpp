@@ -64,7 +64,7 @@ class Selector {
     for (Candidate& file : files()) screen(file);
     Companions companions(files());
     for (std::size_t i = 0; i < files().size(); ++i) {
-      if (!files()[i].is_main() || !files()[i].in_the_running()) continue;
+      if (!files()[i].is_main() || !files()[i].is_usable()) continue;
       if (auto bundle = BundleBuilder(files(), companions, i, system_).build(); bundle && admit(*bundle))
         bundles_[files()[i].library()].push_back(std::move(*bundle));
     }
@@ -86,15 +86,15 @@ class Selector {
 
   /// Checks of one file by itself.
   void screen(Candidate& file) {
-    if (!file.in_the_running() || file.library() == Library::none) return;
+    if (!file.is_usable() || file.library() == Library::none) return;
     if (const std::string why = why_unsupported(file, request_.allow_unknown_major); !why.empty())
-      return file.lose(Verdict::unsupported_version, why);
+      return file.set_verdict(Verdict::unsupported_version, why);
     if (file.resident) return;
     for (const Candidate* other : residents_)
       if (other->soname == file.soname && (other->source == Source::resident || other->id != file.id) &&
           (other->verdict != Verdict::passed_over || !file.is_main() || file.library() != Library::cudart))
-        return file.lose(Verdict::conflict, cat("the process has already loaded another ", file.soname, ": ",
-                                                native_path(other->path)));
+        return file.set_verdict(Verdict::conflict, cat("the process has already loaded another ", file.soname, ": ",
+                                                       native_path(other->path)));
   }
 
   /// Checks of a whole bundle against the request and the machine.
@@ -108,22 +108,22 @@ class Selector {
         release || file.library() == Library::cudnn ? gpu_range(file.library(), bundle.version, {}) : GpuRange{};
     file.version = bundle.version;
     if (component.pin.given() && !file.pinned)
-      file.lose(Verdict::not_pinned, cat("not the one that ", component.pin.origin, " names"));
+      file.set_verdict(Verdict::not_pinned, cat("not the one that ", component.pin.origin, " names"));
     else if (!component.range.value.contains(bundle.version))
-      file.lose(file.resident ? Verdict::conflict : Verdict::out_of_range,
-                cat(file.resident ? "the process has already loaded " : "found ", what, ", but ",
-                    component.range.origin, " needs ", range_text(component.range.value)));
+      file.set_verdict(file.resident ? Verdict::conflict : Verdict::out_of_range,
+                       cat(file.resident ? "the process has already loaded " : "found ", what, ", but ",
+                           component.range.origin, " needs ", range_text(component.range.value)));
     else if (release && !file.resident && !driver_runs(driver_, bundle.version))
-      file.lose(Verdict::driver_too_old,
-                cat("it is CUDA ", bundle.version, ", but the driver supports CUDA ", driver_, " at most"));
+      file.set_verdict(Verdict::driver_too_old,
+                       cat("it is CUDA ", bundle.version, ", but the driver supports CUDA ", driver_, " at most"));
     else if (gpus.is_too_old(request_.capability))
-      file.lose(Verdict::device_too_old,
-                cat(what, " needs compute capability ", gpus.oldest, ", but the GPU has ", request_.capability));
+      file.set_verdict(Verdict::device_too_old, cat(what, " needs compute capability ", gpus.oldest,
+                                                    ", but the GPU has ", request_.capability));
     else if (const Candidate* anchor = contradicting_resident(bundle))
-      file.lose(file.pinned ? Verdict::conflict : Verdict::wrong_major,
-                cat("it is for ", cuda_text(bundle.abi), ", but the process has already loaded ",
-                    native_path(anchor->path), " of ", cuda_text(abi_of(*anchor))));
-    return file.in_the_running();
+      file.set_verdict(file.pinned ? Verdict::conflict : Verdict::wrong_major,
+                       cat("it is for ", cuda_text(bundle.abi), ", but the process has already loaded ",
+                           native_path(anchor->path), " of ", cuda_text(abi_of(*anchor))));
+    return file.is_usable();
   }
 
   /// A resident file that fixes the major to another one than the bundle's. Resident runtimes have the last word.
@@ -273,12 +273,12 @@ class Selector {
     return abis;
   }
 
-  void lose_to_older(const Bundle& user, const Bundle& provider) {
+  void refuse_for_older(const Bundle& user, const Bundle& provider) {
     Candidate& file = files()[user.main()];
     const Candidate& older_one = files()[provider.main()];
     const char* title = descriptor_of(older_one.library()).title;
-    file.lose_for_want_of(older_one.library(), cat("and ", native_path(older_one.path), " is too old: it lacks ",
-                                                   missing_import(user, provider)));
+    file.set_incomplete(older_one.library(), cat("and ", native_path(older_one.path), " is too old: it lacks ",
+                                                 missing_import(user, provider)));
     file.fix = older_one.resident ? cat("open ", descriptor_of(file.library()).title,
                                         " before anything loads that ", title, ", or upgrade that ", title)
                                   : cat("upgrade that ", title, " to the release of ",
@@ -294,25 +294,25 @@ class Selector {
         const Library lacked =
             unmet_need(bundle, [&](Library need) { return out_.chosen[need] ? &*out_.chosen[need] : nullptr; });
         if (!out_.release)
-          file.lose(Verdict::passed_over, "there is no cudart to go with it");
+          file.set_verdict(Verdict::passed_over, "there is no cudart to go with it");
         else if (!may_belong(bundle, *out_.release))
-          file.lose(Verdict::wrong_major, other_cuda(file, bundle.abi, *out_.release));
+          file.set_verdict(Verdict::wrong_major, other_cuda(file, bundle.abi, *out_.release));
         else if (!winner && library == Library::cudart)
-          file.lose(Verdict::passed_over, "the program has its cudart already");
+          file.set_verdict(Verdict::passed_over, "the program has its cudart already");
         else if (lacked != Library::none && out_.chosen[lacked])
-          lose_to_older(bundle, *out_.chosen[lacked]);
+          refuse_for_older(bundle, *out_.chosen[lacked]);
         else if (lacked != Library::none)
-          file.lose_for_want_of(lacked, cat("and there is none for CUDA ", out_.release->cuda));
+          file.set_incomplete(lacked, cat("and there is none for CUDA ", out_.release->cuda));
         else if (winner && files()[winner->main()].id == file.id)
-          file.lose(Verdict::passed_over, "the file that was taken, by another path");
+          file.set_verdict(Verdict::passed_over, "the file that was taken, by another path");
         else
-          file.lose(Verdict::passed_over, "an earlier one was taken");
+          file.set_verdict(Verdict::passed_over, "an earlier one was taken");
       }
       if (winner)
-        for (const std::size_t index : winner->files) files()[index].lose(Verdict::selected, "");
+        for (const std::size_t index : winner->files) files()[index].set_verdict(Verdict::selected, "");
     }
     for (Candidate& file : files())
-      if (file.in_the_running()) file.lose(Verdict::passed_over, "the library that it belongs to was not taken");
+      if (file.is_usable()) file.set_verdict(Verdict::passed_over, "the library that it belongs to was not taken");
   }
 
   const Request& request_;

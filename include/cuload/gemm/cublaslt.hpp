@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../device/handle_pool.hpp"
-#include "../tuning/task.hpp"
+#include "../program/task.hpp"
 #include "lt_matmul.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -44,7 +44,7 @@ class LtVendor : public Vendor {
       : device_(device), target_(target), workspace_limit_(workspace_limit) {}
 
   void warm_up() override {
-    if (const auto api = open_lt(); !api) device_.setbacks().note(api.error());
+    if (const auto api = open_lt(); !api) device_.transient_failures().note(api.error());
   }
 
   Result<LaunchPtr> prepare(const Step& step, int choice) override {
@@ -67,7 +67,7 @@ class LtVendor : public Vendor {
     auto known = choices_.find(key);
     if (known == choices_.end()) {
       auto listed = matmul->choices(target_, workspace_limit_);
-      if (!listed && may_pass(listed.error())) return listed.error();
+      if (!listed && is_transient(listed.error())) return listed.error();
       known = choices_.emplace(key, std::move(listed)).first;
     }
     if (!known->second) return known->second.error();

@@ -1,7 +1,7 @@
 // The bodies of what this folder's plan.hpp declares.
 #pragma once
 
-#include "../tuning/one_call.hpp"
+#include "../plan/one_call.hpp"
 #include "plan.hpp"
 #include "strategies.hpp"
 
@@ -11,7 +11,7 @@ CULOAD_DETAIL_BODY Result<GemmPlan> GemmPlan::create(Context& context, const Gem
                                                      const PlanOptions& options) {
   const auto work = detail::validate(problem);
   if (!work) return work.error();
-  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->device,
+  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->resources,
                                                tasks_of(*work, operands_of(problem, *work)), options);
   if (!plan) return plan.error();
   return GemmPlan(*plan);

@@ -88,9 +88,9 @@ inline void offer_realigned(const Gemm& given, const Target& target, Programs& p
   // Copies pay for themselves when each element is used many times, on tensor cores.
   const bool pays =
       (is_16_bit(g.a.type) || g.compute == Compute::tf32) && alignment <= 4 && std::min({g.m, g.n, g.k}) >= 256;
-  const auto add = [&](Program program, bool favoured) {
+  const auto add = [&](Program program, bool preferred) {
     program.choices = 3;
-    program.favoured = favoured;
+    program.preferred = preferred;
     programs.push_back(std::move(program));
   };
 

@@ -28,10 +28,10 @@ class HostDriver {
     may_open_ = true;
     // A copy that hides its build can only be asked.
     const auto usable =
-        std::count_if(files_.begin(), files_.end(), [](const DriverFile& file) { return file.in_the_running(); });
+        std::count_if(files_.begin(), files_.end(), [](const DriverFile& file) { return file.is_usable(); });
     if (file() && usable > 1 && !kernel_.empty() && fit_of(*file(), kernel_) > Fit::exact) {
       for (DriverFile& other : files_)
-        if (other.in_the_running() && other.build.empty()) ask(other);
+        if (other.is_usable() && other.build.empty()) ask(other);
       choose();
     }
     while (file() && !open_chosen()) choose();
@@ -55,7 +55,7 @@ class HostDriver {
     if (!file() || file()->resident || driver_runs(version(), cuda)) return false;
     const std::size_t before = chosen_;
     for (std::size_t i = 0; i < files_.size(); ++i) {
-      const auto serves = [&] { return files_[i].in_the_running() && driver_runs(files_[i].version, cuda); };
+      const auto serves = [&] { return files_[i].is_usable() && driver_runs(files_[i].version, cuda); };
       if (i == before || !files_[i].is_on_path() || !serves() || fit_of(files_[i], kernel_) == Fit::other) continue;
       close();
       if (may_open_ && is_resident(files_[before])) break;  // another thread has taken it since
@@ -83,9 +83,9 @@ class HostDriver {
     Candidates all(files_.begin(), files_.end());
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (i == chosen_)
-        all[i].lose(Verdict::selected, "");
-      else if (all[i].in_the_running())
-        all[i].lose(Verdict::passed_over, why_passed_over(files_[i]));
+        all[i].set_verdict(Verdict::selected, "");
+      else if (all[i].is_usable())
+        all[i].set_verdict(Verdict::passed_over, why_passed_over(files_[i]));
     }
     return all;
   }
@@ -98,7 +98,7 @@ class HostDriver {
         all.push_back(cat(title, " ", native_path(each.path), " is ", each.detail));
     if (!file()) return all;
     const DriverFile& first =
-        *std::find_if(files_.begin(), files_.end(), [](const DriverFile& each) { return each.in_the_running(); });
+        *std::find_if(files_.begin(), files_.end(), [](const DriverFile& each) { return each.is_usable(); });
     if (&first != file() && first.source == Source::loader)
       all.push_back(cat(title, " ", first.path, " is first on ", first.origin,
                         " and was passed over: ", why_passed_over(first), "; to insist on it, set ",
@@ -151,8 +151,7 @@ class HostDriver {
   void choose() {
     chosen_ = files_.size();
     for (std::size_t i = 0; i < files_.size(); ++i)
-      if (files_[i].in_the_running() && (!file() || fit_of(files_[i], kernel_) < fit_of(*file(), kernel_)))
-        chosen_ = i;
+      if (files_[i].is_usable() && (!file() || fit_of(files_[i], kernel_) < fit_of(*file(), kernel_))) chosen_ = i;
   }
 
   [[nodiscard]] std::string build_text(const DriverFile& each) const {
@@ -179,7 +178,7 @@ class HostDriver {
     const auto library = os::open_library(each.path);
     if (!library) {
       const OpenFailure failure = explain_open_failure(library.error().what(), each, libc_);
-      each.lose(Verdict::open_failed, "unusable: " + failure.cause);
+      each.set_verdict(Verdict::open_failed, "unusable: " + failure.cause);
       each.fix = failure.fix;
       return nullptr;
     }
@@ -189,8 +188,8 @@ class HostDriver {
     if (library_ == Library::driver && status == driver::error_deinitialized.value) return *library;
     if (!answer.version.known()) {
       os::close_library(*library);
-      each.lose(Verdict::stub, cat("a stub: it reports no version",
-                                   status != 0 ? cat(": ", answer.call, " returned ", status) : ""));
+      each.set_verdict(Verdict::stub, cat("a stub: it reports no version",
+                                          status != 0 ? cat(": ", answer.call, " returned ", status) : ""));
       return nullptr;
     }
     each.version = answer.version;

@@ -185,7 +185,7 @@ class Opener {
       for (Candidate& file : files)
         for (const Candidate& failed : failures_)
           if (failed.id == file.id && file.is_main()) {
-            file.lose(failed.verdict, failed.detail);
+            file.set_verdict(failed.verdict, failed.detail);
             file.lacks = failed.lacks;
             file.fix = failed.fix;
           }
@@ -238,7 +238,7 @@ class Opener {
       Candidate main = selection.candidates[bundle->main()];
       const Library lacked = settle_needs(main);
       journal_.log("opening " + native_path(main.path));
-      if (lacked != Library::none) main.lose_for_want_of(lacked, "which could not be opened");
+      if (lacked != Library::none) main.set_incomplete(lacked, "which could not be opened");
       Opened opened = lacked != Library::none
                           ? Opened{main.verdict, main.detail}
                           : open_bundle(selection, *bundle, request, release_, host_, driver_.file() != nullptr);
@@ -252,7 +252,7 @@ class Opener {
         if (library == Library::cudart) planned_ = false;
         continue;
       }
-      main.lose(opened.verdict, opened.detail);
+      main.set_verdict(opened.verdict, opened.detail);
       main.fix = opened.fix;
       failures_.push_back(std::move(main));
       host_.resident = os::resident_modules();

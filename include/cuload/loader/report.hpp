@@ -46,7 +46,7 @@ class Journal {
     for (const Candidate& file : candidates_) known.insert(file.path);
     for (Candidate& file : selection.candidates) {
       if (!is_cudart(file) || !known.insert(file.path).second) continue;
-      if (file.verdict == Verdict::selected) file.lose(Verdict::passed_over, "it appeared after the load");
+      if (file.verdict == Verdict::selected) file.set_verdict(Verdict::passed_over, "it appeared after the load");
       candidates_.push_back(file);
     }
     replace(selection,

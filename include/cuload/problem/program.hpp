@@ -7,15 +7,20 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// One launch of a kernel named "kernel". It takes `pointers`, then the run's m as a 64-bit integer.
-struct Kernel {
-  std::string source;
-  std::vector<Ref> pointers = {};
+/// One launch of a kernel of ours. It takes the three pointers, the epilogue, the run's m and the sizes.
+struct KernelCall {
+  /// The file in kernels/, and the kernel's name up to its last template argument, which says how it knows `sizes`.
+  std::string file, name;
+  Ref out, first, second;
+  Epilogue epilogue = {};
+  /// The fields of a struct of kernels/sizes.cuh, and whether they need 64 bits.
+  std::vector<std::int64_t> sizes = {};
+  bool wide = false;
   std::array<std::int64_t, 3> grid = {1, 1, 1};
   std::int64_t threads = 256;
   std::int64_t shared_bytes = 0;
-  /// PTX goes straight to the driver. Anything else is CUDA C++ for NVRTC.
-  bool is_ptx = false;
+  /// If set, this is the kernel, and it takes the two scales in place of the sizes.
+  std::string ptx = {};
 };
 
 /// Writes each f32 row three times along k as f16, scaled by a power of two: as its low half in part `low_part`,
@@ -38,7 +43,7 @@ struct Step {
   /// What it computes, which a host can replay whatever carries it out.
   std::variant<Loop, Gemm, Conv, Halves, Unscale> work;
   /// A kernel of our own that does the work. Without one, a GEMM goes to cuBLASLt and a convolution to cuDNN.
-  std::optional<Kernel> kernel = {};
+  std::optional<KernelCall> kernel = {};
   /// Whether it only repacks constants, and so runs once, when the plan is made.
   bool once = false;
 };
@@ -54,7 +59,11 @@ struct Program {
   int choices = 1;
   int choice = 0;
   /// Whether the rules expect it to beat the vendor's default. Such a one is tried early, and taken unmeasured.
-  bool favoured = false;
+  bool preferred = false;
+  /// Whether its kernels are compiled for its sizes alone. Otherwise they serve every shape of their kind.
+  bool fixes_sizes = false;
+  /// Whether that makes them enough faster to be worth a compilation for each shape.
+  bool gains_by_fixing = false;
   /// Whether the vendor's library takes seconds to build it, which only a generous budget allows.
   bool slow_to_build = false;
   /// Whether it is only for when nothing else can run.
@@ -91,6 +100,8 @@ struct Target {
   bool has_cudnn = true;
   /// Whether the second operand never changes, so that its repacked form can be kept.
   bool constant_second = false;
+  /// Whether tiles must not depend on the sizes, so that the next shape of the same kind compiles nothing.
+  bool any_size = false;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -21,7 +21,7 @@ using cudart::DeviceAttr;
 using Status = detail::Enum<struct StatusTag>;
 using FunctionAttr = detail::Enum<struct FunctionAttrTag>;
 
-/// CUlaunchAttribute, for the attributes whose value is one integer.
+/// CUlaunchAttribute, for the attributes whose value is a few integers.
 struct alignas(8) LaunchAttribute {
   int id;
   int padding;

@@ -3,6 +3,7 @@
 // CULOAD_CONSTANT(type, name, value, the vendor's name)
 // clang-format off
 CULOAD_CONSTANT(Status, success, 0, CUDA_SUCCESS)
+CULOAD_CONSTANT(Status, error_invalid_value, 1, CUDA_ERROR_INVALID_VALUE)
 CULOAD_CONSTANT(Status, error_out_of_memory, 2, CUDA_ERROR_OUT_OF_MEMORY)
 CULOAD_CONSTANT(Status, error_deinitialized, 4, CUDA_ERROR_DEINITIALIZED)
 CULOAD_CONSTANT(Status, error_stub_library, 34, CUDA_ERROR_STUB_LIBRARY)
@@ -15,5 +16,6 @@ CULOAD_CONSTANT(Status, error_compat_not_supported_on_device, 804, CUDA_ERROR_CO
 CULOAD_CONSTANT(Status, error_stream_capture_implicit, 906, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT)
 
 CULOAD_CONSTANT(FunctionAttr, func_attribute_max_dynamic_shared_size_bytes, 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+CULOAD_CONSTANT(int, launch_attribute_cluster_dimension, 4, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
 CULOAD_CONSTANT(int, launch_attribute_programmatic_stream_serialization, 6, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
 // clang-format on

@@ -37,17 +37,12 @@ CULOAD_SYMBOL(0, Status, cuEventElapsedTime, (float*, cudart::Event, cudart::Eve
 
 CULOAD_SYMBOL(0, Status, cuStreamIsCapturing, (Stream, Ptr<cudart::CaptureStatus>))
 CULOAD_SYMBOL(0, Status, cuThreadExchangeStreamCaptureMode, (Ptr<cudart::CaptureMode>))
-CULOAD_SYMBOL(0, Status, cuStreamBeginCapture_v2, (Stream, cudart::CaptureMode))
-CULOAD_SYMBOL(0, Status, cuStreamEndCapture, (Stream, cudart::Graph*))
-CULOAD_SYMBOL(0, Status, cuGraphInstantiateWithFlags, (cudart::GraphExec*, cudart::Graph, unsigned long long))
-CULOAD_SYMBOL(0, Status, cuGraphLaunch, (cudart::GraphExec, Stream))
-CULOAD_SYMBOL(0, Status, cuGraphExecDestroy, (cudart::GraphExec))
-CULOAD_SYMBOL(0, Status, cuGraphDestroy, (cudart::Graph))
 
 CULOAD_SYMBOL(0, Status, cuModuleLoadData, (Module*, const void*))
 CULOAD_SYMBOL(0, Status, cuModuleUnload, (Module))
 CULOAD_SYMBOL(0, Status, cuModuleGetFunction, (Function*, Module, const char*))
 CULOAD_SYMBOL(0, Status, cuFuncSetAttribute, (Function, FunctionAttr, int))
+CULOAD_SYMBOL(12, Status, cuFuncGetParamInfo, (Function, size_t, size_t*, size_t*))
 CULOAD_SYMBOL(0, Status, cuLaunchKernel, (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, void**))
 CULOAD_SYMBOL(0, Status, cuLaunchKernelEx, (Ptr<const LaunchConfig>, Function, void**, void**))
 // clang-format on

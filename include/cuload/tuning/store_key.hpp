@@ -1,8 +1,8 @@
 // What a stored choice is filed under: the GPU, the software and the plan's promises.
 #pragma once
 
-#include "store_line.hpp"
-#include "task.hpp"
+#include "../program/task.hpp"
+#include "../store/line.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 

@@ -1,119 +1,108 @@
-// Times candidates as replays of a CUDA graph, which leaves the host's launch overhead out.
+// Times a candidate on the device, without the host's launch overhead and without a graph.
+//
+// Capturing a stream can crash another thread that waits for the device. So a kernel holds the stream for a while,
+// and the host enqueues the calls behind it. It lets go by itself, so a call that blocks cannot hang the device.
 #pragma once
 
+#include <chrono>
 #include <functional>
 
-#include "../device/device.hpp"
+#include "../jit/jit.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// A capture of the side stream, which ends whatever happens.
-class Capture {
- public:
-  /// Captures what `enqueue` puts on the side stream. Nothing runs.
-  template <class Enqueue>
-  static Result<Owned<cudart::Graph>> of(const Device& device, Enqueue enqueue) {
-    if (const auto status =
-            device.api.cuStreamBeginCapture_v2(device.side_stream(), cudart::stream_capture_mode_relaxed))
-      return driver_error(device.api, "cuStreamBeginCapture", status);
-    Capture capture(device);
-    if (const Result<void> ok = enqueue(); !ok) return ok.error();
-    if (const auto status = capture.end()) return driver_error(device.api, "cuStreamEndCapture", status);
-    return std::move(capture.graph_);
-  }
+using Clock = std::chrono::steady_clock;
 
-  Capture(const Capture&) = delete;
-  Capture& operator=(const Capture&) = delete;
+inline constexpr const char* hold_stream_ptx = R"(.version 6.0
+.target sm_35
+.address_size 64
+.visible .entry cuload_hold_stream(.param .u64 nanoseconds) {
+.reg .pred %early; .reg .u64 %now, %end;
+ld.param.u64 %end, [nanoseconds]; mov.u64 %now, %globaltimer; add.u64 %end, %end, %now;
+again: mov.u64 %now, %globaltimer; setp.lt.u64 %early, %now, %end; @%early bra again;
+ret;
+}
+)";
 
- private:
-  explicit Capture(const Device& device) : device_(device), graph_(device.api.cuGraphDestroy) {}
-  ~Capture() {
-    if (open_) end();
-  }
-
-  driver::Status end() {
-    open_ = false;
-    return graph_.acquire(
-        [&](cudart::Graph* out) { return device_.api.cuStreamEndCapture(device_.side_stream(), out); });
-  }
-
-  const Device& device_;
-  Owned<cudart::Graph> graph_;
-  bool open_ = true;
+/// Some calls of one candidate, which can be timed again and again.
+struct TimedCalls {
+  std::function<Result<void>(std::int64_t index)> enqueue;
+  std::int64_t count = 1;
+  /// Those that go first and are not timed, so that the device is busy when the clock starts.
+  std::int64_t warm_up = 1;
+  /// What the host took to enqueue one, when they were last timed.
+  double host_us = 15;
 };
 
 class Timer {
  public:
-  explicit Timer(const Device& device)
-      : device_(device), start_(device.api.cuEventDestroy_v2), stop_(device.api.cuEventDestroy_v2) {}
+  explicit Timer(Jit& jit)
+      : jit_(jit),
+        device_(*jit.device),
+        start_(device_.api.cuEventDestroy_v2),
+        stop_(device_.api.cuEventDestroy_v2) {}
 
-  /// Microseconds on the device for what `enqueue` puts on the side stream.
-  template <class Enqueue>
-  Result<double> time(Enqueue enqueue) {
-    const driver::Table& api = device_.api;
-    Stream stream = device_.side_stream();
-    const auto create = [&](cudart::Event* out) { return api.cuEventCreate(out, 0); };
+  /// Microseconds a call, on the side stream.
+  Result<double> time(TimedCalls& calls) {
+    if (const auto ok = prepare(); !ok) return ok.error();
+    const auto all = static_cast<double>(calls.count + calls.warm_up);
+    for (int attempts_left = 2;; --attempts_left) {
+      const double hold_us = std::min(20 + 1.25 * all * calls.host_us, 5000.0);
+      const auto device_us = time_once(calls, hold_us);
+      if (!device_us) return device_us;
+      // If the host was late, the device may have waited for it.
+      const bool kept_ahead = all * calls.host_us < hold_us + (all - 1) * *device_us / 4;
+      if (kept_ahead || attempts_left == 0) return device_us;
+    }
+  }
+
+ private:
+  Result<void> prepare() {
+    const auto create = [&](cudart::Event* out) { return device_.api.cuEventCreate(out, 0); };
     for (Owned<cudart::Event>* event : {&start_, &stop_})
       if (!event->get())
-        if (auto ok = device_.check("cuEventCreate", event->acquire(create)); !ok) return ok.error();
-    if (auto ok = device_.check("cuEventRecord", api.cuEventRecord(start_.get(), stream)); !ok) return ok.error();
-    if (const Result<void> ok = enqueue(); !ok) return ok.error();
-    if (auto ok = device_.check("cuEventRecord", api.cuEventRecord(stop_.get(), stream)); !ok) return ok.error();
-    if (auto ok = device_.synchronize(stream); !ok) return ok.error();
-    float milliseconds = 0;
-    if (auto ok =
-            device_.check("cuEventElapsedTime", api.cuEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-        !ok)
-      return ok.error();
-    return 1000.0 * static_cast<double>(milliseconds);
-  }
-
- private:
-  const Device& device_;
-  Owned<cudart::Event> start_, stop_;
-};
-
-/// A number of calls of one candidate, which can be timed again and again.
-class Replay {
- public:
-  using Call = std::function<Result<void>(std::int64_t index)>;
-
-  static Result<Replay> create(const Device& device, std::int64_t calls, Call call) {
-    Replay replay(device, calls, std::move(call));
-    if (!device.api.has("cuGraphInstantiateWithFlags")) return replay;  // before 11.4 the calls are timed directly
-    const auto graph = Capture::of(device, [&] { return replay.enqueue(); });
-    if (!graph) return graph.error();
-    const auto instantiate = [&](cudart::GraphExec* out) {
-      return device.api.cuGraphInstantiateWithFlags(out, graph->get(), 0);
-    };
-    if (auto ok = device.check("cuGraphInstantiateWithFlags", replay.graph_.acquire(instantiate)); !ok)
-      return ok.error();
-    return replay;
-  }
-
-  /// Microseconds a call. An untimed replay goes first, so that the device is busy when the clock starts.
-  Result<double> time(Timer& timer) {
-    if (auto ok = enqueue(); !ok) return ok.error();
-    const auto total = timer.time([&] { return enqueue(); });
-    return total ? Result<double>(*total / static_cast<double>(calls_)) : total;
-  }
-
- private:
-  Replay(const Device& device, std::int64_t calls, Call call)
-      : device_(&device), calls_(calls), call_(std::move(call)), graph_(device.api.cuGraphExecDestroy) {}
-
-  Result<void> enqueue() {
-    if (graph_.get())
-      return device_->check("cuGraphLaunch", device_->api.cuGraphLaunch(graph_.get(), device_->side_stream()));
-    for (std::int64_t i = 0; i < calls_; ++i)
-      if (auto ok = call_(i); !ok) return ok;
+        if (auto ok = device_.check("cuEventCreate", event->acquire(create)); !ok) return ok;
+    if (hold_) return {};
+    const auto loaded = jit_.load({hold_stream_ptx, "cuload_hold_stream", "", {}, {}, true});
+    if (!loaded) return loaded.error();
+    hold_ = *loaded;
     return {};
   }
 
-  const Device* device_;
-  std::int64_t calls_;
-  Call call_;
-  Owned<cudart::GraphExec> graph_;
+  Result<void> enqueue(TimedCalls& calls, double hold_us) {
+    Stream stream = device_.side_stream();
+    const auto record = [&](const Owned<cudart::Event>& event) {
+      return device_.check("cuEventRecord", device_.api.cuEventRecord(event.get(), stream));
+    };
+    auto nanoseconds = static_cast<std::uint64_t>(1000 * hold_us);
+    void* arguments[] = {&nanoseconds};
+    if (auto ok = hold_->launch({{1, 1, 1}, {1, 1, 1}}, arguments, stream); !ok) return ok;
+    const Clock::time_point begun = Clock::now();
+    for (std::int64_t i = -calls.warm_up; i < calls.count; ++i) {
+      if (auto ok = i == 0 ? record(start_) : Result<void>(); !ok) return ok;
+      if (auto ok = calls.enqueue(next_index_++); !ok) return ok;
+    }
+    auto ok = record(stop_);
+    calls.host_us = std::chrono::duration<double, std::micro>(Clock::now() - begun).count() /
+                    static_cast<double>(calls.count + calls.warm_up);
+    return ok;
+  }
+
+  Result<double> time_once(TimedCalls& calls, double hold_us) {
+    const Result<void> enqueued = enqueue(calls, hold_us), finished = device_.synchronize(device_.side_stream());
+    if (!enqueued || !finished) return enqueued ? finished.error() : enqueued.error();
+    float milliseconds = 0;
+    if (const auto status = device_.api.cuEventElapsedTime(&milliseconds, start_.get(), stop_.get()))
+      return driver_error(device_.api, "cuEventElapsedTime", status);
+    return 1000.0 * static_cast<double>(milliseconds) / static_cast<double>(calls.count);
+  }
+
+  Jit& jit_;
+  const Device& device_;
+  Owned<cudart::Event> start_, stop_;
+  ModulePtr hold_;
+  /// It runs on from one timing to the next, so that the copies of a cold operand keep taking turns.
+  std::int64_t next_index_ = 0;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -1,15 +1,11 @@
 // Chooses among a task's candidates, by rule or by checking and timing them. It knows nothing of what they compute.
 #pragma once
 
-#include <chrono>
-
-#include "preparer.hpp"
-#include "rig.hpp"
+#include "../program/builder.hpp"
+#include "benchmark_buffers.hpp"
 #include "timer.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
-
-using Clock = std::chrono::steady_clock;
 
 struct Choice {
   Executable executable;
@@ -40,89 +36,134 @@ inline std::size_t pick_winner(const std::vector<std::vector<double>>& times) {
 /// Needs a Device::SetupScope for its whole life.
 class Tuner {
  public:
-  Tuner(const std::shared_ptr<Device>& device, Compiler& compiler, const Task& task, const Target& target,
-        std::int64_t workspace_limit)
-      : device_(device),
+  Tuner(Jit& jit, CompileQueue& queue, const Task& task, const Target& target, std::int64_t workspace_limit)
+      : device_(jit.device),
         task_(task),
         target_(target),
-        preparer_(*device, compiler, task, target, workspace_limit),
+        builder_(jit, queue, task, target, workspace_limit),
         candidates_(list_candidates(task.offer(target))),
-        timer_(*device) {}
+        timer_(jit) {}
 
-  /// Takes the first candidate that can be enqueued, the favoured ones first. Nothing runs.
-  Result<Choice> by_rule(const std::string& why) {
+  /// Takes the first candidate that can be built, the preferred ones first. Nothing runs.
+  Result<Choice> by_rule(const std::string& why, const Strings& refused = {}) {
     std::stable_partition(candidates_.begin(), candidates_.end(),
-                          [](const Program& program) { return program.favoured; });
+                          [](const Program& program) { return program.preferred; });
     for (const Program& program : candidates_)
-      if (auto choice = take(program, why)) return std::move(*choice);
+      if (!has_item(refused, builder_.name_of(program)))
+        if (auto choice = take(program, why)) return std::move(*choice);
     return nothing_runs();
   }
 
-  /// Takes the candidate of this name, if there is one and it can be enqueued. Nothing runs.
+  /// Takes the candidate of this name, if there is one and it can be built. Nothing runs.
   std::optional<Choice> by_name(const std::string& name, const std::string& why) {
-    for (const Program& program : candidates_)
-      if (program.name == name) return take(program, why);
-    return std::nullopt;
+    const std::optional<Program> program = named(name);
+    return program ? take(*program, why) : std::nullopt;
   }
 
-  /// Has the kernels compiled in the background, the likeliest winners first.
+  /// Has the kernels of one candidate compiled in the background.
+  void start_compiling(const std::string& name) {
+    if (const std::optional<Program> program = named(name)) builder_.compile(*program);
+  }
+
+  /// Has the kernels of all compiled in the background, the likeliest winners first.
   void start_compiling() {
+    std::vector<const Program*> new_kinds;
     for (const Program& program : candidates_)
-      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) preparer_.compile(program);
+      if (program.choice == 0 && !program.last_resort && !program.slow_to_build && !builder_.compile(program))
+        new_kinds.push_back(&program);
+    // There is a wait anyway, so the twins need not wait for a first timing.
+    for (const Program* program : new_kinds)
+      if (program->gains_by_fixing) builder_.compile(with_fixed_sizes(*program));
   }
 
-  void warm_up() { preparer_.warm_up(); }
+  void warm_up() { builder_.warm_up(); }
 
   /// Begins no candidate after `deadline`, but waits for kernels until `kernel_deadline`, which may be later.
   Result<Choice> by_measuring(Clock::time_point deadline, Clock::time_point kernel_deadline) {
     deadline_ = deadline;
-    auto rig = Rig::create(device_, task_, target_);
-    if (!rig && rig.error().code() == ErrorCode::out_of_memory) {
-      device_->setbacks().note(rig.error());
+    auto buffers = BenchmarkBuffers::create(device_, task_, target_);
+    if (!buffers && buffers.error().code() == ErrorCode::out_of_memory) {
+      device_->transient_failures().note(buffers.error());
       return by_rule("by rule: there is no room to measure");
     }
-    if (!rig) return rig.error();
-    std::size_t untried = 0;
+    if (!buffers) return buffers.error();
+    try_candidates(*buffers, kernel_deadline);
+    if (timed_.empty()) return nothing_runs();
+    try_fixed_sizes(*buffers, kernel_deadline);
+    if (const auto ok = race(); !ok) return ok.error();
+    if (untried_) notes_.push_back(cat(untried_, " more did not fit the time budget"));
+    return announce();
+  }
+
+ private:
+  struct Timed {
+    const Program* program;
+    std::unique_ptr<Executable> executable;
+    TimedCalls calls;
+    std::vector<double> times;
+  };
+
+  static Program with_fixed_sizes(Program program) {
+    program.fixes_sizes = true;
+    return program;
+  }
+
+  [[nodiscard]] std::optional<Program> named(std::string_view name) const {
+    const bool any_size = ends_with(name, any_size_suffix);
+    if (any_size) name.remove_suffix(any_size_suffix.size());
+    for (const Program& program : candidates_)
+      if (program.name == name) return any_size ? program : with_fixed_sizes(program);
+    return std::nullopt;
+  }
+
+  void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
     std::vector<const Program*> waiting;
     for (const Program& program : candidates_) waiting.push_back(&program);
     while (!waiting.empty()) {
       // The first in line whose kernels are ready goes next. If none is, the first in line is waited for.
       auto next = std::find_if(waiting.begin(), waiting.end(), [&](const Program* program) {
         return program == candidates_.data() ||
-               (!program->last_resort && !program->slow_to_build && preparer_.compile(*program));
+               (!program->last_resort && !program->slow_to_build && builder_.compile(*program));
       });
       if (next == waiting.end()) next = waiting.begin();
       const Program& program = **next;
       waiting.erase(next);
-      if (!entrants_.empty() && program.last_resort) continue;
+      if (!timed_.empty() && program.last_resort) continue;
       const bool own = std::any_of(program.steps.begin(), program.steps.end(),
                                    [](const Step& step) { return step.kernel.has_value(); });
       const Clock::time_point limit =
           own ? kernel_deadline : deadline_ - std::chrono::seconds(program.slow_to_build ? 3 : 0);
       // What the rules would take is always tried, so that measuring never does worse than not measuring.
-      const bool due = entrants_.empty() || (program.favoured && program.choice == 0);
-      if (!due && (!preparer_.compile(program, limit) || (!own && Clock::now() > limit)))
-        ++untried;
-      else if (const auto ok = enter(program, *rig); !ok)
+      const bool due = timed_.empty() || (program.preferred && program.choice == 0);
+      if (!due && (!builder_.compile(program, limit) || (!own && Clock::now() > limit)))
+        ++untried_;
+      else if (const auto ok = check_and_time(program, buffers); !ok)
         rule_out(program, ok.error());
+      else if (!timed_.empty() && timed_.back().program == &program && could_win_by_fixing(timed_.back()))
+        builder_.compile(with_fixed_sizes(program));
     }
-    if (entrants_.empty()) return nothing_runs();
-    if (const auto ok = race(); !ok) return ok.error();
-    if (untried) notes_.push_back(cat(untried, " more did not fit the time budget"));
-    return announce();
   }
 
- private:
-  struct Entrant {
-    std::unique_ptr<Executable> executable;
-    Replay replay;
-    std::vector<double> times;
-  };
+  [[nodiscard]] bool could_win_by_fixing(const Timed& entry) const {
+    return entry.program->gains_by_fixing && entry.times[0] < 1.4 * fastest_;
+  }
+
+  /// Gives those near the lead a twin whose sizes are compiled in.
+  void try_fixed_sizes(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+    for (const Timed& entry : timed_)
+      if (could_win_by_fixing(entry)) twins_.push_back(with_fixed_sizes(*entry.program));
+    for (const Program& twin : twins_) {
+      if (!builder_.compile(twin, kernel_deadline))
+        ++untried_;
+      else if (const auto ok = check_and_time(twin, buffers); !ok)
+        rule_out(twin, ok.error());
+    }
+  }
 
   void rule_out(const Program& program, const Error& error) {
     const std::string reason = reason_of(error);
-    device_->setbacks().note(error);
-    if (!cause_ || (may_pass(error) && !may_pass(*cause_))) cause_ = error;
+    device_->transient_failures().note(error);
+    if (!cause_ || (is_transient(error) && !is_transient(*cause_))) cause_ = error;
     // A missing library fails all its candidates alike.
     if (std::none_of(notes_.begin(), notes_.end(),
                      [&](const std::string& note) { return ends_with(note, reason); }))
@@ -135,53 +176,34 @@ class Tuner {
     return {cause_->code(), message, cause_->library(), cause_->status()};
   }
 
-  /// A vendor's plan can build and still refuse to run, so it is enqueued once into a graph that is thrown away.
   std::optional<Choice> take(const Program& program, const std::string& why) {
-    auto prepared = preparer_.prepare(program);
+    auto prepared = builder_.prepare(program);
     if (!prepared) rule_out(program, prepared.error());
     if (!prepared || !*prepared) return std::nullopt;
-    Executable& executable = **prepared;
-    Pointers dummies;
-    dummies.rows = task_.rows;
-    for (std::size_t role = 0; role < static_cast<std::size_t>(Role::none); ++role)
-      dummies.of[role] = pointer_to((role + 1ULL) << 40);
-    for (std::size_t role = 0; role < caller_roles; ++role)
-      dummies.of[role] = dummies.at({static_cast<Role>(role), trial_shift(task_.operands[role], target_)});
-    if (const auto graph =
-            Capture::of(*device_, [&] { return executable.enqueue(dummies, device_->side_stream()); });
-        !graph) {
-      rule_out(program, graph.error());
-      return std::nullopt;
-    }
-    notes_.insert(notes_.begin(), cat(program.name, ", ", why));
-    return Choice{std::move(executable), notes_};
+    notes_.insert(notes_.begin(), cat((*prepared)->name, ", ", why));
+    return Choice{std::move(**prepared), notes_};
   }
 
-  Result<void> enter(const Program& program, Rig& rig) {
-    auto prepared = preparer_.prepare(program);
+  Result<void> check_and_time(const Program& program, BenchmarkBuffers& buffers) {
+    auto prepared = builder_.prepare(program);
     if (!prepared) return prepared.error();
     if (!*prepared) return {};
     auto executable = std::make_unique<Executable>(std::move(**prepared));
-    const auto pointers = rig.pointers_for(*executable);
+    const auto pointers = buffers.pointers_for(*executable);
     if (!pointers) return pointers.error();
-    if (auto ok = rig.check(*executable, *pointers); !ok) return ok;
-    const auto call = [&rig, run = executable.get(), at = *pointers, stream = device_->side_stream()](
-                          std::int64_t index) { return run->enqueue(rig.rotated(at, index), stream); };
-    auto single = Replay::create(*device_, 1, call);
-    if (!single) return single.error();
-    const auto once = single->time(timer_);
-    if (!once) return once.error();
-    // Long enough to dwarf the clock's grain, and a whole number of turns through the operand's copies.
-    const std::int64_t enough =
-        std::clamp<std::int64_t>(static_cast<std::int64_t>(400 / std::max(*once, 1.0)), 2, 32);
-    const bool hopeless = *once > 100 && *once > 3 * fastest_;
-    auto replay = *once > 500 || hopeless ? std::move(single)
-                                          : Replay::create(*device_, round_up(enough, rig.copies()), call);
-    if (!replay) return replay.error();
-    const auto first = hopeless ? once : replay->time(timer_);
-    if (!first) return first.error();
-    fastest_ = std::min(fastest_, *first);
-    entrants_.push_back({std::move(executable), std::move(*replay), {*first}});
+    if (auto ok = buffers.check(*executable, *pointers); !ok) return ok;
+    TimedCalls calls = {[&buffers, run = executable.get(), at = *pointers, stream = device_->side_stream()](
+                            std::int64_t index) { return run->enqueue(buffers.rotated(at, index), stream); }};
+    auto time = timer_.time(calls);
+    if (time && *time < 500 && *time < 3 * fastest_) {
+      // Long enough to dwarf the clock's grain and the two events.
+      calls.count = std::clamp<std::int64_t>(static_cast<std::int64_t>(400 / std::max(*time, 1.0)), 2, 24);
+      calls.warm_up = std::min<std::int64_t>(calls.count, 3);
+      static_cast<void>(time = timer_.time(calls));
+    }
+    if (!time) return time.error();
+    fastest_ = std::min(fastest_, *time);
+    timed_.push_back({&program, std::move(executable), std::move(calls), {*time}});
     return {};
   }
 
@@ -190,16 +212,16 @@ class Tuner {
     constexpr int rounds = 8, least_rounds = 2;
     for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadline_); ++round) {
       double lead = std::numeric_limits<double>::infinity();
-      for (const Entrant& entrant : entrants_) lead = std::min(lead, median(entrant.times));
-      std::vector<Entrant*> close;
-      for (Entrant& entrant : entrants_)
-        if (median(entrant.times) < (round < least_rounds ? 1.3 : 1.08) * lead) close.push_back(&entrant);
+      for (const Timed& entry : timed_) lead = std::min(lead, median(entry.times));
+      std::vector<Timed*> close;
+      for (Timed& entry : timed_)
+        if (median(entry.times) < (round < least_rounds ? 1.3 : 1.08) * lead) close.push_back(&entry);
       if (close.size() < 2) break;
       if (round % 2) std::reverse(close.begin(), close.end());
-      for (Entrant* entrant : close) {
-        const auto time = entrant->replay.time(timer_);
+      for (Timed* entry : close) {
+        const auto time = timer_.time(entry->calls);
         if (!time) return time.error();
-        entrant->times.push_back(*time);
+        entry->times.push_back(*time);
       }
     }
     return {};
@@ -207,27 +229,28 @@ class Tuner {
 
   Choice announce() {
     std::vector<std::vector<double>> times;
-    for (const Entrant& entrant : entrants_) times.push_back(entrant.times);
+    for (const Timed& entry : timed_) times.push_back(entry.times);
     const std::size_t winner = pick_winner(times);
     const auto timing = [&](std::size_t i) {
-      return cat(entrants_[i].executable->name, ", ", std::round(10 * median(times[i])) / 10, " us");
+      return cat(timed_[i].executable->name, ", ", std::round(10 * median(times[i])) / 10, " us");
     };
     Strings notes = {timing(winner)};
-    for (std::size_t i = 0; i < entrants_.size(); ++i)
+    for (std::size_t i = 0; i < timed_.size(); ++i)
       if (i != winner) notes.push_back(timing(i));
     notes.insert(notes.end(), notes_.begin(), notes_.end());
-    return {std::move(*entrants_[winner].executable), notes, true};
+    return {std::move(*timed_[winner].executable), notes, true};
   }
 
   std::shared_ptr<Device> device_;
   const Task& task_;
   Target target_;
-  Preparer preparer_;
-  Programs candidates_;
+  ProgramBuilder builder_;
+  Programs candidates_, twins_;
   Timer timer_;
   Clock::time_point deadline_;
-  std::vector<Entrant> entrants_;
+  std::vector<Timed> timed_;
   double fastest_ = std::numeric_limits<double>::infinity();
+  std::size_t untried_ = 0;
   Strings notes_;
   /// What to blame if nothing runs: the first failure, or else the first refusal.
   std::optional<Error> cause_;

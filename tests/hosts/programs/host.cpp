@@ -16,7 +16,7 @@
 
 #include <cuload/discovery/names.hpp>
 #include <cuload/loader/open_lock.hpp>
-#include <cuload/tuning/store.hpp>
+#include <cuload/store/store.hpp>
 #include <functional>
 #include <thread>
 

@@ -7,7 +7,7 @@
 
 #include <atomic>
 #include <csignal>
-#include <cuload/tuning/store.hpp>
+#include <cuload/store/store.hpp>
 
 #include "failing_calls.hpp"
 

@@ -1,0 +1,119 @@
+// Compiles several kernels at a time, while the thread that asked for them times other candidates.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "compiler.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Returns false if `action` threw.
+template <class Action>
+bool completes(Action action) {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+  try {
+    action();
+  } catch (const std::exception&) {
+    return false;
+  }
+#else
+  action();
+#endif
+  return true;
+}
+
+/// Lives while one plan is made. No thread outlives it, so none can be inside NVRTC when the process exits.
+///
+/// Where no thread can start, or one runs out of memory, the thread that needs the kernel compiles it.
+class CompileQueue {
+ public:
+  /// `compiler` is null where there is no NVRTC, and then nothing may be asked.
+  explicit CompileQueue(Compiler* compiler) : compiler_(compiler) {}
+  CompileQueue(const CompileQueue&) = delete;
+  CompileQueue& operator=(const CompileQueue&) = delete;
+  ~CompileQueue() {
+    {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      waiting_.clear();
+      cancel_ = true;
+    }
+    for (std::thread& worker : workers_) worker.join();
+  }
+
+  void start(const KernelSource& source) { job_for(source); }
+
+  /// Whether `finish` should be called: it would return at once, or it has the work to do itself and there is time
+  /// for that. Waits until `deadline`.
+  bool ready(const KernelSource& source, std::chrono::steady_clock::time_point deadline) {
+    const Job& job = job_for(source);
+    std::unique_lock<std::mutex> lock(mutex_);
+    done_.wait_until(lock, deadline, [&] { return job.result || busy_ == 0; });
+    return job.result || (busy_ == 0 && std::chrono::steady_clock::now() < deadline);
+  }
+
+  Result<CompiledPtr> finish(const KernelSource& source) {
+    Job& job = job_for(source);
+    std::unique_lock<std::mutex> lock(mutex_);
+    // One that is needed now goes ahead of those that may never be.
+    if (const auto place = std::find(waiting_.begin(), waiting_.end(), &job); place != waiting_.end())
+      std::rotate(waiting_.begin(), place, place + 1);
+    done_.wait(lock, [&] { return job.result || busy_ == 0; });
+    if (job.result) return *job.result;
+    waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
+    return job.result.emplace(compiler_->compile(source));
+  }
+
+ private:
+  struct Job {
+    KernelSource source;
+    std::optional<Result<CompiledPtr>> result = {};
+  };
+
+  Job& job_for(const KernelSource& source) {
+    const auto [entry, fresh] = jobs_.insert({source.key(), {source}});
+    Job& job = entry->second;
+    if (!fresh) return job;
+    if (CompiledPtr cached = compiler_->find(source)) {
+      job.result.emplace(std::move(cached));
+      return job;
+    }
+    const std::lock_guard<std::mutex> lock(mutex_);
+    waiting_.push_back(&job);
+    if (busy_ < std::clamp(std::thread::hardware_concurrency(), 1U, 16U) &&
+        completes([&] { workers_.emplace_back([this] { work(); }); }))
+      ++busy_;
+    return job;
+  }
+
+  void work() {
+    std::unique_lock<std::mutex> lock(mutex_);
+    while (!waiting_.empty()) {
+      Job& job = *waiting_.front();
+      waiting_.pop_front();
+      lock.unlock();
+      completes([&] {
+        Result<CompiledPtr> result = compiler_->compile(job.source, &cancel_);
+        const std::lock_guard<std::mutex> held(mutex_);
+        job.result.emplace(std::move(result));
+        done_.notify_all();
+      });
+      lock.lock();
+    }
+    --busy_;
+    done_.notify_all();
+  }
+
+  Compiler* compiler_;
+  /// Only the owner's thread adds to it. The mutex guards the results, and all below it.
+  std::map<std::string, Job> jobs_;
+  std::mutex mutex_;
+  std::condition_variable done_;
+  std::deque<Job*> waiting_;
+  std::vector<std::thread> workers_;
+  unsigned busy_ = 0;
+  std::atomic<bool> cancel_{false};
+};
+
+}}}  // namespace cuload::v1::detail

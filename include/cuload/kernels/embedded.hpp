@@ -1,0 +1,1533 @@
+// The kernels' source, for NVRTC. tools/embed_kernels.py writes it from the .cuh files: edit those.
+// clang-format off
+#pragma once
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct KernelFile {
+  const char* name;
+  const char* text;
+};
+
+/// Stands for all of the text in the keys of compiled code.
+inline constexpr const char* kernel_files_digest = "53fa0e9c345b4c511e334bba59a1b557";
+
+inline constexpr KernelFile kernel_files[] = {
+{"axpy.cuh", R"cuda(
+#pragma once
+
+#include "cuload/small_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int BlockM, int BlockN, int Warps, int Vector, int Loads, bool ReadsBOnce>
+struct AxpyTile {
+static constexpr int block_m = BlockM, block_n = BlockN, warps = Warps, vector = Vector, loads = Loads;
+static constexpr bool reads_b_once = ReadsBOnce;
+static constexpr int threads = 32 * Warps, n_lanes = BlockN / Vector, k_lanes = threads / n_lanes;
+
+static_assert(BlockN % Vector == 0 && 32 % n_lanes == 0 && threads <= 1024);
+};
+
+template <class In, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, 1)
+axpy(typename Finish::Out* out, const In* a, const In* b, const Finish epilogue, i64 rows,
+const DotSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Math = typename Finish::Math;
+__shared__ Math partial[Tile::warps][Tile::block_m * Tile::block_n];
+const DotSizes<Index> s = Known::sizes(given);
+const BlockTile<Tile::block_m, Tile::block_n, Index> block(s.gemm, rows);
+const int column = threadIdx.x % Tile::n_lanes * Tile::vector, length = static_cast<int>(s.gemm.k);
+a += block.batch * s.gemm.a.batch;
+
+b += block.batch * s.gemm.b.batch + min(block.first_column + column, s.gemm.n - Tile::vector);
+begin<Tile::threads>();
+if (block.first_row >= block.rows) return;
+
+Math sums[Tile::block_m][Tile::vector] = {};
+#pragma unroll 1
+for (int start = threadIdx.x / Tile::n_lanes; start < length; start += Tile::loads * Tile::k_lanes) {
+Raw<Tile::vector * sizeof(In)> right[Tile::loads];
+Raw<sizeof(In)> left[Tile::loads][Tile::block_m];
+FOR_UNROLLED(u, Tile::loads) {
+const int k = start + u * Tile::k_lanes;
+const bool live = Known::surely_divides(length, Tile::loads * Tile::k_lanes) || k < length;
+right[u] = load_if<Tile::vector * sizeof(In), Tile::reads_b_once>(live, b + k * s.gemm.b.row);
+FOR_UNROLLED(i, Tile::block_m) {
+left[u][i] = load_if<sizeof(In)>(
+live, a + MatrixRows::row(min(block.first_row + i, block.rows - 1), s).offset(k, s));
+}
+}
+FOR_UNROLLED(u, Tile::loads)
+FOR_UNROLLED(i, Tile::block_m)
+FOR_UNROLLED(e, Tile::vector) {
+sums[i][e] += get<In>(left[u][i], 0) * get<In>(right[u], e);
+}
+}
+FOR_UNROLLED(i, Tile::block_m)
+FOR_UNROLLED(e, Tile::vector) {
+#pragma unroll
+for (int distance = Tile::n_lanes; distance < 32; distance *= 2)
+sums[i][e] += __shfl_xor_sync(~0U, sums[i][e], distance);
+if (threadIdx.x % 32 < Tile::n_lanes) partial[threadIdx.x / 32][i * Tile::block_n + column + e] = sums[i][e];
+}
+block.template write_sum<MatrixRows, Tile::threads>(out, partial, epilogue, s);
+}
+
+}}
+)cuda"},
+{"common.cuh", R"cuda(
+
+
+#pragma once
+
+#include "cuload/sizes.cuh"
+#include "cuload/types.cuh"
+
+namespace cuload { namespace kernels {
+
+#define FOR_UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+
+using namespace v1::detail::sizes;
+using u8 = unsigned char;
+using u16 = unsigned short;
+using u32 = unsigned;
+using i64 = long long;
+using u64 = unsigned long long;
+
+template <class A, class B>
+constexpr bool is_same = false;
+template <class A>
+constexpr bool is_same<A, A> = true;
+
+template <bool First, class A, class B>
+struct Choose {
+using Type = A;
+};
+template <class A, class B>
+struct Choose<false, A, B> {
+using Type = B;
+};
+
+
+template <class T>
+using Number = typename Choose<is_same<T, double> || is_same<T, int> || is_same<T, u32>, T,
+typename Choose<is_same<T, u8> || is_same<T, u16>, u32, float>::Type>::Type;
+
+template <class Index>
+using Unsigned = typename Choose<sizeof(Index) == 4, u32, u64>::Type;
+
+
+
+template <class Integer, long long... Values>
+struct Shape {
+using Index = Integer;
+static constexpr bool is_fixed = sizeof...(Values) > 0;
+
+template <class Sizes>
+static CULOAD_DEVICE Sizes sizes(const Sizes& given) {
+if constexpr (is_fixed)
+return Sizes{static_cast<Index>(Values)...};
+else
+return given;
+}
+
+
+static CULOAD_DEVICE bool surely_divides(Index size, int tile) { return is_fixed && size % tile == 0; }
+};
+
+template <int Height, int Width, int StrideDown, int StrideAcross, int DilationDown, int DilationAcross>
+struct Filter {
+static constexpr int height = Height, width = Width, taps = Height * Width;
+static constexpr int stride_down = StrideDown, stride_across = StrideAcross;
+static constexpr int dilation_down = DilationDown, dilation_across = DilationAcross;
+
+
+__host__ __device__ static constexpr int rows_for(int outputs) {
+return (outputs - 1) * StrideDown + (Height - 1) * DilationDown + 1;
+}
+__host__ __device__ static constexpr int columns_for(int outputs) {
+return (outputs - 1) * StrideAcross + (Width - 1) * DilationAcross + 1;
+}
+};
+
+template <class Index>
+struct Division {
+Index quotient, remainder;
+};
+
+
+template <class Index, class Dividend>
+CULOAD_DEVICE Division<Index> divide(Dividend dividend, const Divisor<Index>& by) {
+const auto n = static_cast<Unsigned<Index>>(dividend);
+Unsigned<Index> quotient;
+if constexpr (sizeof(Index) == 4)
+quotient = (__umulhi(n, static_cast<u32>(by.multiplier)) + n) >> by.shift;
+else
+quotient = n / static_cast<u64>(by.value);
+return {static_cast<Index>(quotient), static_cast<Index>(n - quotient * by.value)};
+}
+
+
+template <class Index, class Limit>
+CULOAD_DEVICE bool is_below(Index value, Limit limit) {
+return static_cast<Unsigned<decltype(value + limit)>>(value) <
+static_cast<Unsigned<decltype(value + limit)>>(limit);
+}
+
+
+template <int Threads>
+CULOAD_DEVICE void begin() {
+#if __CUDACC_VER_MAJOR__ >= 12
+__builtin_assume(threadIdx.x < Threads);
+#endif
+wait_for_previous_kernel();
+let_next_kernel_start();
+}
+
+
+template <int Bytes>
+struct Raw {
+u32 words[(Bytes + 3) / 4];
+};
+
+
+template <int Bytes, bool ReadOnce = false>
+CULOAD_DEVICE Raw<Bytes> load(const void* from) {
+Raw<Bytes> raw;
+if constexpr (Bytes >= 16) {
+FOR_UNROLLED(i, Bytes / 16) {
+const uint4* piece = static_cast<const uint4*>(from) + i;
+const uint4 v = ReadOnce ? load_streaming(piece) : *piece;
+raw.words[4 * i] = v.x, raw.words[4 * i + 1] = v.y, raw.words[4 * i + 2] = v.z, raw.words[4 * i + 3] = v.w;
+}
+} else if constexpr (Bytes == 8) {
+const uint2 v = *static_cast<const uint2*>(from);
+raw.words[0] = v.x, raw.words[1] = v.y;
+} else {
+raw.words[0] =
+*static_cast<const typename Choose<Bytes == 4, u32, typename Choose<Bytes == 2, u16, u8>::Type>::Type*>(
+from);
+}
+return raw;
+}
+
+
+template <int Bytes, bool ReadOnce = false>
+CULOAD_DEVICE Raw<Bytes> load_if(bool wanted, const void* from) {
+Raw<Bytes> raw = {};
+if (wanted) raw = load<Bytes, ReadOnce>(from);
+return raw;
+}
+
+template <int Bytes>
+CULOAD_DEVICE void store(void* to, const Raw<Bytes>& raw) {
+static_assert(Bytes <= 16);
+if constexpr (Bytes == 16)
+*static_cast<uint4*>(to) = uint4{raw.words[0], raw.words[1], raw.words[2], raw.words[3]};
+else if constexpr (Bytes == 8)
+*static_cast<uint2*>(to) = uint2{raw.words[0], raw.words[1]};
+else if constexpr (Bytes == 4)
+*static_cast<u32*>(to) = raw.words[0];
+else if constexpr (Bytes == 2)
+*static_cast<u16*>(to) = static_cast<u16>(raw.words[0]);
+else
+*static_cast<u8*>(to) = static_cast<u8>(raw.words[0]);
+}
+
+
+template <class T, int Bytes>
+CULOAD_DEVICE Number<T> get(const Raw<Bytes>& raw, int i) {
+const u32 word = raw.words[i * sizeof(T) / 4];
+if constexpr (is_same<T, half>)
+return half_to_float(word, i % 2);
+else if constexpr (is_same<T, bfloat16>)
+return __uint_as_float(i % 2 ? word & 0xFFFF0000U : word << 16);
+else if constexpr (is_same<T, float>)
+return __uint_as_float(word);
+else if constexpr (is_same<T, double>)
+return __hiloint2double(static_cast<int>(raw.words[2 * i + 1]), static_cast<int>(word));
+else if constexpr (sizeof(T) == 4)
+return static_cast<T>(word);
+else
+return word >> (i * sizeof(T) % 4 * 8) & ((1U << 8 * sizeof(T)) - 1);
+}
+
+template <class T>
+CULOAD_DEVICE Number<T> read(const T* from) {
+return get<T>(load<sizeof(T)>(from), 0);
+}
+
+
+template <int Count, class T>
+CULOAD_DEVICE void read(Number<T>* values, const T* from) {
+const auto raw = load<Count * sizeof(T)>(from);
+FOR_UNROLLED(i, Count) values[i] = get<T>(raw, i);
+}
+
+template <class T>
+CULOAD_DEVICE u32 pack_two(float low, float high) {
+return is_same<T, half> ? pack_halves(low, high) : pack_bfloat16s(low, high);
+}
+
+
+template <int Count, class T>
+CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+Raw<Count * sizeof(T)> raw = {};
+FOR_UNROLLED(i, Count) {
+if constexpr (is_same<T, half> || is_same<T, bfloat16>) {
+if (i % 2 == 0) raw.words[i / 2] = pack_two<T>(values[i], values[Count > 1 ? i + 1 : i]);
+} else if constexpr (is_same<T, float>) {
+raw.words[i] = __float_as_uint(values[i]);
+} else if constexpr (is_same<T, double>) {
+raw.words[2 * i] = __double2loint(values[i]), raw.words[2 * i + 1] = __double2hiint(values[i]);
+} else {
+raw.words[i * sizeof(T) / 4] |= static_cast<u32>(values[i]) << (i * sizeof(T) % 4 * 8);
+}
+}
+store(to, raw);
+}
+
+
+
+
+
+
+CULOAD_DEVICE Raw<16> left_fragment(const u32* upper, const u32* lower, u32 hidden_zero) {
+return {{upper[0] + hidden_zero, lower[0] + hidden_zero, upper[1] + hidden_zero, lower[1] + hidden_zero}};
+}
+CULOAD_DEVICE u32 hidden_zero(i64 rows) { return static_cast<u32>(rows >> 62); }
+
+template <class In>
+CULOAD_DEVICE void mma(float* sums, const Raw<16>& left, const u32* right) {
+static_assert(is_same<In, half> || is_same<In, bfloat16>);
+if constexpr (is_same<In, half>)
+mma_halves(sums, left.words, right);
+else
+mma_bfloat16s(sums, left.words, right);
+}
+
+}}
+)cuda"},
+{"depthwise.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+
+
+template <int Height, int Width, int Vector, int MostLanes>
+struct DepthwiseTile {
+static constexpr int height = Height, width = Width, vector = Vector, most_lanes = MostLanes;
+static constexpr bool channels_last = MostLanes > 0;
+static constexpr int threads = channels_last ? 256 : 128, blocks = channels_last ? 2 : 4;
+
+static constexpr int pitch = MostLanes * Vector + 4;
+
+static_assert(channels_last || Vector == 1);
+};
+
+
+template <class Taps, class Tile, class Known, class In, class Finish, class Index>
+CULOAD_DEVICE void depthwise_tile(Index image, Index top, Index left, Index channel, const float* staged, In* out,
+const In* in, const In* filters, const Finish& epilogue,
+const ConvSizes<Index>& s) {
+constexpr int bytes = Tile::vector * sizeof(In), rows = Taps::rows_for(Tile::height),
+columns = Taps::columns_for(Tile::width);
+const auto y0 = static_cast<int>(top * Taps::stride_down - s.pad_top),
+x0 = static_cast<int>(left * Taps::stride_across - s.pad_left);
+in +=
+image * s.x.outer + divide(channel, s.group_outputs).quotient * s.x.channel + y0 * s.x.row + x0 * s.x.column;
+float sums[Tile::height][Tile::width][Tile::vector] = {};
+#pragma unroll(Tile::height == 1 && Taps::taps > 25 ? 1 : rows)
+for (int row = 0; row < rows; row += Tile::height == 1 ? Taps::dilation_down : 1) {
+Raw<bytes> inputs[columns];
+FOR_UNROLLED(i, columns) {
+inputs[i] = load_if<bytes>(is_below(y0 + row, s.in_height) && is_below(x0 + i, s.in_width),
+in + row * s.x.row + i * s.x.column);
+}
+FOR_UNROLLED(y, Tile::height) {
+const int reach = row - y * Taps::stride_down, r = reach / Taps::dilation_down;
+if (reach < 0 || reach % Taps::dilation_down || r >= Taps::height) continue;
+FOR_UNROLLED(t, Taps::width) {
+float weights[Tile::vector];
+if constexpr (Tile::channels_last)
+read<Tile::vector>(weights, staged + (r * Taps::width + t) * Tile::pitch);
+else
+weights[0] = read(filters + channel * s.w.outer + r * s.w.row + t * s.w.column);
+FOR_UNROLLED(x, Tile::width)
+FOR_UNROLLED(e, Tile::vector) {
+sums[y][x][e] += weights[e] * get<In>(inputs[x * Taps::stride_across + t * Taps::dilation_across], e);
+}
+}
+}
+}
+const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row + left * s.y.column;
+float biases[Tile::vector];
+epilogue.template read_biases<Tile::vector>(biases, channel);
+FOR_UNROLLED(y, Tile::height)
+FOR_UNROLLED(x, Tile::width) {
+if (y && !Known::surely_divides(s.out_height.value, Tile::height) && top + y >= s.out_height.value) continue;
+if (x && !Known::surely_divides(s.out_width.value, Tile::width) && left + x >= s.out_width.value) continue;
+const Index at = corner + y * s.y.row + x * s.y.column;
+epilogue.template finish<Tile::vector>(sums[y][x], biases, at);
+write<Tile::vector>(out + at, sums[y][x]);
+}
+}
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, Tile::blocks)
+depthwise(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+const Index planes_tiles = tiled.tiles_down.value * tiled.tiles_across.value;
+begin<Tile::threads>();
+if constexpr (Tile::channels_last) {
+__shared__ __align__(16) float staged[Taps::taps * Tile::pitch];
+const int lanes = static_cast<int>(tiled.lanes.value), block_channels = lanes * Tile::vector;
+const int threads = Known::is_fixed ? Tile::threads / lanes * lanes : blockDim.x;
+const Index first_channel = static_cast<Index>(blockIdx.y) * block_channels;
+
+constexpr int most_turns =
+(Taps::taps * Tile::most_lanes * Tile::vector - 1) / (Tile::threads - Tile::most_lanes) + 1;
+#pragma unroll 12
+for (int turn = 0; turn < most_turns; ++turn) {
+const u32 i = turn * threads + threadIdx.x;
+const int tap = i % Taps::taps, own = i / Taps::taps;
+const Index at =
+(first_channel + own) * s.w.outer + tap / Taps::width * s.w.row + tap % Taps::width * s.w.column;
+const auto weight =
+load_if<sizeof(In)>(own < block_channels && first_channel + own < s.out_channels, filters + at);
+if (own < block_channels) staged[tap * Tile::pitch + own] = get<In>(weight, 0);
+}
+__syncthreads();
+const Division<Index> thread = divide(threadIdx.x, tiled.lanes);
+const Index channel = first_channel + thread.remainder * Tile::vector,
+block_tiles = divide(threads, tiled.lanes).quotient;
+if (channel >= s.out_channels) return;
+
+#pragma unroll 1
+for (Index tile = blockIdx.x * block_tiles + thread.quotient; tile < s.images * planes_tiles;
+tile += gridDim.x * block_tiles) {
+if (Taps::taps > 9) forget_loads();
+const Division<Index> x = divide(tile, tiled.tiles_across), y = divide(x.quotient, tiled.tiles_down);
+depthwise_tile<Taps, Tile, Known>(y.quotient, y.remainder * Tile::height, x.remainder * Tile::width, channel,
+staged + thread.remainder * Tile::vector, out, in, filters, epilogue, s);
+}
+} else {
+const Division<Index> x =
+divide(static_cast<Unsigned<Index>>(blockIdx.x) * Tile::threads + threadIdx.x, tiled.tiles_across);
+const Division<Index> y = divide(x.quotient, tiled.tiles_down), plane = divide(y.quotient, tiled.lanes);
+if (plane.quotient < s.images)
+depthwise_tile<Taps, Tile, Known>(plane.quotient, y.remainder * Tile::height, x.remainder * Tile::width,
+plane.remainder, nullptr, out, in, filters, epilogue, s);
+}
+}
+
+}}
+)cuda"},
+{"dot.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/small_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+
+template <bool OnTensorCores, int WarpM, int WarpN, int BlockM, int BlockN, int Parts, int Vector, int Loads,
+int Unroll, bool ReadsBOnce>
+struct DotTile {
+static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce;
+static constexpr int warp_m = WarpM, warp_n = WarpN, block_m = BlockM, block_n = BlockN;
+static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll;
+static constexpr int threads = 32 * Parts * (BlockM / WarpM) * (BlockN / WarpN);
+
+static constexpr int k_lanes = OnTensorCores ? 4 : 32, row_lanes = 32 / k_lanes;
+static constexpr int own_sums = OnTensorCores ? WarpM * WarpN / 32 : WarpM * WarpN;
+
+static_assert(BlockM % WarpM == 0 && BlockN % WarpN == 0 && threads <= 1024);
+static_assert(!OnTensorCores || (WarpM % 16 == 0 && WarpN % 8 == 0 && Vector == 8));
+static_assert((own_sums & (own_sums - 1)) == 0 || OnTensorCores, "sums are folded by halves");
+};
+
+
+
+template <int Count, int Distance, class Math>
+CULOAD_DEVICE int fold(Math* values, int lane) {
+if constexpr (Distance == 0) {
+return 0;
+} else if constexpr (Count == 1) {
+values[0] += __shfl_xor_sync(~0U, values[0], Distance);
+return fold<1, Distance / 2>(values, lane);
+} else {
+const bool upper = lane & Distance;
+FOR_UNROLLED(i, Count / 2) {
+const Math kept = upper ? values[i + Count / 2] : values[i], sent = upper ? values[i] : values[i + Count / 2];
+values[i] = kept + __shfl_xor_sync(~0U, sent, Distance);
+}
+return (upper ? Count / 2 : 0) + fold<Count / 2, Distance / 2>(values, lane);
+}
+}
+
+template <class In, class Tile, class Rows, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, 1)
+dot(typename Finish::Out* out, const In* a, const In* b, const Finish epilogue, i64 rows,
+const DotSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Math = typename Finish::Math;
+constexpr int a_count = Tile::warp_m / Tile::row_lanes, b_count = Tile::warp_n / Tile::row_lanes;
+constexpr int bytes = Tile::vector * sizeof(In), stretch = Tile::loads * Tile::k_lanes * Tile::vector;
+__shared__ Math partial[Tile::parts][Tile::block_m * Tile::block_n];
+const DotSizes<Index> s = Known::sizes(given);
+const BlockTile<Tile::block_m, Tile::block_n, Index> block(s.gemm, rows);
+const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, row_lane = lane / Tile::k_lanes,
+part = warp % Tile::parts;
+const int own_m = warp / Tile::parts / (Tile::block_n / Tile::warp_n) * Tile::warp_m;
+const int own_n = warp / Tile::parts % (Tile::block_n / Tile::warp_n) * Tile::warp_n;
+
+
+typename Rows::template Row<Index> a_rows[a_count];
+const In* b_rows[b_count];
+a += block.batch * s.gemm.a.batch;
+FOR_UNROLLED(i, a_count)
+a_rows[i] = Rows::row(min(block.first_row + own_m + i * Tile::row_lanes + row_lane, block.rows - 1), s);
+FOR_UNROLLED(j, b_count) {
+const Index column = min(block.first_column + own_n + j * Tile::row_lanes + row_lane, s.gemm.n - 1);
+b_rows[j] = b + block.batch * s.gemm.b.batch + column * s.gemm.b.column;
+}
+begin<Tile::threads>();
+if (block.first_row >= block.rows) return;
+
+Math sums[Tile::own_sums] = {};
+const int length = static_cast<int>(s.gemm.k),
+turns = (length + Tile::parts * stretch - 1) / (Tile::parts * stretch);
+#pragma unroll(Tile::unroll)
+for (int turn = 0; turn < turns; ++turn) {
+Raw<bytes> left[Tile::loads][a_count], right[Tile::loads][b_count];
+FOR_UNROLLED(u, Tile::loads) {
+const int k =
+(turn * Tile::parts + part) * stretch + (u * Tile::k_lanes + lane % Tile::k_lanes) * Tile::vector;
+const bool live = Known::surely_divides(length, Tile::parts * stretch) || k < length;
+FOR_UNROLLED(j, b_count) right[u][j] = load_if<bytes, Tile::reads_b_once>(live, b_rows[j] + k);
+FOR_UNROLLED(i, a_count)
+left[u][i] = load_if<bytes>(live && a_rows[i].holds(k, s), a + a_rows[i].offset(k, s));
+}
+FOR_UNROLLED(u, Tile::loads) {
+if constexpr (Tile::on_tensor_cores) {
+FOR_UNROLLED(step, 2)
+FOR_UNROLLED(i, a_count / 2) {
+const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * step, left[u][2 * i + 1].words + 2 * step,
+hidden_zero(rows));
+FOR_UNROLLED(j, b_count) mma<In>(sums + 4 * (i * b_count + j), tile, right[u][j].words + 2 * step);
+}
+} else {
+FOR_UNROLLED(e, Tile::vector)
+FOR_UNROLLED(i, a_count)
+FOR_UNROLLED(j, b_count) {
+sums[i * Tile::warp_n + j] += get<In>(left[u][i], e) * get<In>(right[u][j], e);
+}
+}
+}
+}
+
+Math* const own = partial[part] + own_m * Tile::block_n + own_n;
+if constexpr (Tile::on_tensor_cores) {
+FOR_UNROLLED(i, a_count / 2)
+FOR_UNROLLED(j, b_count)
+FOR_UNROLLED(e, 4) {
+own[(16 * i + e / 2 * 8 + row_lane) * Tile::block_n + 8 * j + lane % 4 * 2 + e % 2] =
+sums[4 * (i * b_count + j) + e];
+}
+} else {
+const int first = fold<Tile::own_sums, 16>(sums, lane);
+if (lane % (Tile::own_sums < 32 ? 32 / Tile::own_sums : 1) == 0) {
+FOR_UNROLLED(e, (Tile::own_sums + 31) / 32)
+own[(first + e) / Tile::warp_n * Tile::block_n + (first + e) % Tile::warp_n] = sums[e];
+}
+}
+block.template write_sum<Rows, Tile::threads>(out, partial, epilogue, s);
+}
+
+}}
+)cuda"},
+{"epilogue.cuh", R"cuda(
+#pragma once
+
+#include "cuload/common.cuh"
+
+namespace cuload { namespace kernels {
+
+
+enum class Activation { none, relu, gelu };
+
+
+template <Activation Kind, bool Fast, class Math>
+CULOAD_DEVICE Math activate(Math x) {
+if constexpr (Kind == Activation::relu && is_same<Math, float>) {
+return max_or_nan(x, 0);
+} else if constexpr (Kind == Activation::relu) {
+return x < 0 ? 0 : x;
+} else if constexpr (Kind == Activation::gelu) {
+const Math t = x * (Math(-1.5957691216057308) + Math(-1.5957691216057308 * 0.044715) * x * x);
+if constexpr (Fast) return __fdividef(x, 1 + __expf(t));
+return x / (1 + exp(t));
+} else {
+return x;
+}
+}
+
+
+template <class Output, bool Scaled, bool HasAddend, bool HasBias, Activation Kind>
+struct Epilogue {
+using Out = Output;
+using Math = Number<Out>;
+static constexpr bool has_addend = HasAddend, has_bias = HasBias, is_scaled = Scaled;
+
+
+const Out* addend;
+const Out* bias;
+double alpha, beta;
+
+
+template <class Index>
+CULOAD_DEVICE Math bias_at(Index at) const {
+if constexpr (HasBias) return read(bias + at);
+return Math(-0.0);
+}
+
+template <int Count, class Index>
+CULOAD_DEVICE void read_biases(Math* biases, Index at) const {
+if constexpr (HasBias)
+read<Count>(biases, bias + at);
+else
+FOR_UNROLLED(i, Count) biases[i] = Math(-0.0);
+}
+
+
+template <int Count, class Index>
+CULOAD_DEVICE void finish(Math* sums, const Math* biases, Index at, bool exist = true) const {
+const auto addends = load_if<Count * sizeof(Out)>(HasAddend && exist, addend + at);
+FOR_UNROLLED(i, Count) {
+Math value = sums[i];
+if constexpr (Scaled) value *= static_cast<Math>(alpha);
+if constexpr (HasAddend) value += static_cast<Math>(beta) * get<Out>(addends, i);
+if constexpr (HasBias) value += biases[i];
+sums[i] = activate<Kind, sizeof(Out) == 2>(value);
+}
+}
+
+template <class Index>
+CULOAD_DEVICE Math finish_one(Math sum, Math its_bias, Index at, bool exists = true) const {
+finish<1>(&sum, &its_bias, at, exists);
+return sum;
+}
+};
+
+}}
+)cuda"},
+{"loop.cuh", R"cuda(
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+template <class Index>
+CULOAD_DEVICE LoopOffsets<Index> moved(LoopOffsets<Index> at, Index steps, const LoopOffsets<Index>& step) {
+at.out += steps * step.out;
+at.in += steps * step.in;
+at.bias += steps * step.bias;
+FOR_UNROLLED(b, max_loop_bounds) at.bound[b] += steps * step.bound[b];
+return at;
+}
+
+
+template <class Index>
+CULOAD_DEVICE bool is_inside(const LoopOffsets<Index>& at, const LoopSizes<Index>& s) {
+bool inside = true;
+FOR_UNROLLED(b, max_loop_bounds) inside &= is_below(at.bound[b], s.limit[b]);
+return inside;
+}
+
+
+template <class Index>
+CULOAD_DEVICE LoopOffsets<Index> outer_place(Index index, const LoopSizes<Index>& s) {
+LoopOffsets<Index> at = s.start;
+FOR_UNROLLED(a, max_loop_axes) {
+if (a == s.axis_count) break;
+const Division<Index> split = divide(index, s.axes[a].size);
+at = moved(at, split.remainder, s.axes[a].step);
+index = split.quotient;
+}
+return at;
+}
+
+
+template <int Width, class Finish, class Index>
+CULOAD_DEVICE void write_piece(typename Finish::Out* out, typename Finish::Math* values,
+const LoopOffsets<Index>& at, Index first, const Finish& epilogue,
+const LoopSizes<Index>& s) {
+const auto exists = [&](int e) { return s.out_aligned || is_below(first + e, s.length); };
+typename Finish::Math biases[Width];
+if (s.bias_aligned)
+epilogue.template read_biases<Width>(biases, at.bias);
+else
+FOR_UNROLLED(e, Width) biases[e] = exists(e) ? epilogue.bias_at(at.bias + e * s.along.bias) : 0;
+if (s.addend_aligned || !Finish::has_addend)
+epilogue.template finish<Width>(values, biases, at.out);
+else
+FOR_UNROLLED(e, Width) values[e] = epilogue.finish_one(values[e], biases[e], at.out + e, exists(e));
+const bool is_whole =
+first >= 0 && first + Width <= s.length && reinterpret_cast<u64>(out + at.out) % (Width * sizeof *out) == 0;
+if (s.out_aligned || is_whole)
+write<Width>(out + at.out, values);
+else
+FOR_UNROLLED(e, Width)
+if (exists(e)) write<1>(out + at.out + e, values + e);
+}
+
+
+CULOAD_DEVICE Raw<16> load_shifted(const void* from) {
+const u32 shift = reinterpret_cast<u64>(from) & 15;
+Raw<32> raw = load<32>(static_cast<const char*>(from) - shift);
+if (shift & 8)
+FOR_UNROLLED(i, 6) raw.words[i] = raw.words[i + 2];
+if (shift & 4)
+FOR_UNROLLED(i, 5) raw.words[i] = raw.words[i + 1];
+Raw<16> cut;
+FOR_UNROLLED(i, 4) cut.words[i] = __funnelshift_r(raw.words[i], raw.words[i + 1], 8 * shift);
+return cut;
+}
+
+
+template <class In, int Width, bool Sums, class Finish, class Known>
+__global__ void __launch_bounds__(256, 1)
+map_rows(typename Finish::Out* out, const In* in, const void*, const Finish epilogue, i64 rows,
+const LoopSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+constexpr bool can_shift = Width * sizeof(In) == 16;
+const LoopSizes<Index> s = Known::sizes(given);
+begin<256>();
+const auto index = static_cast<Unsigned<Index>>(blockIdx.x) * blockDim.x + threadIdx.x;
+if (index >= static_cast<Unsigned<Index>>(s.count_per_row ? static_cast<Index>(rows) * s.count_per_row : s.count))
+return;
+const Division<Index> piece = divide(index, s.pieces_along);
+LoopOffsets<Index> at = outer_place(piece.quotient, s);
+
+Index first = piece.remainder * Width;
+if (!s.out_aligned) first -= reinterpret_cast<u64>(out + at.out) / sizeof *out % Width;
+at = moved(at, first, s.along);
+
+const Index margin = s.in_aligned ? 0 : Width;
+const bool as_vector = (s.in_aligned || (can_shift && s.in_contiguous)) && first >= margin &&
+first + Width + margin <= s.length && is_inside(moved(at, -margin, s.along), s) &&
+is_inside(moved(at, Width - 1 + margin, s.along), s);
+typename Finish::Math values[Width];
+#pragma unroll(Known::is_fixed ? 8 : 2)
+for (Index term = 0; term < (Sums ? s.sum_count : 1); ++term) {
+const In* from = in + term * s.sum_step;
+Number<In> terms[Width];
+if (!as_vector) {
+FOR_UNROLLED(e, Width) {
+const LoopOffsets<Index> one = moved<Index>(at, e, s.along);
+terms[e] =
+get<In>(load_if<sizeof(In)>(is_below(first + e, s.length) && is_inside(one, s), from + one.in), 0);
+}
+} else if (s.in_aligned) {
+read<Width>(terms, from + at.in);
+} else if constexpr (can_shift) {
+const Raw<16> raw = load_shifted(from + at.in);
+FOR_UNROLLED(e, Width) terms[e] = get<In>(raw, e);
+}
+FOR_UNROLLED(e, Width) values[e] = term ? values[e] + terms[e] : terms[e];
+}
+write_piece<Width>(out, values, at, first, epilogue, s);
+}
+
+
+
+template <class In, int Width, int Breadth, class Finish, class Known>
+__global__ void __launch_bounds__(256, 1)
+transpose(typename Finish::Out* out, const In* in, const void*, const Finish epilogue, i64,
+const LoopSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+const LoopSizes<Index> s = Known::sizes(given);
+begin<256>();
+const auto warp = (static_cast<Unsigned<Index>>(blockIdx.x) * blockDim.x + threadIdx.x) / 32;
+if (warp >= static_cast<Unsigned<Index>>(s.count)) return;
+const Division<Index> lane = divide(threadIdx.x % 32, s.lanes_across), across = divide(warp, s.pieces_across);
+const Division<Index> along = divide(across.quotient, s.pieces_along);
+const Index row = (across.remainder * s.lanes_across.value + lane.remainder) * Breadth;
+const Index first = (along.remainder * (32 >> s.lanes_across.shift) + lane.quotient) * Width;
+if (row >= s.breadth || first >= s.length) return;
+const LoopOffsets<Index> at = moved(moved(outer_place(along.quotient, s), row, s.across), first, s.along);
+typename Finish::Math values[Breadth][Width];
+FOR_UNROLLED(e, Width) {
+const LoopOffsets<Index> one = moved<Index>(at, e, s.along);
+const bool exists = (s.out_aligned || first + e < s.length) && is_inside(one, s);
+if (s.in_aligned) {
+const auto raw = load_if<Breadth * sizeof(In)>(exists, in + one.in);
+FOR_UNROLLED(b, Breadth) values[b][e] = get<In>(raw, b);
+} else {
+FOR_UNROLLED(b, Breadth)
+values[b][e] = get<In>(load_if<sizeof(In)>(exists && row + b < s.breadth, in + one.in + b), 0);
+}
+}
+FOR_UNROLLED(b, Breadth) {
+if (s.in_aligned || row + b < s.breadth)
+write_piece<Width>(out, values[b], moved<Index>(at, b, s.across), first, epilogue, s);
+}
+}
+
+}}
+)cuda"},
+{"ptx.cuh", R"cuda(
+#ifndef CULOAD_KERNELS_PTX
+#define CULOAD_KERNELS_PTX
+
+#define CULOAD_DEVICE __device__ __forceinline__
+
+namespace cuload { namespace kernels {
+
+CULOAD_DEVICE float half_to_float(unsigned word, bool upper) {
+float value;
+if (upper)
+asm("{.reg .b16 l, h; mov.b32 {l, h}, %1; cvt.f32.f16 %0, h;}" : "=f"(value) : "r"(word));
+else
+asm("{.reg .b16 l, h; mov.b32 {l, h}, %1; cvt.f32.f16 %0, l;}" : "=f"(value) : "r"(word));
+return value;
+}
+
+
+CULOAD_DEVICE unsigned pack_halves(float low, float high) {
+unsigned word;
+#if __CUDA_ARCH__ >= 800
+asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(low), "f"(high));
+#else
+asm("{.reg .b16 l, h; cvt.rn.f16.f32 l, %1; cvt.rn.f16.f32 h, %2; mov.b32 %0, {l, h};}"
+: "=r"(word)
+: "f"(low), "f"(high));
+#endif
+return word;
+}
+
+CULOAD_DEVICE unsigned pack_bfloat16s(float low, float high) {
+#if __CUDA_ARCH__ >= 800
+unsigned word;
+asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(low), "f"(high));
+return word;
+#else
+const unsigned a = __float_as_uint(low), b = __float_as_uint(high);
+return (low != low ? 0x7FFFU : (a + 0x7FFF + (a >> 16 & 1)) >> 16) |
+(high != high ? 0x7FFFU : (b + 0x7FFF + (b >> 16 & 1)) >> 16) << 16;
+#endif
+}
+
+
+CULOAD_DEVICE float max_or_nan(float value, float least) {
+#if __CUDA_ARCH__ >= 800
+asm("max.NaN.f32 %0, %0, %1;" : "+f"(value) : "f"(least));
+return value;
+#else
+return value < least ? least : value;
+#endif
+}
+
+
+CULOAD_DEVICE uint4 load_streaming(const uint4* from) { return __ldcs(from); }
+
+CULOAD_DEVICE char* dynamic_shared_memory() {
+extern __shared__ __align__(1024) char cuload_shared_memory[];
+return cuload_shared_memory;
+}
+
+
+CULOAD_DEVICE void forget_loads() { asm volatile("" ::: "memory"); }
+
+
+
+CULOAD_DEVICE void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+
+CULOAD_DEVICE void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+
+CULOAD_DEVICE void mma_halves(float* sums, const unsigned* a, const unsigned* b) {
+#if __CUDA_ARCH__ >= 800
+asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#elif __CUDA_ARCH__ >= 750
+#pragma unroll
+for (int i = 0; i < 2; ++i)
+asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[2 * i]), "r"(a[2 * i + 1]), "r"(b[i]));
+#endif
+}
+
+CULOAD_DEVICE void mma_bfloat16s(float* sums, const unsigned* a, const unsigned* b) {
+#if __CUDA_ARCH__ >= 800
+asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#endif
+}
+
+}}
+
+#endif
+)cuda"},
+{"sizes.cuh", R"cuda(
+#pragma once
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+
+
+
+template <class Index>
+struct Divisor {
+Index value, multiplier, shift;
+};
+
+template <class Index>
+struct MatrixStrides {
+Index row, column, batch;
+};
+
+template <class Index>
+struct GemmSizes {
+Index m, n, k;
+Divisor<Index> m_tiles;
+MatrixStrides<Index> a, b, c;
+
+Index is_ranged;
+Index bias_per_row, bias_batch;
+};
+
+
+template <class Index>
+struct ImageStrides {
+Index outer, channel, row, column;
+};
+
+template <class Index>
+struct ConvSizes {
+Index images, in_height, in_width, out_channels, pad_top, pad_left;
+Divisor<Index> out_height, out_width, group_inputs, group_outputs;
+ImageStrides<Index> x, w, y;
+};
+
+
+template <class Index>
+struct DotSizes {
+GemmSizes<Index> gemm;
+ConvSizes<Index> conv;
+};
+
+
+template <class Index>
+struct TiledConvSizes {
+ConvSizes<Index> conv;
+Divisor<Index> tiles_down, tiles_across;
+
+Divisor<Index> lanes;
+};
+
+constexpr int max_loop_bounds = 4, max_loop_axes = 8;
+
+
+template <class Index>
+struct LoopOffsets {
+Index out, in, bias, bound[max_loop_bounds];
+};
+
+template <class Index>
+struct LoopAxis {
+Divisor<Index> size;
+LoopOffsets<Index> step;
+};
+
+template <class Index>
+struct LoopSizes {
+
+Index count, count_per_row;
+
+Index length, breadth;
+LoopOffsets<Index> start, along, across;
+Divisor<Index> pieces_along, pieces_across, lanes_across;
+Index limit[max_loop_bounds];
+Index sum_count, sum_step;
+
+Index out_aligned, in_aligned, addend_aligned, bias_aligned, in_contiguous;
+
+Index axis_count;
+LoopAxis<Index> axes[max_loop_axes];
+};
+
+template <class Index>
+struct HalvesSizes {
+Index rows, k, low_part;
+MatrixStrides<Index> in, out;
+};
+
+template <class Index>
+struct UnscaleSizes {
+Index m;
+Divisor<Index> pieces;
+MatrixStrides<Index> in, c;
+
+Index row_scales, column_scales, columns_at;
+Index bias_per_row;
+};
+
+}}}}
+)cuda"},
+{"small_tile.cuh", R"cuda(
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+struct MatrixRows {
+template <class Index>
+struct Row {
+Index start;
+
+CULOAD_DEVICE bool holds(int, const DotSizes<Index>&) const { return true; }
+CULOAD_DEVICE Index offset(int k, const DotSizes<Index>& s) const { return start + k * s.gemm.a.column; }
+};
+
+template <class Index>
+static CULOAD_DEVICE Row<Index> row(Index m, const DotSizes<Index>& s) {
+return {m * s.gemm.a.row};
+}
+template <class Index>
+static CULOAD_DEVICE Index out_offset(Index m, const DotSizes<Index>& s) {
+return m * s.gemm.c.row;
+}
+};
+
+
+template <class Taps>
+struct ImageRows {
+template <class Index>
+struct Row {
+Index start;
+int top, left;
+
+
+CULOAD_DEVICE bool holds(int k, const DotSizes<Index>& s) const {
+const auto tap = static_cast<u32>(divide(k, s.conv.group_inputs).quotient);
+return is_below(top + static_cast<int>(tap / Taps::width) * Taps::dilation_down, s.conv.in_height) &&
+is_below(left + static_cast<int>(tap % Taps::width) * Taps::dilation_across, s.conv.in_width);
+}
+CULOAD_DEVICE Index offset(int k, const DotSizes<Index>& s) const {
+const Division<Index> split = divide(k, s.conv.group_inputs);
+const auto tap = static_cast<u32>(split.quotient);
+return start + static_cast<Index>(tap / Taps::width) * Taps::dilation_down * s.conv.x.row +
+static_cast<Index>(tap % Taps::width) * Taps::dilation_across * s.conv.x.column + split.remainder;
+}
+};
+
+template <class Index>
+static CULOAD_DEVICE Row<Index> row(Index m, const DotSizes<Index>& s) {
+const Division<Index> x = divide(m, s.conv.out_width), y = divide(x.quotient, s.conv.out_height);
+const auto top = static_cast<int>(y.remainder * Taps::stride_down - s.conv.pad_top);
+const auto left = static_cast<int>(x.remainder * Taps::stride_across - s.conv.pad_left);
+return {y.quotient * s.conv.x.outer + top * s.conv.x.row + left * s.conv.x.column, top, left};
+}
+template <class Index>
+static CULOAD_DEVICE Index out_offset(Index m, const DotSizes<Index>& s) {
+const Division<Index> x = divide(m, s.conv.out_width), y = divide(x.quotient, s.conv.out_height);
+return y.quotient * s.conv.y.outer + y.remainder * s.conv.y.row + x.remainder * s.conv.y.column;
+}
+};
+
+
+template <int Height, int Width, class Index>
+struct BlockTile {
+Index first_row, first_column, rows, batch;
+
+CULOAD_DEVICE BlockTile(const GemmSizes<Index>& g, i64 rows_of_run)
+: rows(g.is_ranged ? static_cast<Index>(rows_of_run) : g.m), batch(blockIdx.z) {
+const Division<Index> tile = divide(blockIdx.x, g.m_tiles);
+first_row = tile.remainder * Height;
+first_column = tile.quotient * Width;
+}
+
+
+template <class Rows, int Threads, int Parts, class Finish>
+CULOAD_DEVICE void write_sum(typename Finish::Out* out,
+const typename Finish::Math (&partial)[Parts][Height * Width],
+const Finish& epilogue, const DotSizes<Index>& s) const {
+__syncthreads();
+for (int e = threadIdx.x; e < Height * Width; e += Threads) {
+const Index m = first_row + e / Width, n = first_column + e % Width;
+if (m >= rows || n >= s.gemm.n) continue;
+const Index at = batch * s.gemm.c.batch + Rows::out_offset(m, s) + n * s.gemm.c.column;
+typename Finish::Math sum = 0;
+FOR_UNROLLED(part, Parts) sum += partial[part][e];
+sum =
+epilogue.finish_one(sum, epilogue.bias_at(batch * s.gemm.bias_batch + (s.gemm.bias_per_row ? m : n)), at);
+write<1>(out + at, &sum);
+}
+}
+};
+
+}}
+)cuda"},
+{"split_f32.cuh", R"cuda(
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+
+template <bool AlongK, int Vector, class Finish, class Known>
+__global__ void __launch_bounds__(AlongK ? 256 : 512)
+split_into_halves(half* out, const float* in, float* scales, const Finish, i64,
+const HalvesSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+constexpr int threads = AlongK ? 256 : 512, block_rows = AlongK ? 1 : 16, own_rows = AlongK ? 1 : Vector;
+constexpr int row_lanes = block_rows / own_rows, k_step = AlongK ? Vector : 1,
+k_turn = threads / row_lanes * k_step;
+__shared__ u32 largest[block_rows];
+const HalvesSizes<Index> s = Known::sizes(given);
+if (threadIdx.x < block_rows) largest[threadIdx.x] = 0;
+__syncthreads();
+begin<threads>();
+const int own = threadIdx.x % row_lanes * own_rows, first = threadIdx.x / row_lanes * k_step;
+const Index row = static_cast<Index>(blockIdx.x) * block_rows + own, batch = blockIdx.z;
+const int end = row < s.rows ? static_cast<int>(s.k) : 0;
+in += batch * s.in.batch + row * s.in.row;
+out += batch * s.out.batch + row * s.out.row;
+
+
+u32 most[own_rows] = {};
+#pragma unroll 8
+for (int k = first; k < end; k += k_turn) {
+const auto raw = load<4 * Vector>(in + k * s.in.column);
+FOR_UNROLLED(e, Vector) most[e % own_rows] = max(most[e % own_rows], raw.words[e] & 0x7FFFFFFF);
+}
+FOR_UNROLLED(e, own_rows) {
+#pragma unroll
+for (int distance = row_lanes; distance < 32; distance *= 2)
+most[e] = max(most[e], __shfl_xor_sync(~0U, most[e], distance));
+if (threadIdx.x % 32 < row_lanes) atomicMax(largest + own + e, most[e]);
+}
+__syncthreads();
+float up[own_rows];
+FOR_UNROLLED(e, own_rows) {
+const u32 exponent = max(largest[own + e] >> 23, 15U) - 14;
+up[e] = __uint_as_float((254 - exponent) << 23);
+if (first == 0 && end) scales[batch * s.rows + row + e] = __uint_as_float(exponent << 23);
+}
+
+constexpr int loads = 4;
+for (int start = first; start < end; start += loads * k_turn) {
+Raw<4 * Vector> raw[loads];
+FOR_UNROLLED(u, loads)
+raw[u] = load_if<4 * Vector>(start + u * k_turn < s.k, in + (start + u * k_turn) * s.in.column);
+FOR_UNROLLED(u, loads) {
+const Index k = start + u * k_turn;
+float high[Vector], low[Vector];
+FOR_UNROLLED(e, Vector) {
+high[e] = get<float>(raw[u], e) * up[e % own_rows];
+low[e] = high[e] - half(high[e]);
+}
+if (k >= s.k) continue;
+FOR_UNROLLED(part, 3) {
+float chosen[Vector];
+FOR_UNROLLED(e, Vector) chosen[e] = part == s.low_part ? low[e] : high[e];
+write<Vector>(out + (part * s.k + k) * s.out.column, chosen);
+}
+}
+}
+}
+
+
+template <int Vector, class Finish, class Known>
+__global__ void __launch_bounds__(256, 1)
+unscale(float* out, const float* product, const float* scales, const Finish epilogue, i64,
+const UnscaleSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+const UnscaleSizes<Index> s = Known::sizes(given);
+begin<256>();
+const Division<Index> place = divide(static_cast<Unsigned<Index>>(blockIdx.x) * 256 + threadIdx.x, s.pieces);
+const Index m = place.quotient, n = place.remainder * Vector, batch = blockIdx.z;
+if (m >= s.m) return;
+const Index at = batch * s.c.batch + m * s.c.row + n;
+float values[Vector];
+read<Vector>(values, product + batch * s.in.batch + m * s.in.row + n);
+const float row_scale = scales[batch * s.row_scales + m];
+FOR_UNROLLED(e, Vector) {
+
+const double scale = static_cast<double>(row_scale) * scales[s.columns_at + batch * s.column_scales + n + e];
+values[e] = epilogue.finish_one(static_cast<float>(values[e] * scale),
+epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
+}
+write<Vector>(out + at, values);
+}
+
+}}
+)cuda"},
+{"types.cuh", R"cuda(
+#pragma once
+
+#include "cuload/ptx.cuh"
+
+namespace cuload {
+
+
+struct half {
+unsigned short bits;
+
+half() = default;
+CULOAD_DEVICE half(float value) : bits(static_cast<unsigned short>(kernels::pack_halves(value, 0))) {}
+CULOAD_DEVICE operator float() const { return kernels::half_to_float(bits, false); }
+CULOAD_DEVICE half& operator+=(float other) { return *this = *this + other; }
+CULOAD_DEVICE half& operator-=(float other) { return *this = *this - other; }
+CULOAD_DEVICE half& operator*=(float other) { return *this = *this * other; }
+CULOAD_DEVICE half& operator/=(float other) { return *this = *this / other; }
+};
+
+struct bfloat16 {
+unsigned short bits;
+
+bfloat16() = default;
+CULOAD_DEVICE bfloat16(float value) : bits(static_cast<unsigned short>(kernels::pack_bfloat16s(value, 0))) {}
+CULOAD_DEVICE operator float() const { return __uint_as_float(static_cast<unsigned>(bits) << 16); }
+CULOAD_DEVICE bfloat16& operator+=(float other) { return *this = *this + other; }
+CULOAD_DEVICE bfloat16& operator-=(float other) { return *this = *this - other; }
+CULOAD_DEVICE bfloat16& operator*=(float other) { return *this = *this * other; }
+CULOAD_DEVICE bfloat16& operator/=(float other) { return *this = *this / other; }
+};
+
+using kernels::let_next_kernel_start;
+using kernels::wait_for_previous_kernel;
+
+}
+)cuda"},
+{"window.cuh", R"cuda(
+
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+
+template <int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
+struct WindowChannels {
+static constexpr int inputs = Inputs, outputs = Outputs, block_groups = BlockGroups, block_outputs = BlockOutputs;
+
+static constexpr int padded = (Inputs + 3) / 4 * 4, quads = padded / 4;
+static constexpr int splits = (Outputs + BlockOutputs - 1) / BlockOutputs;
+
+static_assert(BlockOutputs % 8 == 0 && (BlockGroups == 1 || splits == 1));
+};
+
+
+template <int Height, int Width, int WarpM, int WarpN, int Threads, int Blocks>
+struct WindowTile {
+static constexpr int height = Height, width = Width, pixels = Height * Width;
+static constexpr int warp_m = WarpM, warp_n = WarpN, threads = Threads, blocks = Blocks;
+
+static_assert(Threads % 32 == 0 && Threads <= 1024);
+};
+
+
+
+template <int Vector, int Pitch, bool ChannelsLast>
+struct WindowAccess {
+static constexpr int vector = Vector, pitch = Pitch;
+static constexpr bool channels_last = ChannelsLast;
+
+static constexpr int unit = Vector > 1 ? Vector : 4;
+};
+
+
+template <int Vector, class Channels>
+struct ChannelUnit {
+Raw<2 * Vector> parts[Vector == 1 ? 4 : 1];
+
+template <class In, class Index>
+CULOAD_DEVICE void fetch(bool wanted, const In* from, Index step, int channel) {
+if constexpr (Vector > 1) {
+parts[0] = load_if<2 * Vector>(wanted, from);
+} else {
+FOR_UNROLLED(e, 4) {
+const bool exists = Channels::inputs < 4
+? e < Channels::inputs
+: Channels::inputs == Channels::padded || channel + e < Channels::inputs;
+parts[e] = load_if<2>(wanted && exists, from + e * step);
+}
+}
+}
+
+CULOAD_DEVICE void keep(u16* to) const {
+if constexpr (Vector > 1)
+store(to, parts[0]);
+else
+store(to, Raw<8>{{parts[0].words[0] | parts[1].words[0] << 16, parts[2].words[0] | parts[3].words[0] << 16}});
+}
+};
+
+
+template <class Taps, class Channels, class W, int Steps, int Threads, class In, class Index>
+CULOAD_DEVICE void stage_filters(u16* staged, const In* filters, Index first_group, Index first_output,
+const ConvSizes<Index>& s) {
+constexpr int units = Steps * 16 / W::unit, count = Channels::block_groups * Channels::block_outputs * units;
+constexpr int turns = (count + Threads - 1) / Threads;
+constexpr int batch = W::vector == 1 ? 3 : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
+#pragma unroll 1
+for (int start = threadIdx.x; start < count; start += batch * Threads) {
+ChannelUnit<W::vector, Channels> pieces[batch];
+FOR_UNROLLED(u, batch) {
+const u32 i = start + u * Threads, row = i / units;
+const int tap = i % units * W::unit / Channels::padded, channel = i % units * W::unit % Channels::padded;
+const Index output = first_output + row % Channels::block_outputs;
+const Index filter = (first_group + row / Channels::block_outputs) * Channels::outputs + output;
+pieces[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
+filters + filter * s.w.outer + channel * s.w.channel + tap / Taps::width * s.w.row +
+tap % Taps::width * s.w.column,
+s.w.channel, channel);
+}
+FOR_UNROLLED(u, batch) {
+const u32 i = start + u * Threads;
+if (i < count) pieces[u].keep(staged + i / units * W::pitch + i % units * W::unit);
+}
+}
+}
+
+
+template <class Tile, class Index>
+struct WindowPlace {
+Index image;
+int top, left;
+
+CULOAD_DEVICE WindowPlace(Index tile, const TiledConvSizes<Index>& tiled) {
+const Division<Index> x = divide(tile, tiled.tiles_across), y = divide(x.quotient, tiled.tiles_down);
+image = y.quotient;
+top = static_cast<int>(y.remainder) * Tile::height;
+left = static_cast<int>(x.remainder) * Tile::width;
+}
+};
+
+
+template <class Taps, class Channels, class Tile, class X>
+struct NextWindow {
+static constexpr int width = Taps::columns_for(Tile::width), pixels = Taps::rows_for(Tile::height) * width;
+static constexpr int units = Channels::block_groups * Channels::padded / X::unit;
+static constexpr int turns = (pixels * units + Tile::threads - 1) / Tile::threads;
+ChannelUnit<X::vector, Channels> pieces[turns];
+
+
+struct Spot {
+bool live;
+u32 pixel, channel;
+};
+static CULOAD_DEVICE Spot spot(int turn) {
+const u32 i = turn * Tile::threads + threadIdx.x;
+return {(turn + 1) * Tile::threads <= pixels * units || i < pixels * units,
+X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * X::unit};
+}
+
+template <class In, class Index>
+CULOAD_DEVICE void fetch(const In* in, const WindowPlace<Tile, Index>& place, const ConvSizes<Index>& s) {
+const auto top = static_cast<int>(place.top * Taps::stride_down - s.pad_top),
+left = static_cast<int>(place.left * Taps::stride_across - s.pad_left);
+const Index step = X::channels_last ? 1 : s.x.channel;
+const In* const corner = in + (place.image * s.x.outer + top * s.x.row + left * s.x.column);
+FOR_UNROLLED(turn, turns) {
+const Spot at = spot(turn);
+const int y = at.pixel / width, x = at.pixel % width;
+const Index channel = Channels::inputs == Channels::padded
+? at.channel
+: at.channel / Channels::padded * Channels::inputs + at.channel % Channels::padded;
+pieces[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
+corner + (y * s.x.row + x * s.x.column + channel * step), step,
+at.channel % Channels::padded);
+}
+}
+
+CULOAD_DEVICE void keep(u16* window) const {
+FOR_UNROLLED(turn, turns) {
+const Spot at = spot(turn);
+if (at.live) pieces[turn].keep(window + at.pixel * X::pitch + at.channel);
+}
+}
+};
+
+
+template <class In, class Taps, class Channels, class Tile, class X, class W, int Steps>
+CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const u16* const* pixels,
+const u16* filter, u32 zero) {
+constexpr int tiles = Tile::warp_m * Tile::warp_n, real_quads = Taps::taps * Channels::quads;
+
+constexpr bool within_tap = Channels::quads % 4 == 0;
+const int own_quad = threadIdx.x % 4;
+#pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
+for (int step = 0; step < Steps; ++step) {
+const u32 quad = 4 * step + (within_tap ? 0 : own_quad), tap = quad / Channels::quads;
+const int row = tap / Taps::width * Taps::dilation_down, column = tap % Taps::width * Taps::dilation_across;
+const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch + quad % Channels::quads * 4 +
+(within_tap ? 4 * own_quad : 0);
+
+const bool is_real = real_quads % 4 == 0 || step + 1 < Steps || quad < real_quads;
+Raw<16> left[Tile::warp_m];
+FOR_UNROLLED(i, Tile::warp_m) {
+left[i] = left_fragment(load_if<8>(is_real, pixels[2 * i] + offset).words,
+load_if<8>(is_real, pixels[2 * i + 1] + offset).words, zero);
+}
+FOR_UNROLLED(j, Tile::warp_n) {
+const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 16 * step);
+FOR_UNROLLED(i, Tile::warp_m) mma<In>(sums[i][j], left[i], right.words);
+}
+}
+}
+
+template <class In, class Taps, class Channels, class Tile, class X, class W, class Y, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, Tile::blocks)
+window(In* out, const In* in, const In* filters, const Finish epilogue, i64 rows,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Next = NextWindow<Taps, Channels, Tile, X>;
+static_assert(!Finish::is_scaled, "the sums start from the bias");
+constexpr int steps = (Taps::taps * Channels::padded + 15) / 16, warp_pixels = 16 * Tile::warp_m;
+constexpr int warps_n = Channels::block_outputs / (8 * Tile::warp_n),
+warps_m = Tile::threads / 32 / (Channels::block_groups * warps_n);
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+u16* const staged = reinterpret_cast<u16*>(dynamic_shared_memory());
+u16* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
+u16* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
+const int row_lane = threadIdx.x % 32 / 4, pair = threadIdx.x % 4 * 2, warp = threadIdx.x / 32;
+const int own_output = warp / warps_m % warps_n * 8 * Tile::warp_n, own_group = warp / (warps_m * warps_n);
+const Index first_group = blockIdx.y / Channels::splits * Channels::block_groups;
+const Index first_output = blockIdx.y % Channels::splits * Channels::block_outputs;
+const Index tiles = s.images * tiled.tiles_down.value * tiled.tiles_across.value,
+out_step = Y::channels_last ? 1 : s.y.channel;
+in += first_group * Channels::inputs * s.x.channel;
+begin<Tile::threads>();
+
+Next next;
+next.fetch(in, WindowPlace<Tile, Index>(blockIdx.x, tiled), s);
+stage_filters<Taps, Channels, W, steps, Tile::threads>(staged, filters, first_group, first_output, s);
+const Index first_channel = first_group * Channels::outputs + first_output;
+const int own_channel = own_group * Channels::outputs + own_output + pair;
+const auto exists = [&](int j, int e) {
+return Channels::outputs % Channels::block_outputs == 0 ||
+first_output + own_output + 8 * j + pair + e < Channels::outputs;
+};
+float biases[Tile::warp_n][2];
+FOR_UNROLLED(j, Tile::warp_n)
+FOR_UNROLLED(e, 2) {
+biases[j][e] =
+Finish::has_bias && exists(j, e) ? epilogue.bias_at(first_channel + own_channel + 8 * j + e) : 0;
+}
+
+#pragma unroll 1
+for (Index tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+next.keep(inputs);
+__syncthreads();
+if (tile + static_cast<Index>(gridDim.x) < tiles)
+next.fetch(in, WindowPlace<Tile, Index>(tile + gridDim.x, tiled), s);
+const WindowPlace<Tile, Index> place(tile, tiled);
+const Index corner =
+place.image * s.y.outer + place.top * s.y.row + place.left * s.y.column + first_channel * out_step;
+const auto out_at = [&](u32 pixel) {
+return corner + static_cast<Index>(pixel / Tile::width) * s.y.row +
+static_cast<Index>(pixel % Tile::width) * s.y.column;
+};
+const auto in_image = [&](u32 pixel) {
+return (Known::surely_divides(s.out_height.value, Tile::height) ||
+place.top + static_cast<int>(pixel / Tile::width) < s.out_height.value) &&
+(Known::surely_divides(s.out_width.value, Tile::width) ||
+place.left + static_cast<int>(pixel % Tile::width) < s.out_width.value);
+};
+
+#pragma unroll 1
+for (int first = warp % warps_m * warp_pixels; first < Tile::pixels; first += warps_m * warp_pixels) {
+const u16* pixels[2 * Tile::warp_m];
+FOR_UNROLLED(i, 2 * Tile::warp_m) {
+const u32 pixel =
+Tile::pixels % warp_pixels ? min(first + 8 * i + row_lane, Tile::pixels - 1) : first + 8 * i + row_lane;
+pixels[i] =
+inputs + own_group * Channels::padded +
+(pixel / Tile::width * Taps::stride_down * Next::width + pixel % Tile::width * Taps::stride_across) *
+X::pitch;
+}
+float sums[Tile::warp_m][Tile::warp_n][4];
+FOR_UNROLLED(i, Tile::warp_m)
+FOR_UNROLLED(j, Tile::warp_n)
+FOR_UNROLLED(e, 4) sums[i][j][e] = biases[j][e % 2];
+multiply_window<In, Taps, Channels, Tile, X, W, steps>(
+sums, pixels,
+staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch + 2 * pair,
+hidden_zero(rows));
+FOR_UNROLLED(i, 2 * Tile::warp_m) {
+const int pixel = first + 8 * i + row_lane;
+if (Tile::pixels % warp_pixels && pixel >= Tile::pixels) continue;
+FOR_UNROLLED(j, Tile::warp_n) {
+float two[2];
+FOR_UNROLLED(e, 2) {
+two[e] = epilogue.finish_one(sums[i / 2][j][i % 2 * 2 + e], -0.0F,
+out_at(pixel) + (own_channel + 8 * j + e) * out_step,
+exists(j, e) && in_image(pixel));
+}
+if (exists(j, 0))
+store(result + pixel * Y::pitch + own_channel + 8 * j, Raw<4>{{pack_two<In>(two[0], two[1])}});
+}
+}
+}
+__syncthreads();
+
+
+constexpr bool whole_groups = Channels::block_groups > 1 || Channels::outputs < Channels::block_outputs;
+constexpr u32 vectors =
+(whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs) / Y::vector;
+constexpr u32 count = Tile::pixels * vectors;
+#pragma unroll 4
+for (u32 turn = 0; turn < (count + Tile::threads - 1) / Tile::threads; ++turn) {
+const u32 i = turn * Tile::threads + threadIdx.x, pixel = Y::channels_last ? i / vectors : i % Tile::pixels;
+const Index channel = (Y::channels_last ? i % vectors : i / Tile::pixels) * Y::vector;
+const bool is_channel = Channels::splits == 1 || Channels::outputs % Channels::block_outputs == 0 ||
+first_output + channel < Channels::outputs;
+if ((count % Tile::threads == 0 || i < count) && in_image(pixel) && is_channel)
+store(out + (out_at(pixel) + channel * out_step), load<2 * Y::vector>(result + pixel * Y::pitch + channel));
+}
+}
+}
+
+}}
+)cuda"},
+};
+
+}}}  // namespace cuload::v1::detail

@@ -1,0 +1,105 @@
+// The sizes and strides that kernels take as an argument. The host fills these same structs in.
+#pragma once
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+// Each holds nothing but integers of one type, `Index`: int where every offset fits, and otherwise long long.
+
+/// Lets a kernel divide a 32-bit index by multiplying.
+template <class Index>
+struct Divisor {
+  Index value, multiplier, shift;
+};
+
+template <class Index>
+struct MatrixStrides {
+  Index row, column, batch;
+};
+
+template <class Index>
+struct GemmSizes {
+  Index m, n, k;
+  Divisor<Index> m_tiles;
+  MatrixStrides<Index> a, b, c;
+  /// Whether each run gives its own m.
+  Index is_ranged;
+  Index bias_per_row, bias_batch;
+};
+
+/// For a filter, `outer` steps from one output channel to the next.
+template <class Index>
+struct ImageStrides {
+  Index outer, channel, row, column;
+};
+
+template <class Index>
+struct ConvSizes {
+  Index images, in_height, in_width, out_channels, pad_top, pad_left;
+  Divisor<Index> out_height, out_width, group_inputs, group_outputs;
+  ImageStrides<Index> x, w, y;
+};
+
+/// A product. If its rows are gathered from an image, `conv` says how.
+template <class Index>
+struct DotSizes {
+  GemmSizes<Index> gemm;
+  ConvSizes<Index> conv;
+};
+
+/// A convolution whose output is cut into tiles.
+template <class Index>
+struct TiledConvSizes {
+  ConvSizes<Index> conv;
+  Divisor<Index> tiles_down, tiles_across;
+  /// Depthwise only: the threads that lie along the channels, or with channels first the number of channels.
+  Divisor<Index> lanes;
+};
+
+constexpr int max_loop_bounds = 4, max_loop_axes = 8;
+
+/// A place in a loop nest, or the step from one to the next.
+template <class Index>
+struct LoopOffsets {
+  Index out, in, bias, bound[max_loop_bounds];
+};
+
+template <class Index>
+struct LoopAxis {
+  Divisor<Index> size;
+  LoopOffsets<Index> step;
+};
+
+template <class Index>
+struct LoopSizes {
+  /// The threads that have work, and for a range of m how many of them each row has. Otherwise 0.
+  Index count, count_per_row;
+  /// The axis that the output is contiguous in, and for a transpose the one that the input is.
+  Index length, breadth;
+  LoopOffsets<Index> start, along, across;
+  Divisor<Index> pieces_along, pieces_across, lanes_across;
+  Index limit[max_loop_bounds];
+  Index sum_count, sum_step;
+  /// Whether whole vectors of each operand begin at aligned addresses, and whether the input is contiguous.
+  Index out_aligned, in_aligned, addend_aligned, bias_aligned, in_contiguous;
+  /// The other axes, innermost first.
+  Index axis_count;
+  LoopAxis<Index> axes[max_loop_axes];
+};
+
+template <class Index>
+struct HalvesSizes {
+  Index rows, k, low_part;
+  MatrixStrides<Index> in, out;
+};
+
+template <class Index>
+struct UnscaleSizes {
+  Index m;
+  Divisor<Index> pieces;
+  MatrixStrides<Index> in, c;
+  /// How far the scales of one batch are from the next, and the columns' from the rows'.
+  Index row_scales, column_scales, columns_at;
+  Index bias_per_row;
+};
+
+}}}}  // namespace cuload::v1::detail::sizes

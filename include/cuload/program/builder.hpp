@@ -1,0 +1,89 @@
+// Makes a program ready to run: asks the vendor's libraries for their steps, and loads the kernels of the others.
+#pragma once
+
+#include "loop_kernel.hpp"
+#include "task.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Ends the name of a candidate whose kernels take their sizes as arguments.
+inline constexpr std::string_view any_size_suffix = "/any";
+
+class ProgramBuilder {
+ public:
+  ProgramBuilder(Jit& jit, CompileQueue& queue, const Task& task, const Target& target,
+                 std::int64_t workspace_limit)
+      : jit_(jit),
+        queue_(queue),
+        target_(target),
+        workspace_limit_(workspace_limit),
+        vendor_(task.vendor(*jit.device, target, workspace_limit)) {}
+
+  void warm_up() { vendor_->warm_up(); }
+
+  /// Whether NVRTC makes any of its kernels, so that it matters whether they fix their sizes.
+  bool needs_compiler(const Program& program) { return !sources_of(program).empty(); }
+
+  std::string name_of(const Program& program) {
+    return cat(program.name, !program.fixes_sizes && needs_compiler(program) ? any_size_suffix : "");
+  }
+
+  /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
+  bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
+    const std::vector<KernelSource>& sources = sources_of(program);
+    for (const KernelSource& source : sources) queue_.start(source);
+    return std::all_of(sources.begin(), sources.end(),
+                       [&](const KernelSource& source) { return queue_.ready(source, deadline); });
+  }
+
+  /// Nothing if the vendor's library has no such choice.
+  Result<std::optional<Executable>> prepare(const Program& program) {
+    Executable executable = {name_of(program)};
+    executable.scratch_offset = executable.workspace_bytes = program.workspace;
+    executable.packed_bytes = program.packed;
+    executable.sources = sources_of(program);
+    if (program.workspace <= workspace_limit_) compile(program);
+    int choice = program.choice;
+    for (const Step& step : program.steps) {
+      if (executable.workspace_bytes > workspace_limit_) break;
+      const auto call = kernel_of(step, target_);
+      auto launch = call ? load(*call, program.fixes_sizes) : vendor_->prepare(step, std::exchange(choice, 0));
+      if (!launch) return launch.error();
+      if (!*launch) return std::optional<Executable>();
+      executable.workspace_bytes =
+          std::max(executable.workspace_bytes, program.workspace + (*launch)->scratch_bytes);
+      (step.once ? executable.packers : executable.launches).push_back(std::move(*launch));
+    }
+    if (executable.workspace_bytes > workspace_limit_)
+      return Error(ErrorCode::out_of_memory, cat("cuload: it needs ", executable.workspace_bytes,
+                                                 " bytes of workspace, and ", workspace_limit_, " are allowed."));
+    return std::optional(std::move(executable));
+  }
+
+ private:
+  const std::vector<KernelSource>& sources_of(const Program& program) {
+    const std::string key = cat(program.name.substr(0, program.name.find('#')), program.fixes_sizes);
+    if (const auto known = sources_.find(key); known != sources_.end()) return known->second;
+    std::vector<KernelSource> sources;
+    for (const Step& step : program.steps)
+      if (const auto call = kernel_of(step, target_); call && call->ptx.empty())
+        sources.push_back(source_of(*call, program.fixes_sizes));
+    return sources_.emplace(key, std::move(sources)).first->second;
+  }
+
+  Result<LaunchPtr> load(const KernelCall& call, bool fixes_sizes) {
+    const auto module = jit_.load(source_of(call, fixes_sizes), &queue_);
+    if (!module) return module.error();
+    return KernelLaunch::create(call, *module);
+  }
+
+  Jit& jit_;
+  CompileQueue& queue_;
+  Target target_;
+  std::int64_t workspace_limit_;
+  std::unique_ptr<Vendor> vendor_;
+  /// What each program needs compiled. The tuner asks after them again and again.
+  std::map<std::string, std::vector<KernelSource>> sources_;
+};
+
+}}}  // namespace cuload::v1::detail

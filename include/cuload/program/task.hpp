@@ -1,0 +1,93 @@
+// A problem as the tuner sees it, and a candidate that has been made ready to run.
+#pragma once
+
+#include <functional>
+
+#include "../problem/oracle.hpp"
+#include "launch.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Makes launches of the steps that go to a vendor's library. It lives for one tuning, and may keep what the
+/// library's heuristics said for all the choices of one step.
+class Vendor {
+ public:
+  Vendor() = default;
+  Vendor(const Vendor&) = delete;
+  Vendor& operator=(const Vendor&) = delete;
+  virtual ~Vendor() = default;
+
+  /// Opens the libraries and makes their handles: once for a Context, and so not on a plan's clock.
+  virtual void warm_up() = 0;
+  /// A null launch means that the library has no such choice.
+  virtual Result<LaunchPtr> prepare(const Step& step, int choice) = 0;
+};
+
+struct Task {
+  /// Names everything about the problem that the best choice depends on.
+  std::string key;
+  Operands operands = {};
+  Oracle oracle = {};
+  /// The m of trial runs, and the least m that runs may have, where there is a range.
+  std::int64_t rows = 0, min_rows = 0;
+  /// Whether the second operand is taken to be out of the cache, as a large model's weights are.
+  bool cold_second = false;
+  bool reads_output = false;
+  bool uses_cudnn = false;
+  /// The candidates, the vendor's default first.
+  std::function<Programs(const Target&)> offer = {};
+  std::function<std::unique_ptr<Vendor>(Device&, const Target&, std::int64_t workspace_limit)> vendor = {};
+
+  [[nodiscard]] const Operand& operand(Role role) const { return operands[static_cast<std::size_t>(role)]; }
+};
+
+/// Where trial runs put an operand: as far past a round address as the caller's promise of alignment allows.
+inline std::int64_t trial_shift(const Operand& operand, const Target& target) {
+  return target.alignment >= 16 ? 0 : std::max(target.alignment, width_of(operand.type));
+}
+
+struct Executable {
+  std::string name;
+  std::vector<LaunchPtr> launches = {};
+  /// The steps that repack constants.
+  std::vector<LaunchPtr> packers = {};
+  /// Where the vendor's part of the workspace begins, and where it ends.
+  std::int64_t scratch_offset = 0, workspace_bytes = 0;
+  std::int64_t packed_bytes = 0;
+  /// The source of its kernels.
+  std::vector<KernelSource> sources = {};
+
+  Result<void> enqueue(const Pointers& pointers, Stream stream) const {
+    return enqueue(launches, pointers, stream);
+  }
+  Result<void> pack(const Pointers& pointers, Stream stream) const { return enqueue(packers, pointers, stream); }
+
+ private:
+  Result<void> enqueue(const std::vector<LaunchPtr>& list, const Pointers& pointers, Stream stream) const {
+    for (const LaunchPtr& launch : list)
+      if (auto ok = launch->enqueue(pointers, pointers.at({Role::workspace, scratch_offset}), stream); !ok)
+        return ok;
+    return {};
+  }
+};
+
+/// Every choice of every program, in the order to try them in: the vendor's default, the preferred, the first
+/// choices of the others, then the later choices, and last those that are slow to build or to run.
+inline Programs list_candidates(const Programs& programs) {
+  Programs candidates;
+  for (const Program& program : programs)
+    for (int choice = 0; choice < program.choices; ++choice) {
+      candidates.push_back(program);
+      candidates.back().choice = choice;
+      if (program.choices > 1) candidates.back().name += cat("#", choice);
+    }
+  const auto turn = [](const Program& p) {
+    return p.last_resort ? 2000 : p.slow_to_build ? 1000 + p.choice : 2 * p.choice + (p.preferred ? 0 : 1);
+  };
+  if (!candidates.empty())
+    std::stable_sort(candidates.begin() + (candidates[0].slow_to_build ? 0 : 1), candidates.end(),
+                     [&](const Program& a, const Program& b) { return turn(a) < turn(b); });
+  return candidates;
+}
+
+}}}  // namespace cuload::v1::detail
