@@ -20,6 +20,10 @@ else()
   target_sources(cuload-bench PRIVATE baseline/absent.cpp)
 endif()
 
+cuload_add_program(cuload-bench-plan plan_time.cpp)
+target_link_libraries(cuload-bench-plan PRIVATE cuload-separate)
+target_include_directories(cuload-bench-plan PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   cuload_add_program(cuload-bench-load load_time.cpp)
   cuload_add_program(cuload-bench-store EXCLUDE_FROM_ALL store_time.cpp)

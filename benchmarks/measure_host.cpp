@@ -1,4 +1,6 @@
 // Host time of a call through cuload, against the same call linked in the ordinary way.
+#include <cuload/plan/kernel_state.hpp>
+
 #include "baseline/baseline.hpp"
 #include "input/workload.hpp"
 #include "measure.hpp"
@@ -92,6 +94,31 @@ void race_sgemm(Gpu& gpu, int rounds, RowResult& result) {
   require_right(row, tensors, {[&](const Operands&) { ours(1); }, ""});
 }
 
+/// Against the driver's own launch of the same kernel, which is the least that a launch can cost.
+void race_kernel(Gpu& gpu, int rounds, RowResult& result) {
+  constexpr const char* source = R"(extern "C" __global__ void fill(float* out, int count, float value) {
+    if (threadIdx.x < count) out[threadIdx.x] = value;
+  })";
+  const cuload::Kernel kernel = cuload::Kernel::compile(gpu.context, source, "fill").value();
+  const cuload::Buffer buffer = gpu.context.allocate(32 * sizeof(float)).value();
+  const auto ours = [&](int count) {
+    for (int i = 0; i < count; ++i) kernel.launch({{1}, {32}}, buffer, 32, 1.0F).value();
+  };
+  const auto& state = *cuload::detail::Access::state(kernel);
+  void* out = buffer.data();
+  int size = 32;
+  float value = 1;
+  void* arguments[] = {&out, &size, &value};
+  const auto bare = [&, &api = state.device.api, function = state.module->function(),
+                     stream = gpu.context.stream()](int count) {
+    for (int i = 0; i < count; ++i)
+      if (api.cuLaunchKernel(function, 1, 1, 1, 32, 1, 1, 0, stream, arguments, nullptr))
+        throw std::runtime_error("cuLaunchKernel failed");
+  };
+  gpu.check(gpu.cudart().cudaFree(nullptr), "cudaFree");  // makes the context current for the bare launch
+  race(gpu, ours, bare, launches, rounds, result);
+}
+
 }  // namespace
 
 std::vector<RowResult> measure_host(Gpu& gpu, int rounds) {
@@ -113,6 +140,7 @@ std::vector<RowResult> measure_host(Gpu& gpu, int rounds) {
                                            "conv,f16,nhwc,1,64,14,14,64,3,1,1,1,none\n"
                                            "conv_bias_relu,f16,nhwc,1,64,14,14,64,3,1,1,1,bias_relu"))
     add("run", row.name, [&](RowResult& result) { race_plan(gpu, row, rounds, result); });
+  add("kernel", "launch", [&](RowResult& result) { race_kernel(gpu, rounds, result); });
   add("table", "cudaGetDevice", [&](RowResult& result) { race_get_device(gpu, rounds, result); });
   add("table", "cublasSgemm_v2", [&](RowResult& result) { race_sgemm(gpu, rounds, result); });
   return results;

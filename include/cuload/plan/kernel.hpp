@@ -76,6 +76,7 @@ class Kernel {
   }
 
  private:
+  friend struct detail::Access;
   explicit Kernel(std::shared_ptr<detail::KernelState> state) noexcept : state_(std::move(state)) {}
 
   template <class... Values>
