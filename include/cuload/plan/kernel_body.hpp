@@ -59,9 +59,10 @@ CULOAD_DETAIL_BODY Result<void> Kernel::launch_bytes(const LaunchOptions& option
     return bad_extent("block", options.block, "needs 1 to 1024 threads, at most 64 of them along z");
   if (options.cluster && kernel.device.target.capability < 90)
     return unsupported("cluster needs compute capability 9.0");
-  if (options.cluster &&
-      (!narrow_extent(*options.cluster, 1, {8, 8, 8}, geometry.cluster) || geometry.grid[0] % geometry.cluster[0] ||
-       geometry.grid[1] % geometry.cluster[1] || geometry.grid[2] % geometry.cluster[2]))
+  if (options.cluster && (!narrow_extent(*options.cluster, 1, {8, 8, 8}, geometry.cluster) ||
+                          geometry.cluster[0] * geometry.cluster[1] * geometry.cluster[2] > 8 ||
+                          geometry.grid[0] % geometry.cluster[0] || geometry.grid[1] % geometry.cluster[1] ||
+                          geometry.grid[2] % geometry.cluster[2]))
     return bad_extent("cluster", *options.cluster, "needs 1 to 8 blocks that divide the grid");
   if (options.shared_bytes > static_cast<std::size_t>(kernel.device.target.shared_bytes))
     return invalid(cat("shared_bytes is ", options.shared_bytes, ", and this GPU allows a block ",
