@@ -121,19 +121,20 @@ class Chooser {
 
   void record(const std::vector<Slot*>& tuned, const PlanOptions& options) {
     const bool is_sound = device_.transient_failures().reasons().empty();
+    std::vector<std::pair<StoreKey, std::string>> winners;
+    for (const Slot* slot : tuned)
+      if (slot->choice->measured && resources_.store)
+        winners.emplace_back(store_key(device_, *slot->task, target_, device_.options.memory_limit),
+                             slot->choice->executable.name);
+    if (!is_sound) return remark(winners.empty() ? "" : "not stored, as a call failed while it was chosen");
+    if (const auto ok = winners.empty() ? Result<void>() : resources_.store->put(winners); !ok)
+      remark(reason_of(ok.error()));
+    // This comes last: what the Context remembers is never measured again, and so would never reach the store.
     constexpr std::size_t most_remembered = 1 << 16;
     if (resources_.measured.size() >= most_remembered) resources_.measured.clear();
-    std::vector<std::pair<StoreKey, std::string>> winners;
-    for (const Slot* slot : tuned) {
-      if (!slot->choice->measured) continue;
-      const std::string& name = slot->choice->executable.name;
-      if (is_sound) resources_.measured[memory_key(*slot->task)] = {name, options.budget_seconds};
-      if (resources_.store)
-        winners.emplace_back(store_key(device_, *slot->task, target_, device_.options.memory_limit), name);
-    }
-    if (winners.empty()) return;
-    if (!is_sound) return remark("not stored, as a call failed while it was chosen");
-    if (const auto ok = resources_.store->put(winners); !ok) remark(reason_of(ok.error()));
+    for (const Slot* slot : tuned)
+      if (slot->choice->measured)
+        resources_.measured[memory_key(*slot->task)] = {slot->choice->executable.name, options.budget_seconds};
   }
 
   PlanResources& resources_;
