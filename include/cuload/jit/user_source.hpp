@@ -25,17 +25,22 @@ inline Strings toolkit_include_directories(LoadedSet& set) {
   return directories;
 }
 
-/// Whether a text has an include that could lead to a file of the user's, which no cache would see change.
-inline bool includes_a_file(std::string_view text, const KernelSource& source) {
-  for (const std::string& line : split(text, "\n")) {
-    if (!starts_with(trim(line), "#") || !starts_with(trim(trim(line).substr(1)), "include")) continue;
-    const Strings pieces = split(line, "<>\"");
-    if (pieces.size() < 3) return true;  // a macro names it
-    const auto is_given = [&](const auto& header) { return header.first == pieces[1]; };
-    if (std::any_of(source.headers.begin(), source.headers.end(), is_given) || starts_with(pieces[1], "cuload/"))
-      continue;
-    if (line[pieces[0].size()] == '"' || is_absolute(pieces[1]) || contains(pieces[1], "..")) return true;
-  }
+/// Whether a text has an include that could lead to a file of the user's, which no cache would see change. What
+/// only looks like one, in a comment for instance, counts too: that costs time, and one that is missed gives old
+/// code.
+inline bool includes_a_file(const std::string& text, const KernelSource& source) {
+  constexpr std::string_view word = "include";
+  for (const std::string& line : split(replace_all(replace_all(text, "\\\r\n", ""), "\\\n", ""), "\r\n"))
+    for (std::size_t at = line.find(word); at != std::string::npos; at = line.find(word, at + 1)) {
+      const std::string before(trim(line.substr(0, at))), after(trim(line.substr(at + word.size())));
+      if (!ends_with(before, "#") && !ends_with(before, "*/") && !ends_with(before, "__has_")) continue;
+      const Strings pieces = split(after, "<>\"");
+      if (pieces.size() < 3 || !pieces[0].empty()) return true;  // a macro may name it
+      const auto is_given = [&](const auto& header) { return header.first == pieces[1]; };
+      if (std::any_of(source.headers.begin(), source.headers.end(), is_given) || starts_with(pieces[1], "cuload/"))
+        continue;
+      if (after[0] == '"' || is_absolute(pieces[1]) || contains(pieces[1], "..")) return true;
+    }
   return false;
 }
 
