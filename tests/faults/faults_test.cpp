@@ -2,6 +2,7 @@
 // just a sample.
 #include <cuload/core/text.hpp>
 #include <cuload/platform/path.hpp>
+#include <thread>
 
 #include "support/fake.hpp"
 #include "support/files.hpp"
@@ -25,7 +26,7 @@ const Stack newest = {{13, 0}, {9, 19, 0}};
 const Stack nameless = {{12, 9}, {8, 9, 7}, {}, true};
 const Stack oldest = {{11, 0},
                       {8, 0, 5},
-                      {"cuGraphInstantiateWithFlags", "cuLaunchKernelEx", "cuCtxGetId", "cublasLtGetStatusName",
+                      {"cuFuncGetParamInfo", "cuLaunchKernelEx", "cuCtxGetId", "cublasLtGetStatusName",
                        "nvrtcGetCUBIN", "nvrtcSetFlowCallback"}};
 
 constexpr const char* program = "cuload-test-faults";
@@ -47,11 +48,8 @@ void install(const std::string& directory, const Stack& stack) {
   }
 }
 
-void tell(const Stack& stack, const std::string& mode, const std::string& usual_share = "1",
-          const std::string& last = "") {
-  if (!test::is_built(program)) SKIP("the fake GPU is built by CMake, on Linux");
-  const test::TempDir dir;
-  install(dir.path(), stack);
+void tell_in(const test::TempDir& dir, const Stack& stack, const std::string& mode,
+             const std::string& usual_share = "1", const std::string& last = "") {
   test::Variables environment = {{"CULOAD_PATH", dir.path()}, {"CULOAD_SOURCES", "explicit"}};
   if (stack.null_strings) environment["FAKE_NULL_STRINGS"] = "1";
   const std::string share = test::own_environment()["TEST_FAULTS_SHARE"];
@@ -63,6 +61,17 @@ void tell(const Stack& stack, const std::string& mode, const std::string& usual_
   CHECK(run.all("finding").size() == 0);
   CHECK(std::atol(run["trials"].c_str()) > (usual_share == "1" ? 0 : 100));  // NOLINT(cert-err34-c)
   if (!share.empty()) MESSAGE(mode, " on CUDA ", stack.cuda.text(), ": ", run["trials"], " trials");
+}
+
+#define NEEDS_FAKE_GPU() \
+  if (!test::is_built(program)) SKIP("the fake GPU is built by CMake, on Linux")
+
+void tell(const Stack& stack, const std::string& mode, const std::string& usual_share = "1",
+          const std::string& last = "") {
+  NEEDS_FAKE_GPU();
+  const test::TempDir dir;
+  install(dir.path(), stack);
+  tell_in(dir, stack, mode, usual_share, last);
 }
 
 }  // namespace
@@ -79,4 +88,31 @@ TEST_CASE("faults: plans and Contexts that come and go leave nothing on the host
 TEST_CASE("faults: static plans call no library that has shut down") { tell(newest, "exit"); }
 TEST_CASE("faults: closing a plug-in is not taken for the end of the process") {
   tell(newest, "plugin", "1", test::beside_tests("libcuload-test-faults-plugin.so"));
+}
+TEST_CASE("faults: a plan by rule that the vendor refuses to run gives way, with the output untouched") {
+  tell(newest, "refusals");
+  tell(nameless, "refusals");
+}
+TEST_CASE("faults: a second identical plan times and compiles nothing") { tell(newest, "second-plan"); }
+TEST_CASE("faults: new shapes of a known kind compile nothing") { tell(newest, "series"); }
+TEST_CASE("faults: the candidates of a plan compile side by side") {
+  if (std::thread::hardware_concurrency() < 2) SKIP("there is one core");
+  tell(newest, "parallel");
+}
+
+TEST_CASE("faults: with a store, a second process times and compiles nothing") {
+  NEEDS_FAKE_GPU();
+  const test::TempDir dir;
+  install(dir.path(), newest);
+  tell_in(dir, newest, "first-process");
+  tell_in(dir, newest, "second-process");
+}
+
+TEST_CASE("faults: without NVRTC, a kernel's error says how to get it") {
+  NEEDS_FAKE_GPU();
+  const test::TempDir dir;
+  install(dir.path(), newest);
+  for (const std::string& name : test::files_below(dir.path()))
+    if (cuload::detail::contains(name, "nvrtc")) test::remove_file(dir / name);
+  tell_in(dir, newest, "no-nvrtc");
 }

@@ -1,11 +1,14 @@
-// Replaces operator new and pthread_create, for host.hpp.
+// Replaces operator new, pthread_create and the clock, for host.hpp.
 #include "host.hpp"
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <ctime>
 #include <new>
 
 #include "../stack/world.hpp"
@@ -37,4 +40,17 @@ extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attribute
   if (host::threads_left == 0) return EAGAIN;
   if (host::threads_left > 0) --host::threads_left;
   return real(thread, attributes, start, argument);
+}
+
+// The steady clock stands still. The tuner times a candidate again if the host was slow, and a story must make the
+// same calls each time that it is told.
+extern "C" int clock_gettime(clockid_t clock, timespec* out) noexcept {
+  if (clock != CLOCK_MONOTONIC) return static_cast<int>(syscall(SYS_clock_gettime, clock, out));
+  static const timespec start = [] {
+    timespec now = {};
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+    return now;
+  }();
+  *out = start;
+  return 0;
 }

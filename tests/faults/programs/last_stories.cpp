@@ -83,6 +83,16 @@ void pass_handles_on(Trial& trial) {
   world().armed = false;
 }
 
+void without_nvrtc(Trial& trial) {
+  Context context = Context::create(trial.cuda).value();
+  const auto kernel = Kernel::compile(context, "source", "name");
+  if (kernel) return trial.require(false, "a kernel was compiled");
+  const Error& error = kernel.error();
+  trial.require(error.code() == ErrorCode::not_found && error.library() == Library::nvrtc &&
+                    contains(error.what(), "pip install"),
+                detail::cat("the error does not say how to get NVRTC: ", error.what()));
+}
+
 /// Plans that come and go leave nothing behind on the host, in one Context or in many.
 template <class Op>
 void come_and_go(Trial& trial) {
@@ -126,12 +136,14 @@ void close_plugin(Trial& trial, const std::string& path) {
 bool tell_last_story(const std::string& name, Trial& trial, const std::string& plugin) {
   if (name == "sync-in-capture") return sync_in_capture(trial), true;
   if (name == "lasting") return lasting_failure(trial), true;
+  if (name == "no-nvrtc") return without_nvrtc(trial), true;
   if (name == "reset") return reset(trial), true;
   if (name == "handles") return pass_handles_on(trial), true;
   if (name == "steady") return come_and_go<Gemm>(trial), come_and_go<Conv>(trial), true;
   if (name == "exit") return exit_with_plans(trial), true;
   if (name == "plugin") return close_plugin(trial, plugin), true;
-  return false;
+  if (name == "refusals") return refuse_first_runs(trial), true;
+  return tell_cost_story(name, trial);
 }
 
 }  // namespace faults

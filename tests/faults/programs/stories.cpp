@@ -82,6 +82,33 @@ void buffer_story(Trial& trial) {
   drop(trial, "drop the last buffer", buffer);
 }
 
+template <unsigned Twists>
+void kernel_story(Trial& trial) {
+  const Caller caller;
+  auto context = context_for(trial, Twists, caller);
+  std::optional<Kernel> kernel;
+  KernelOptions options;
+  options.starts_early = Twists & captured;
+  if (Twists & captured) caller.capture(true);
+  trial.step("compile", [&] { return keep(kernel, Kernel::compile(*context, "source", "name", options)); });
+  const auto launch = [&](const char* name, const LaunchOptions& how) {
+    trial.step(name, [&] { return enqueued(kernel->launch(how, caller.at(0), 1)); });
+    trial.require(trial.records.back().result == "kernel ", "it enqueued: " + trial.records.back().result);
+  };
+  launch("launch", {{2}, {32}});
+  launch("launch with shared memory", {{2}, {32}, 100 << 10});
+  if (world().cuda.major >= 12) {
+    launch("launch in clusters", {{2}, {32}, 0, {}, Extent{2}});
+    trial.require(!kernel->launch({{2}, {32}}, caller.at(0)), "an argument too few was taken");
+    trial.require(!kernel->launch({{16, 16}, {32}, 0, {}, Extent{4, 4}}, caller.at(0), 1),
+                  "a cluster of 16 was taken");
+  }
+  if (Twists & captured) caller.capture(false);
+  drop(trial, "drop the Context", context);
+  launch("launch without the Context", {{2}, {32}});
+  drop(trial, "drop the kernel", kernel);
+}
+
 void load_story(Trial& trial) {
   // Equal loads share one set, whose libraries are asked only once.
   static int serial = 100000;
@@ -114,6 +141,8 @@ const std::vector<Story>& stories() {
       {"load", load_story},
       {"buffers", buffer_story<by_rule>},
       {"buffers-allocator", buffer_story<allocator>},
+      {"kernel", kernel_story<by_rule>},
+      {"kernel-captured", kernel_story<captured>},
       {"gemm-rule", plan_story<Gemm, by_rule>},
       {"gemm-measured", plan_story<Gemm, measured>},
       {"gemm-range", plan_story<GemmRange, measured | allocator>},

@@ -2,7 +2,9 @@
 #include "trial.hpp"
 
 #include <cstdio>
+#include <cuload/jit/memory_cache.hpp>
 #include <cuload/platform/path.hpp>
+#include <filesystem>
 
 #include "host.hpp"
 
@@ -31,7 +33,11 @@ std::vector<fake::Id> open_captures() {
 
 Trial::Trial(const cuload::Libraries& libraries, std::string store_path, const std::vector<Record>* clean)
     : cuda(libraries), store(std::move(store_path)), clean_(clean) {
+  // With these gone, each pass compiles and measures as a first process does.
   std::remove(store.c_str());
+  std::filesystem::remove_all(store + ".kernels");
+  cuload::detail::MemoryCache::of_process().clear();
+  world().outputs.clear();
 }
 
 void Trial::require(bool holds, const std::string& what) {

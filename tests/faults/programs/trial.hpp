@@ -67,5 +67,9 @@ const std::vector<Story>& stories();
 
 /// Stories that end the process or cannot be repeated. Returns false if there is none of this name.
 bool tell_last_story(const std::string& name, Trial& trial, const std::string& plugin);
+/// Stories of what is compiled, timed or run again, with no fault in them. Returns false likewise.
+bool tell_cost_story(const std::string& name, Trial& trial);
+/// Refuses each run of a vendor's plan in turn.
+void refuse_first_runs(Trial& trial);
 
 }  // namespace faults

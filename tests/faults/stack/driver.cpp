@@ -12,11 +12,12 @@ namespace rt = cuload::cudart;
 namespace {
 
 constexpr double kernel_time = 350;
-constexpr int invalid_context = 201, capture_implicit = 906;
+constexpr int invalid_value = 1, invalid_context = 201, capture_unsupported = 900, capture_implicit = 906;
 
-int launch(const Call& call, Id function, Id stream) {
+int launch(const Call& call, Id function, Id stream, void** arguments) {
   if (call.status) return call.status;
   Object& module = world().find(function - 1, "module");
+  world().outputs.push_back(*static_cast<Id*>(arguments[0]));
   world().enqueue(stream, "kernel", kernel_time);
   if (const Object& queue = world().find(stream, "stream"); !queue.capture) {
     module.stream = stream;
@@ -200,36 +201,17 @@ FAKE_EXPORT int cuStreamIsCapturing(Id stream, int* out) {
     if (stream == 0 && object.capture && object.number == 0) return capture_implicit;
   return call.give(out, world().find(stream, "stream").capture ? 1 : 0);
 }
-FAKE_EXPORT int cuStreamBeginCapture_v2(Id stream, int) {
-  TRY(bound);
-  if (world().find(stream, "stream").capture) world().complain("it is being captured already");
-  world().find(stream, "stream").capture = world().create("graph");
-  return 0;
-}
-FAKE_EXPORT int cuStreamEndCapture(Id stream, Id* out) {
-  CALL(bound);
-  const Id graph = std::exchange(world().find(stream, "stream").capture, 0);
-  *out = call.status ? 0 : graph;
-  return call.status ? call.destroy(graph, "graph") : 0;
-}
-FAKE_EXPORT int cuGraphDestroy(Id graph) {
-  CALL(undoing);
-  return call.destroy(graph, "graph");
-}
-FAKE_EXPORT int cuGraphInstantiateWithFlags(Id* out, Id graph, unsigned long long) {
-  CALL(bound);
-  if (!call.create(out, "executable graph")) world().live[*out].time = world().find(graph, "graph").time;
-  return call.status;
-}
-FAKE_EXPORT int cuGraphLaunch(Id graph, Id stream) {
-  TRY(bound);
-  world().enqueue(stream, "graph", world().find(graph, "executable graph").time);
-  return 0;
-}
-FAKE_EXPORT int cuGraphExecDestroy(Id graph) {
-  CALL(bound | undoing);
-  return call.destroy(graph, "executable graph");
-}
+// The stories begin the caller's captures in the world itself, so only cuload can come here.
+#define NO_CAPTURE(name)                                                              \
+  FAKE_EXPORT int name(Id, int) {                                                     \
+    CALL(plain);                                                                      \
+    world().complain("a capture can crash another thread that waits for the device"); \
+    return capture_unsupported;                                                       \
+  }
+NO_CAPTURE(cuStreamBeginCapture)
+NO_CAPTURE(cuStreamBeginCapture_v2)
+NO_CAPTURE(cuStreamBeginCaptureToGraph)
+NO_CAPTURE(cudaStreamBeginCapture)
 
 FAKE_EXPORT int cuModuleLoadData(Id* out, const char* image) {
   CALL(bound | unsafe);
@@ -254,12 +236,22 @@ FAKE_EXPORT int cuFuncSetAttribute(Id function, int, int) {
   world().find(function - 1, "module");
   return call.status;
 }
-FAKE_EXPORT int cuLaunchKernel(Id function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                               Id stream, void**, void**) {
-  CALL(bound);
-  return launch(call, function, stream);
+/// Every kernel of a user's takes a pointer and an int.
+FAKE_EXPORT int cuFuncGetParamInfo(Id function, std::size_t index, std::size_t* offset, std::size_t* size) {
+  TRY(bound);
+  world().find(function - 1, "module");
+  if (index > 1) return invalid_value;
+  *offset = 8 * index;
+  *size = index ? 4 : 8;
+  return 0;
 }
-FAKE_EXPORT int cuLaunchKernelEx(const cuload::detail::driver::LaunchConfig* shape, Id function, void**, void**) {
+FAKE_EXPORT int cuLaunchKernel(Id function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                               Id stream, void** arguments, void**) {
   CALL(bound);
-  return launch(call, function, reinterpret_cast<Id>(shape->stream));
+  return launch(call, function, stream, arguments);
+}
+FAKE_EXPORT int cuLaunchKernelEx(const cuload::detail::driver::LaunchConfig* shape, Id function, void** arguments,
+                                 void**) {
+  CALL(bound);
+  return launch(call, function, reinterpret_cast<Id>(shape->stream), arguments);
 }

@@ -26,6 +26,13 @@ void run_choice(const char* library, std::size_t choice, Id workspace, Id stream
   world().enqueue(stream, library + std::to_string(choice), slowness * choice_times[choice]);
 }
 
+bool refuses_run() {
+  const int run = world().vendor_runs++;
+  if (run < world().first_refused_run || run > world().last_refused_run) return false;
+  world().outputs_at_refusal = world().outputs;
+  return true;
+}
+
 int set_attribute(const Call& call, Id id, const char* kind) {
   world().find(id, kind);
   return call.status;
@@ -124,12 +131,14 @@ FAKE_EXPORT int cublasLtMatmulAlgoCheck(Id handle, Id matmul, Id a, Id b, Id c, 
   result->workspace_size = choice_workspaces[algo->data[0] % 4];
   return 0;
 }
-FAKE_EXPORT int cublasLtMatmul(Id handle, Id matmul, const void*, Id, Id a, Id, Id b, const void*, Id, Id c, Id,
+FAKE_EXPORT int cublasLtMatmul(Id handle, Id matmul, const void*, Id, Id a, Id, Id b, const void*, Id, Id c, Id out,
                                Id d, const lt::Algo* algo, Id workspace, std::size_t bytes, Id stream) {
   TRY(cublaslt, bound);
   const std::size_t choice = algo->data[0] % 4;
   if (algo->data[0] > 3) world().complain("an algorithm that the heuristic marked as invalid");
   if (bytes < choice_workspaces[choice]) world().complain("too little workspace");
+  if (refuses_run()) return cuload::cublas::status_not_supported;
+  world().outputs.push_back(out);
   run_choice("cublaslt", choice, workspace, stream, check_matmul(handle, matmul, {a, b, c, d}) ? 1 : 5);
   return 0;
 }
@@ -225,6 +234,10 @@ FAKE_EXPORT int cudnnBackendExecute(Id handle, Id plan, Id pack) {
   TRY(cudnn, bound);
   if (!world().find(plan, descriptor).finalized || !world().find(pack, descriptor).finalized)
     world().complain("runs a descriptor that is not finalized");
+  if (refuses_run()) return world().cudnn.major < 9 ? 9 : 3000;
+  // Which of them is the output is not known here, so all count.
+  for (const std::int64_t address : world().find(pack, descriptor).attributes[dnn::attr_variant_pack_data_pointers])
+    world().outputs.push_back(static_cast<Id>(address));
   run_choice("cudnn", engine_of(link_of(plan, dnn::attr_execution_plan_engine_config)),
              link_of(pack, dnn::attr_variant_pack_workspace), world().find(handle, "cuDNN handle").stream, 0.5);
   return 0;
@@ -248,9 +261,22 @@ FAKE_EXPORT int nvrtcSetFlowCallback(Id program, void*, void*) {
   CALL(nvrtc, undoing);  // without it a compilation only cannot be cut short
   return set_attribute(call, program, "program");
 }
+FAKE_EXPORT int nvrtcAddNameExpression(Id program, const char*) {
+  TRY(nvrtc, plain);
+  world().find(program, "program").number = 1;
+  return 0;
+}
 FAKE_EXPORT int nvrtcCompileProgram(Id program, int, const void*) {
+  if (world().while_compiling) world().while_compiling();
+  TRY(nvrtc, plain);
+  world().find(program, "program").finalized = true;
+  return 0;
+}
+FAKE_EXPORT int nvrtcGetLoweredName(Id program, const char*, const char** out) {
   CALL(nvrtc, plain);
-  return set_attribute(call, program, "program");
+  const Object& compiled = world().find(program, "program");
+  if (!compiled.number || !compiled.finalized) world().complain("no name was added and compiled");
+  return call.give(out, "kernel");
 }
 #define NVRTC_OUTPUT(name, text)                                       \
   FAKE_EXPORT int nvrtcGet##name##Size(Id program, std::size_t* out) { \

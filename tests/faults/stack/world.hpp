@@ -83,6 +83,14 @@ struct World {
   std::vector<std::string> complaints;
   /// What was enqueued on streams other than the tuner's.
   std::string work;
+  /// The address that each kernel and each run of a vendor's plan wrote to.
+  std::vector<Id> outputs;
+
+  /// The runs of vendors' plans from the first of these to the last are refused as not supported.
+  int vendor_runs = 0, first_refused_run = -1, last_refused_run = -1;
+  std::vector<Id> outputs_at_refusal;
+  /// Each compilation calls it with the world unlocked.
+  void (*while_compiling)() = nullptr;
 
   /// Stands in for every kernel. It gets the two inputs, the output and the bias of the tuner's trial runs.
   std::function<void(const void*, const void*, void*, const void*)> solve;

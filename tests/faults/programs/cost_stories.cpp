@@ -1,0 +1,130 @@
+// Stories of what planning costs, counted in compilations and timings on the fake GPU.
+#include <atomic>
+#include <cuload/platform/path.hpp>
+#include <filesystem>
+#include <thread>
+
+#include "cast.hpp"
+
+namespace faults {
+namespace {
+
+struct Cost {
+  int compilations, timings;
+
+  [[nodiscard]] std::string text() const {
+    return detail::cat(compilations, " compilations, ", timings, " timings");
+  }
+};
+
+Cost cost_of(const std::function<void()>& action) {
+  world().counts.clear();
+  world().armed = true;
+  action();
+  world().armed = false;
+  return {world().counts["nvrtcCompileProgram"], world().counts["cuEventElapsedTime"]};
+}
+
+template <class Op>
+Cost cost_of_plan(Context& context, std::string& choice) {
+  expect_trials<Op>();
+  return cost_of([&] { choice = choices_in(Op::Plan::create(context, Op::problem()).value().describe()); });
+}
+
+template <class Op>
+void plan_twice(Trial& trial) {
+  Context context = Context::create(trial.cuda).value();
+  std::string first_choice, second_choice;
+  const Cost first = cost_of_plan<Op>(context, first_choice), second = cost_of_plan<Op>(context, second_choice);
+  trial.require(first.compilations && first.timings, "the first plan took " + first.text());
+  trial.require(!second.compilations && !second.timings, "the second plan took " + second.text());
+  trial.require(first_choice == second_choice, first_choice + " became " + second_choice);
+}
+
+void plan_with_store(Trial& trial, bool is_first) {
+  ContextOptions options;
+  options.store = trial.store + "-of-two";
+  Context context = Context::create(trial.cuda, options).value();
+  std::string choice;
+  for (const Cost& cost : {cost_of_plan<OddGemm>(context, choice), cost_of_plan<MixedConv>(context, choice)})
+    trial.require(is_first ? cost.compilations && cost.timings : !cost.compilations && !cost.timings,
+                  "a plan took " + cost.text());
+  trial.require(std::filesystem::exists(options.store + ".kernels"), "no plan chose a compiled kernel");
+  const Cost own = cost_of([&] { Kernel::compile(context, "source", "name").value(); });
+  trial.require(own.compilations == is_first, "a user's kernel took " + own.text());
+}
+
+/// The fake GPU does not touch operands, so addresses that lie far apart serve for any size.
+void* far_away(Id index) { return as<void>(index << 40); }
+
+Result<void> multiply(Context& context, const Layout& a, const Layout& b, const Layout& c) {
+  return gemm(context, {far_away(1), a}, {far_away(2), b}, {far_away(3), c});
+}
+
+Result<void> stem(Context& context, std::int64_t width) {
+  return conv(context, {far_away(1), Layout::channels_last(Type::f16, {1, 3, 224, width})},
+              {far_away(2), Layout::channels_last(Type::f16, {64, 3, 7, 7})},
+              {far_away(3), Layout::channels_last(Type::f16, {1, 64, 112, (width + 1) / 2})}, {2, 3});
+}
+
+Result<void> attention(Context& context, std::int64_t length) {
+  return multiply(context, Layout::packed(Type::f16, {12, length, length}),
+                  Layout::packed(Type::f16, {12, length, 64}), Layout::packed(Type::f16, {12, length, 64}));
+}
+
+Result<void> linear(Context& context, std::int64_t m, std::int64_t n, std::int64_t k) {
+  return multiply(context, Layout::packed(Type::f16, {m, k}), Layout::packed(Type::f16, {n, k}).transposed(),
+                  Layout::packed(Type::f16, {m, n}));
+}
+
+/// The first 16 sizes have every remainder that alignment can turn on, so they meet each kind.
+void grow(Trial& trial, const char* name, std::int64_t first, std::int64_t step, bool has_own_kernels,
+          Result<void> (*call)(Context&, std::int64_t)) {
+  Context context = Context::create(trial.cuda).value();
+  int at_first = 0;
+  for (std::int64_t i = 0; i < 120; ++i) {
+    const Cost cost = cost_of([&] { call(context, first + i * step).value(); });
+    if (i < 16) at_first += cost.compilations;
+    trial.require(!cost.timings && (i < 16 || !cost.compilations),
+                  detail::cat(name, " at ", first + i * step, " took ", cost.text()));
+  }
+  trial.require(at_first >= has_own_kernels && at_first <= 8, detail::cat(name, " met ", at_first, " kinds"));
+}
+
+void growing_shapes(Trial& trial) {
+  grow(trial, "a stem", 200, 7, true, stem);
+  grow(trial, "a batched product", 5, 9, false, attention);
+  grow(trial, "one row", 1024, 101, true, [](Context& in, std::int64_t n) { return linear(in, 1, n, 4096); });
+  grow(trial, "a vocabulary", 256, 7, true, [](Context& in, std::int64_t m) { return linear(in, m, 50257, 768); });
+}
+
+/// The first compilation goes on only when a second has begun, or when it is clear that none will.
+void compile_side_by_side(Trial& trial) {
+  static std::atomic<int> inside{0};
+  static std::atomic<bool> met{false}, given_up{false};
+  world().while_compiling = [] {
+    if (++inside > 1) met = true;
+    for (int turn = 0; !met && !given_up; ++turn) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      if (turn == 60000) given_up = true;
+    }
+    --inside;
+  };
+  Context context = Context::create(trial.cuda).value();
+  std::string choice;
+  cost_of_plan<Conv>(context, choice);
+  trial.require(met, "no two compilations overlapped");
+}
+
+}  // namespace
+
+bool tell_cost_story(const std::string& name, Trial& trial) {
+  if (name == "second-plan") return plan_twice<Gemm>(trial), plan_twice<Conv>(trial), true;
+  if (name == "first-process") return plan_with_store(trial, true), true;
+  if (name == "second-process") return plan_with_store(trial, false), true;
+  if (name == "series") return growing_shapes(trial), true;
+  if (name == "parallel") return compile_side_by_side(trial), true;
+  return false;
+}
+
+}  // namespace faults
