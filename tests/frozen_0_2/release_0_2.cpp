@@ -32,6 +32,18 @@ constexpr bool numbered_from(int next, std::initializer_list<Enum> values) {
 static_assert(numbered_from(7, {Library::nvjitlink, Library::curand, Library::cufft, Library::cusparse,
                                 Library::cusolver, Library::nccl, Library::nvml, Library::nvjpeg}));
 static_assert(std::is_copy_constructible_v<OpenLibrary> && std::is_copy_constructible_v<FoundSet>);
+static_assert(std::is_copy_constructible_v<Kernel> && !std::is_default_constructible_v<Kernel>);
+static_assert(Extent().x == 1 && Extent{5}.y == 1 && Extent{std::size_t{2}, 3U, 4L}.z == 4);
+
+void kernel_options() {
+  const LaunchOptions plain = {{8}, {16, 16}}, full = {{8}, {32}, 1024, Stream(), Extent{2}};
+  REQUIRE(plain.grid.x == 8 && plain.block.y == 16 && plain.shared_bytes == 0 && !plain.stream && !plain.cluster);
+  REQUIRE(full.shared_bytes == 1024 && full.stream && full.cluster->x == 2);
+  const KernelOptions usual, given = {{"-DA=1"}, {{"a.h", "text"}}, "mine.cu", true};
+  REQUIRE(usual.flags.empty() && usual.headers.empty() && usual.file_name == "kernel.cu" && !usual.starts_early);
+  REQUIRE(given.flags[0] == "-DA=1" && given.headers[0].second == "text" && given.file_name == "mine.cu" &&
+          given.starts_early);
+}
 
 void options() {
   Options options;
@@ -65,10 +77,24 @@ void on_the_gpu(const Libraries& cuda) {
   REQUIRE(cuda.open(Library::driver)->symbol<int(int*)>("cuDeviceGetCount").value()(&devices) == 0 && devices > 0);
 }
 
+void own_kernel(const Libraries& cuda) {
+  Context gpu = Context::create(cuda).value();
+  const char* source =
+      "template <class T> __global__ void put(float* out, float value) {"
+      "  cuload::wait_for_previous_kernel(); cuload::let_next_kernel_start();"
+      "  *out = T(value) + cuload::bfloat16(1); }";
+  const Result<Kernel> put = Kernel::compile(gpu, source, "put<cuload::half>", KernelOptions());
+  if (!cuda.info(Library::nvrtc)) return REQUIRE(!put && put.error().library() == Library::nvrtc);
+  Buffer out = gpu.allocate(sizeof(float)).value();
+  float value = 0;
+  REQUIRE(put.value().launch({{1}, {1}}, out, 2.5F) && out.download(&value, sizeof value) && value == 3.5F);
+}
+
 }  // namespace
 
 int main() try {
   options();
+  kernel_options();
   std::puts("reached=host");
   const auto cuda = load();
   if (!cuda) return 0;
@@ -76,6 +102,7 @@ int main() try {
   std::puts("reached=libraries");
   if (!probe(*cuda)) return 0;
   on_the_gpu(*cuda);
+  own_kernel(*cuda);
   std::puts("reached=gpu");
   return 0;
 } catch (const std::exception& error) {
