@@ -128,7 +128,7 @@ TEST_CASE("gpu: a launch that cannot be right is refused, and an empty one does 
   for (const Extent& block : {Extent{0}, Extent{1025}, Extent{33, 32}, Extent{1, 1, 65}})
     CHECK(refusal(add.launch({{1}, block}, x, 1)) == Holds{"block is {"});
   CHECK(refusal(add.launch({{1}, {1}, 1 << 20}, x, 1)) == Holds{"shared_bytes is 1048576"});
-  if (detail::compare(test::gpu_libraries()->info(Library::driver)->version, {12, 4}) >= 0) {
+  if (compare(test::gpu_libraries()->info(Library::driver)->version, {12, 4}) >= 0) {
     CHECK(refusal(add.launch({{1}, {1}})) == Holds{"add takes 2 arguments, and was given 0"});
     CHECK(refusal(add.launch({{1}, {1}}, x, 1, 1)) == Holds{"was given 3"});
     CHECK(refusal(add.launch({{1}, {1}}, x, 1.0)) ==
@@ -141,7 +141,7 @@ TEST_CASE("gpu: a launch that cannot be right is refused, and an empty one does 
 TEST_CASE("gpu: a kernel gets more than 48 KiB of shared memory") {
   NEEDS_KERNELS();
   Context gpu = test::make_context();
-  if (detail::compare(gpu.device().compute_capability, {7, 0}) < 0) SKIP("this GPU has only 48 KiB");
+  if (compare(gpu.device().compute_capability, {7, 0}) < 0) SKIP("this GPU has only 48 KiB");
   const char* source =
       "__global__ void count(int* out, int n) { extern __shared__ volatile int room[];"
       "  for (int i = 0; i < n; ++i) room[i] = 1; for (int i = 0; i < n; ++i) *out += room[i]; }";
