@@ -177,8 +177,11 @@ def headers_suit_cl(world: World, work: Path) -> None:
     headers, everywhere = world.source / "include" / "cuload", windows_macros(work)
     set_aside = set(re.findall(r'push_macro\("(\w+)"', (headers / "core" / "enter.inc").read_text()))
     entered = cl_rules.Macros(everywhere.objects - set_aside, everywhere.functions - set_aside)
+    # cl meets a kernel's file only as text in embedded.hpp, unless a header includes it.
+    host_text = "".join(path.read_text("utf-8") for path in headers.rglob("*.hpp") if path.name != "embedded.hpp")
+    for_nvrtc = {path for path in headers.rglob("*.cuh") if f'kernels/{path.name}"' not in host_text}
     found = []
-    for path in sorted(path for path in headers.rglob("*") if path.is_file()):
+    for path in sorted(path for path in headers.rglob("*") if path.is_file() and path not in for_nvrtc):
         name = path.relative_to(headers).as_posix()
         if name.startswith(("platform/linux/", "platform/alias.hpp")):
             continue
