@@ -1,6 +1,6 @@
 // Stories of what planning costs, counted in compilations and timings on the fake GPU.
 #include <atomic>
-#include <cuload/platform/path.hpp>
+#include <cuload/jit/memory_cache.hpp>
 #include <filesystem>
 #include <thread>
 
@@ -67,9 +67,9 @@ Result<void> stem(Context& context, std::int64_t width) {
               {far_away(3), Layout::channels_last(Type::f16, {1, 64, 112, (width + 1) / 2})}, {2, 3});
 }
 
-Result<void> attention(Context& context, std::int64_t length) {
+Result<void> attention(Context& context, std::int64_t length, std::int64_t width) {
   return multiply(context, Layout::packed(Type::f16, {12, length, length}),
-                  Layout::packed(Type::f16, {12, length, 64}), Layout::packed(Type::f16, {12, length, 64}));
+                  Layout::packed(Type::f16, {12, length, width}), Layout::packed(Type::f16, {12, length, width}));
 }
 
 Result<void> linear(Context& context, std::int64_t m, std::int64_t n, std::int64_t k) {
@@ -81,6 +81,7 @@ Result<void> linear(Context& context, std::int64_t m, std::int64_t n, std::int64
 void grow(Trial& trial, const char* name, std::int64_t first, std::int64_t step, bool has_own_kernels,
           Result<void> (*call)(Context&, std::int64_t)) {
   Context context = Context::create(trial.cuda).value();
+  detail::MemoryCache::of_process().clear();
   int at_first = 0;
   for (std::int64_t i = 0; i < 120; ++i) {
     const Cost cost = cost_of([&] { call(context, first + i * step).value(); });
@@ -93,7 +94,10 @@ void grow(Trial& trial, const char* name, std::int64_t first, std::int64_t step,
 
 void growing_shapes(Trial& trial) {
   grow(trial, "a stem", 200, 7, true, stem);
-  grow(trial, "a batched product", 5, 9, false, attention);
+  grow(trial, "a batched product", 5, 9, false,
+       [](Context& in, std::int64_t length) { return attention(in, length, 64); });
+  grow(trial, "a wide batched product", 256, 9, true,
+       [](Context& in, std::int64_t length) { return attention(in, length, 256); });
   grow(trial, "one row", 1024, 101, true, [](Context& in, std::int64_t n) { return linear(in, 1, n, 4096); });
   grow(trial, "a vocabulary", 256, 7, true, [](Context& in, std::int64_t m) { return linear(in, m, 50257, 768); });
 }
