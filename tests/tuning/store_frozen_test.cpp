@@ -106,11 +106,11 @@ TEST_CASE("store: the frozen file opens whole, under the keys that plans ask for
     INFO(filed.key().text());
     CHECK(store.find(filed.key()).value_or("(none)") == filed.name);
     rewritten.set(filed.key(), filed.name);
-    // A candidate may be renamed or dropped only with a new revision.
+    // These names go on being offered, whatever the strategies' revision.
     Strings names;
     for (const Program& program : list_candidates(filed.task.offer(filed.target))) names.push_back(program.name);
     INFO(join(names, " "));
-    CHECK((has_item(names, filed.name) || strategy_revision != filed.platform.revision));
+    CHECK(has_item(names, filed.name));
   }
   // Writing gives the same lines, so none of the file goes unchecked and earlier releases read what this one
   // writes.
