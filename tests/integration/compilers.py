@@ -71,6 +71,16 @@ def nvcc_headers(world: World, work: Path) -> None:
     run(*NVCC, "-std=c++17", *folders, "-Xcompiler=-fsyntax-only", "-c", source, cwd=work)
 
 
+def kernel_files_stand_alone(world: World, work: Path) -> None:
+    """Each includes what it uses. Only the device's side is compiled, as NVRTC does."""
+    files = sorted((world.source / "include" / "cuload" / "kernels").glob("*.cuh"))
+    expect(files, "there are no kernel files")
+    for path in files:
+        (work / "alone.cu").write_text(f'#include "{path}"\n')
+        architecture = "compute_90a" if path.name.startswith("hopper_") else "compute_75"
+        run(*NVCC, "-std=c++17", f"-arch={architecture}", "--ptx", "alone.cu", cwd=work)
+
+
 def write_vendor_source(world: World, source: Path, uses: list[str], before: str = "") -> None:
     """Includes the forwarders or tables of each library whose header is there. nvcc's code keeps its own cudart."""
     world.need_vendor()
@@ -216,6 +226,7 @@ CHECKS: list[Callable[[World, Path], None]] = [
     around_windows_h,
     nvcc_vendor_headers,
     cpp20,
+    kernel_files_stand_alone,
     unsupported_system,
     no_exceptions,
     mingw_flags_of_meson_and_pkg_config,
