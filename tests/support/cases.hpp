@@ -62,8 +62,15 @@ class Problems {
   std::int64_t budget_;
 };
 
-/// Carries out a candidate's steps on the host, and returns the output.
-Bytes replay(const cuload::detail::Program& program, const Case& problem);
+/// The operands and the workspaces, by role.
+using Memory = std::array<Bytes, static_cast<std::size_t>(Role::none)>;
+
+/// Returns false to leave the step to the reference.
+using StepRunner = std::function<bool(const cuload::detail::Step&, Memory&)>;
+
+/// Carries out a candidate's steps on the host, and returns the output. The reference does a vendor's steps and the
+/// loops, which checks how the problem was restated and no kernel. A step that names a kernel needs `run`.
+Bytes replay(const cuload::detail::Program& program, const Case& problem, const StepRunner& run = {});
 
 /// The machine that host tests offer candidates for.
 cuload::detail::Target typical_target(int capability = 90);

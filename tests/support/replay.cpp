@@ -1,4 +1,5 @@
-// Carries out a candidate's steps on the host, which checks a restatement without a GPU.
+// Carries out a candidate's steps with the reference. That checks restatements only: tests/kernels runs the
+// kernels.
 #include <stdexcept>
 
 #include "support/cases.hpp"
@@ -19,6 +20,7 @@ class Replayer {
     for (std::size_t role = 0; role < memory_.size(); ++role) host_.pointers.of[role] = memory_[role].data();
   }
 
+  Memory& memory() { return memory_; }
   Bytes& bytes(Role role) { return memory_[static_cast<std::size_t>(role)]; }
 
   void operator()(Gemm gemm) {
@@ -46,38 +48,8 @@ class Replayer {
     evaluate(oracle_of(conv), host_, host_.pointers.at(conv.output().at));
   }
 
-  void operator()(const Halves& h) {
-    for (std::int64_t z = 0; z < h.batch; ++z)
-      for (std::int64_t row = 0; row < h.rows; ++row) {
-        const auto input = [&](std::int64_t k) {
-          return read(h.from.at, Type::f32, z * h.from.batch + row * h.from.row + k * h.from.column);
-        };
-        double largest = 0x1p-112;
-        for (std::int64_t k = 0; k < h.k; ++k) largest = std::max(largest, std::fabs(input(k)));
-        const double scale = std::ldexp(1.0, std::ilogb(largest) - 14);
-        write_number(Type::f32, element(h.scales, Type::f32, z * h.rows + row), 0, scale);
-        for (std::int64_t k = 0; k < 3 * h.k; ++k) {
-          void* half = element(h.to.at, Type::f16, z * h.to.batch + row * h.to.row + k * h.to.column);
-          write_number(Type::f16, half, 0, input(k % h.k) / scale);
-          if (k / h.k == h.low_part)
-            write_number(Type::f16, half, 0, input(k % h.k) / scale - read_number(Type::f16, half, 0));
-        }
-      }
-  }
-
-  void operator()(const Unscale& u) {
-    const Gemm& g = u.gemm;
-    for (std::int64_t i = 0; i < g.batch * g.m * g.n; ++i) {
-      const std::int64_t z = i / (g.m * g.n), m = i / g.n % g.m, n = i % g.n, at = z * g.c.batch + m * g.c.row + n;
-      Terms terms;
-      terms.add(read(u.product.at, Type::f32, z * u.product.batch + m * u.product.row + n) *
-                read(u.row_scales, Type::f32, (g.a.batch ? z * g.m : 0) + m) *
-                read(u.column_scales, Type::f32, (g.b.batch ? z * g.n : 0) + n));
-      write_number(
-          Type::f32, element(g.c.at, Type::f32, at), 0,
-          finish(terms, g.epilogue, host_, Type::f32, Type::f32, Compute::f32, at, g.bias_per_row ? m : n).value);
-    }
-  }
+  void operator()(const Halves&) { throw std::logic_error("only a kernel splits into halves"); }
+  void operator()(const Unscale&) { throw std::logic_error("only a kernel undoes the scales"); }
 
   void operator()(Loop loop) {
     if (loop.ranged) loop.axes[0].size = rows_;
@@ -123,18 +95,21 @@ class Replayer {
     return read_number(type, element(ref, type, index), 0);
   }
 
-  std::array<Bytes, static_cast<std::size_t>(Role::none)> memory_;
+  Memory memory_;
   HostOperands host_;
   std::int64_t rows_;
 };
 
 }  // namespace
 
-Bytes replay(const Program& program, const Case& problem) {
+Bytes replay(const Program& program, const Case& problem, const StepRunner& run) {
   Replayer replayer(program, problem);
   for (const bool once : {true, false})
-    for (const Step& step : program.steps)
-      if (step.once == once) std::visit(replayer, step.work);
+    for (const Step& step : program.steps) {
+      if (step.once != once || (run && run(step, replayer.memory()))) continue;
+      if (step.kernel) throw std::logic_error("the reference cannot stand in for the kernel " + step.kernel->name);
+      std::visit(replayer, step.work);
+    }
   return replayer.bytes(Role::out);
 }
 

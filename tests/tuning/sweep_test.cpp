@@ -1,4 +1,4 @@
-// Every candidate of seeded random problems against the reference: replayed on the host, and forced on a GPU.
+// The candidates of seeded random problems against the reference: restatements on the host, and all on a GPU.
 // TEST_SWEEP_PROBLEMS and TEST_SWEEP_FIRST make either a longer run. TEST_SWEEP_OWN=1 leaves out the candidates
 // that call a vendor's library, for tools that cannot run those.
 #include <cuload/gemm/restate.hpp>
@@ -7,33 +7,42 @@
 #include <set>
 
 #include "support/gpu.hpp"
+#include "support/sweep.hpp"
 
 using namespace cuload;
 using namespace cuload::detail;
+using test::strategy_of;
 
 namespace {
 
-/// Calls `visit` with each problem, and what its candidates are told about it.
+constexpr std::int64_t host_budget = 60000, gpu_budget = 2000000;
+/// How many seeds a sweep looks through for the strategies that its first problems missed.
+constexpr unsigned most_seeds = 3000;
+
+using Names = std::set<std::string>;
+
+/// Calls `visit` with each problem and its programs, and then with later ones for as long as a strategy is
+/// `missing`. `visit` takes a strategy out of that once it has run.
 template <class Visit>
-void sweep(unsigned usual, std::int64_t budget, Target target, Visit visit) {
+void sweep(unsigned usual, std::int64_t budget, const Target& machine, const Names& missing, Visit visit) {
   const unsigned first = test::sweep_size("TEST_SWEEP_FIRST", 0),
                  count = test::sweep_size("TEST_SWEEP_PROBLEMS", usual);
-  const bool has_nvrtc = target.has_nvrtc;
-  for (unsigned seed = first; seed < first + count; ++seed) {
-    test::Problems problems(seed, budget);
-    const test::Case problem =
-        seed % 2 ? test::Case(problems.conv(), seed) : test::Case(problems.gemm(), seed, seed / 2);
-    target.alignment = problems.one_in(8) ? 1 : 16;
-    target.constant_second = problems.one_in(4);
-    target.has_cudnn = !problems.one_in(3);
-    target.has_nvrtc = has_nvrtc && !problems.one_in(8);
-    target.any_size = problems.one_in(3);
-    INFO("seed ", seed, ", alignment ", target.alignment, ": ", problem.task.key);
-    visit(problem, target);
+  for (unsigned i = 0; i < count || (i < most_seeds && !missing.empty()); ++i) {
+    const test::SweepProblem problem(first + i, budget, machine);
+    Programs programs;
+    for (const Program& program : problem.programs)
+      if (i < count || missing.count(strategy_of(program))) programs.push_back(program);
+    INFO(problem.description);
+    if (!programs.empty()) visit(problem, programs);
   }
+  CHECK(join(Strings(missing.begin(), missing.end()), " ") == "");
 }
 
-std::string strategy_of(const Program& program) { return program.name.substr(0, program.name.find_first_of("#:")); }
+Names all_strategies() {
+  Names names;
+  for (const test::ListedStrategy& strategy : test::strategies) names.insert(strategy.name);
+  return names;
+}
 
 std::string counts_text(const std::map<std::string, int>& counts) {
   std::string text;
@@ -41,70 +50,46 @@ std::string counts_text(const std::map<std::string, int>& counts) {
   return text;
 }
 
-}  // namespace
-
-TEST_CASE("every restatement computes its problem, replayed on the host") {
-  std::map<std::string, int> replayed;
-  sweep(600, 60000, test::typical_target(), [&](const test::Case& problem, const Target& target) {
-    std::set<std::string> names;
-    for (const Program& program : problem.task.offer(target)) {
-      INFO(program.name);
-      CHECK(names.insert(program.name).second);
-      // Only the vendor's default, which has a twin with its epilogue apart, may ask for one that is refused.
-      for (const Step& step : program.steps)
-        if (const Gemm* gemm = std::get_if<Gemm>(&step.work); gemm && !step.kernel && program.name != "cublaslt")
-          CHECK((fuses(*gemm) || !has_bias_or_activation(*gemm)));
-      CHECK(problem.fault(test::replay(program, problem)) == "");
-      ++replayed[strategy_of(program)];
-    }
-  });
-  INFO(counts_text(replayed));
-  for (const char* strategy : {"cublaslt",
-                               "cublaslt+epilogue",
-                               "cudnn",
-                               "cudnn+epilogue",
-                               "repack+cudnn",
-                               "direct",
-                               "pad",
-                               "pad+split-n",
-                               "swap",
-                               "split-k",
-                               "split-f32",
-                               "dot",
-                               "axpy",
-                               "gemm",
-                               "im2col+gemm",
-                               "pad-channels+cudnn",
-                               "channels-last+cudnn",
-                               "space-to-depth+cudnn",
-                               "depthwise",
-                               "window",
-                               "implicit"})
-    CHECK(replayed[strategy] > 0);
+/// The strategies that this machine can run, with or without the vendor's libraries.
+Names strategies_for(Device& device, const Target& machine, bool only_own) {
+  Names names;
+  for (const test::ListedStrategy& strategy : test::strategies) {
+    const bool has_vendor =
+        strategy.vendor == Library::none ||
+        (!only_own && (strategy.vendor == Library::cudnn ? static_cast<bool>(device.set.cudnn())
+                                                         : static_cast<bool>(device.set.cublaslt())));
+    if (has_vendor && (machine.has_nvrtc || !strategy.needs_nvrtc) &&
+        machine.capability >= strategy.least_capability)
+      names.insert(strategy.name);
+  }
+  return names;
 }
 
-TEST_CASE("gpu: every candidate computes its problem, and stays inside its memory") {
-  NEEDS_GPU();
-  Context context = test::make_context();
-  Device& device = *Access::state(context)->device;
-  const Device::SetupScope scope(device);
-  Jit& jit = Access::state(context)->resources->jit;
+/// Forces the candidates on the GPU. With `only_compiled`, just those that have a kernel from NVRTC.
+void sweep_on_gpu(Context& context, Jit& jit, const Target& machine, unsigned usual, bool only_compiled) {
   unsigned variety = 0;
   std::map<std::string, int> ran, refused;
   const bool only_own = test::sweep_size("TEST_SWEEP_OWN", 0) != 0;
-  Target machine = device.target;
-  machine.has_nvrtc = static_cast<bool>(device.set.nvrtc());
-  sweep(40, 2000000, machine, [&](const test::Case& problem, const Target& target) {
+  Names missing = strategies_for(*jit.device, machine, only_own);
+  for (const test::ListedStrategy& strategy : test::strategies)
+    if (only_compiled && !strategy.needs_nvrtc) missing.erase(strategy.name);
+  sweep(usual, gpu_budget, machine, missing, [&](const test::SweepProblem& drawn, const Programs& programs) {
+    const Target& target = drawn.target;
+    const test::Case problem = drawn.with_operands();
     test::OnDevice memory(context, problem, target.alignment == 1);
     CompileQueue queue(jit.compiler_or_null());
     ProgramBuilder builder(jit, queue, problem.task, target, std::numeric_limits<std::int64_t>::max());
-    Programs candidates = list_candidates(problem.task.offer(target));
-    for (Program& program : candidates) program.fixes_sizes = !target.any_size && variety++ % 2;
+    const auto own = [&](const Step& step) { return kernel_of(step, target).has_value(); };
+    Programs candidates;
+    for (Program& program : list_candidates(programs)) {
+      if (only_own && !std::all_of(program.steps.begin(), program.steps.end(), own)) continue;
+      if (only_compiled && (program.choice > 0 || !builder.needs_compiler(program))) continue;
+      program.fixes_sizes = !target.any_size && variety++ % 2;
+      candidates.push_back(std::move(program));
+    }
     for (const Program& program : candidates) builder.compile(program);
     for (const Program& program : candidates) {
       INFO(program.name);
-      const auto own = [&](const Step& step) { return kernel_of(step, target).has_value(); };
-      if (only_own && !std::all_of(program.steps.begin(), program.steps.end(), own)) continue;
       const auto prepared = builder.prepare(program);
       // Only a vendor's library may turn a candidate down.
       if (!prepared && prepared.error().code() != ErrorCode::unsupported &&
@@ -132,9 +117,78 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
       CHECK(memory.fault() == "");
       CHECK((workspace.intact() && packed.intact()));
       ++ran[strategy_of(program)];
+      missing.erase(strategy_of(program));
     }
   });
-  std::printf("candidates run:%s\nturned down by the vendor:%s\n", counts_text(ran).c_str(),
-              counts_text(refused).c_str());
-  CHECK(ran["direct"] > 0);
+  std::printf("candidates run for compute %d:%s\nturned down by the vendor:%s\n", machine.capability,
+              counts_text(ran).c_str(), counts_text(refused).c_str());
+}
+
+}  // namespace
+
+TEST_CASE("every restatement computes its problem, replayed on the host") {
+  const Names listed = all_strategies();
+  Names missing = listed;
+  sweep(600, host_budget, test::typical_target(), missing,
+        [&](const test::SweepProblem& drawn, const Programs& programs) {
+          const test::Case problem = drawn.with_operands();
+          Names names;
+          for (const Program& program : programs) {
+            INFO(program.name);
+            CHECK(names.insert(program.name).second);
+            CHECK(listed.count(strategy_of(program)) == 1);
+            missing.erase(strategy_of(program));
+            // Only the vendor's default, which has a twin with its epilogue apart, may ask for one that is refused.
+            for (const Step& step : program.steps)
+              if (const Gemm* gemm = std::get_if<Gemm>(&step.work);
+                  gemm && !step.kernel && program.name != "cublaslt")
+                CHECK((fuses(*gemm) || !has_bias_or_activation(*gemm)));
+            // A candidate that names a kernel is for tests/kernels, which runs it.
+            if (std::none_of(program.steps.begin(), program.steps.end(),
+                             [](const Step& step) { return step.kernel.has_value(); }))
+              CHECK(problem.fault(test::replay(program, problem)) == "");
+          }
+        });
+}
+
+TEST_CASE("the GPU sweep's seeds offer every strategy") {
+  for (const int capability : {75, 90}) {
+    INFO("compute ", capability);
+    Names missing = all_strategies();
+    sweep(0, gpu_budget, test::typical_target(capability), missing,
+          [&](const test::SweepProblem&, const Programs& programs) {
+            for (const Program& program : programs) missing.erase(strategy_of(program));
+          });
+  }
+}
+
+TEST_CASE("gpu: every candidate computes its problem, and stays inside its memory") {
+  NEEDS_GPU();
+  Context context = test::make_context();
+  Device& device = *Access::state(context)->device;
+  const Device::SetupScope scope(device);
+  Target machine = device.target;
+  machine.has_nvrtc = static_cast<bool>(device.set.nvrtc());
+  sweep_on_gpu(context, Access::state(context)->resources->jit, machine, 40, false);
+}
+
+TEST_CASE("gpu: our kernels compute their problems as PTX for compute 7.5 and 8.0") {
+  NEEDS_GPU();
+  Context context = test::make_context();
+  const std::shared_ptr<Device> device = Access::state(context)->device;
+  const Device::SetupScope scope(*device);
+  if (!device->set.nvrtc()) SKIP("needs NVRTC");
+  if (device->target.capability < 75) SKIP("needs a GPU of compute 7.5 or later");
+  for (const int capability : {75, 80}) {
+    if (capability > device->target.capability) continue;
+    INFO("compute ", capability);
+    Jit jit(device, DiskCache(), true, capability);
+    const auto empty = jit.compiler().value()->compile({"extern \"C\" __global__ void empty() {}", "empty"});
+    REQUIRE(contains(empty.value()->image, cat(".target sm_", capability)));
+    Target machine = device->target;
+    machine.capability = capability;
+    machine.shared_bytes = std::min(machine.shared_bytes, test::typical_target(capability).shared_bytes);
+    machine.has_nvrtc = true;
+    sweep_on_gpu(context, jit, machine, 24, true);
+  }
 }

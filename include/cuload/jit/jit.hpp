@@ -9,8 +9,9 @@ namespace cuload { inline namespace v1 { namespace detail {
 /// All but the destructor need a SetupScope.
 class Jit {
  public:
-  Jit(std::shared_ptr<Device> on, DiskCache disk, bool as_ptx = false)
-      : device(std::move(on)), disk_(std::move(disk)), as_ptx_(as_ptx) {}
+  /// With `as_ptx`, `capability` may name an older GPU than the device, whose code the driver then runs.
+  Jit(std::shared_ptr<Device> on, DiskCache disk, bool as_ptx = false, int capability = 0)
+      : device(std::move(on)), disk_(std::move(disk)), as_ptx_(as_ptx), capability_(capability) {}
   Jit(const Jit&) = delete;
   Jit& operator=(const Jit&) = delete;
   ~Jit() {
@@ -26,7 +27,7 @@ class Jit {
     if (compiler_) return &*compiler_;
     const auto api = device->set.nvrtc();
     if (!api) return api.error();
-    const Architecture gpu = {device->target.capability, as_ptx_};
+    const Architecture gpu = {capability_ ? capability_ : device->target.capability, as_ptx_};
     return &compiler_.emplace(*api, device->set.info(Library::nvrtc)->version, gpu, disk_);
   }
   Compiler* compiler_or_null() {
@@ -75,6 +76,7 @@ class Jit {
 
   DiskCache disk_;
   bool as_ptx_;
+  int capability_;
   std::optional<Compiler> compiler_;
   std::map<std::string, ModulePtr> modules_;
   std::size_t next_sweep_ = most_unused, uncached_ = 0;
