@@ -107,6 +107,8 @@ class Emulator {
   /// Empty if the candidate computes the problem and breaks no rule. The caller's operands have `alignment` and no
   /// more. A kernel that strays far from them ends the process.
   std::string fault(const HostCandidate& candidate, const Case& problem, std::int64_t alignment) {
+    // By turns, operands lie against the fence before them and the one behind, so that stray reads are seen too.
+    at_end_ = !at_end_;
     std::string broken;
     const Bytes out = replay(candidate.program, problem, [&](const cuload::detail::Step& step, Memory& memory) {
       const auto call = candidate.call_of(step);
@@ -132,8 +134,6 @@ class Emulator {
                      std::int64_t alignment, Memory& memory) {
     using namespace cuload::detail;
     if (call.shared_bytes > candidate.target.shared_bytes) return "it takes too much shared memory";
-    // By turns, operands lie against the fence before them and the one behind, so that stray reads are seen too.
-    at_end_ = !at_end_;
     Pointers pointers;
     pointers.rows = problem.rows;
     std::vector<std::pair<unsigned char*, unsigned char*>> guards;

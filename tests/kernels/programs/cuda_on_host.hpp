@@ -62,6 +62,8 @@ T __shfl_xor_sync(unsigned mask, T value, int distance) {
   return __shfl_sync(mask, value, threadIdx.x ^ distance);
 }
 
+inline unsigned __ballot_sync(unsigned, bool vote) { return fibers::ballot(vote); }
+
 template <class A, class B>
 auto min(A a, B b) {
   return b < a ? b : a;
@@ -71,6 +73,12 @@ auto max(A a, B b) {
   return a < b ? b : a;
 }
 
+template <class T, class Value>
+T atomicAdd(T* at, Value value) {
+  const T old = *at;
+  *at += value;
+  return old;
+}
 inline unsigned atomicMax(unsigned* at, unsigned value) {
   const unsigned old = *at;
   *at = max(old, value);
@@ -86,6 +94,8 @@ inline int __double2hiint(double value) { return static_cast<int>(__builtin_bit_
 inline double __hiloint2double(unsigned high, unsigned low) {
   return __builtin_bit_cast(double, 1ULL * high << 32 | low);
 }
+inline int __ffs(unsigned bits) { return __builtin_ffs(bits); }
+inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline unsigned __umulhi(unsigned a, unsigned b) { return static_cast<unsigned>(1ULL * a * b >> 32); }
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
   return static_cast<unsigned>((1ULL * high << 32 | low) >> shift % 32);

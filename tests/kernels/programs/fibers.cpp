@@ -161,6 +161,15 @@ void shuffle(void* value, std::size_t bytes, unsigned lane) {
   std::memcpy(value, mailbox.values[lane % 32], bytes);
 }
 
+unsigned ballot(bool vote) {
+  Mailbox& mailbox = next_mailbox();
+  mailbox.values[thread_index.x % 32][0] = vote;
+  sync_warp();
+  unsigned votes = 0;
+  for (unsigned lane = 0; lane < 32; ++lane) votes |= unsigned{mailbox.values[lane][0]} << lane;
+  return votes;
+}
+
 void mma(float* sums, const unsigned* a, const unsigned* b, bool is_bfloat16) {
   Mailbox& mailbox = next_mailbox();
   const unsigned group = thread_index.x % 32 / 4, pair = thread_index.x % 4 * 2;

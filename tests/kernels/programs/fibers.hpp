@@ -37,6 +37,8 @@ void sync_warp();
 char* shared_memory();
 /// Every lane of the warp gives up to 8 bytes, and gets those of `lane`.
 void shuffle(void* value, std::size_t bytes, unsigned lane);
+/// A bit for each lane that votes true.
+unsigned ballot(bool vote);
 /// mma.m16n8k16, for f16 or bf16.
 void mma(float* sums, const unsigned* a, const unsigned* b, bool is_bfloat16);
 
