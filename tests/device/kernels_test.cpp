@@ -52,7 +52,7 @@ TEST_CASE("the kernels compile for sm_75 to sm_100") {
     }
   }
   for (const char* family : {"map_rows", "transpose", "dot", "dot/tensor", "axpy", "split_into_halves", "unscale",
-                             "depthwise", "window"})
+                             "depthwise", "window", "tiled"})
     CHECK_MESSAGE(families.count(family) == 1, std::string(family));
 }
 

@@ -52,7 +52,8 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
       CHECK(names.insert(program.name).second);
       // Only the vendor's default, which has a twin with its epilogue apart, may ask for one that is refused.
       for (const Step& step : program.steps)
-        if (const Gemm* gemm = std::get_if<Gemm>(&step.work); gemm && !step.kernel && program.name != "cublaslt")
+        if (const Gemm* gemm = std::get_if<Gemm>(&step.work);
+            gemm && !step.kernel && program.name != "cublaslt" && program.name != "fold+cublaslt")
           CHECK((fuses(*gemm) || !has_bias_or_activation(*gemm)));
       CHECK(problem.fault(test::replay(program, problem)) == "");
       ++replayed[strategy_of(program)];
@@ -65,6 +66,10 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
                                "cudnn+epilogue",
                                "repack+cudnn",
                                "direct",
+                               "tiled",
+                               "widen",
+                               "widen+cudnn",
+                               "fold+cublaslt",
                                "pad",
                                "pad+split-n",
                                "swap",
@@ -137,4 +142,5 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
   std::printf("candidates run:%s\nturned down by the vendor:%s\n", counts_text(ran).c_str(),
               counts_text(refused).c_str());
   CHECK(ran["direct"] > 0);
+  if (machine.has_nvrtc) CHECK(ran["tiled"] > 0);
 }

@@ -129,9 +129,10 @@ class ConvVendor final : public LtVendor {
       if (const auto ok = set_cudnn_stream(device_, *api, device_.side_stream()); !ok) return ok.error();
     const std::string key = key_of(conv);
     if (const auto known = graphs_.find(key); known != graphs_.end()) return known->second;
-    const auto graph =
-        std::make_shared<CudnnGraph>(*api, device_.cudnn_handle.get(), device_.set.info(Library::cudnn)->version,
-                                     conv, target_, device_.transient_failures());
+    const auto cublas = device_.set.info(Library::cublaslt);
+    const auto graph = std::make_shared<CudnnGraph>(
+        *api, device_.cudnn_handle.get(), device_.set.info(Library::cudnn)->version,
+        cublas ? cublas->version : Version(), conv, target_, device_.transient_failures());
     const auto built = graph->build();
     if (!built && is_transient(built.error())) return built.error();
     return graphs_.emplace(key, built ? Result<std::shared_ptr<CudnnGraph>>(graph) : built.error()).first->second;

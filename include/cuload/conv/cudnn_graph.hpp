@@ -3,6 +3,7 @@
 
 #include "../program/task.hpp"
 #include "cudnn_descriptor.hpp"
+#include "cudnn_errata.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -11,11 +12,12 @@ class CudnnGraph {
   /// x, w, y, bias and residual.
   static constexpr std::size_t max_tensors = 5;
 
-  CudnnGraph(const cudnn::Table& table, cudnn::Handle cudnn, const Version& version, const Conv& conv,
-             const Target& target, TransientFailures& failures)
+  CudnnGraph(const cudnn::Table& table, cudnn::Handle cudnn, const Version& version, const Version& cublas_version,
+             const Conv& conv, const Target& target, TransientFailures& failures)
       : api(table),
         handle(cudnn),
         version_(version),
+        cublas_version_(cublas_version),
         conv_(conv),
         target_(target),
         transient_failures_(failures),
@@ -44,10 +46,12 @@ class CudnnGraph {
     auto result = next_result();
     convolve(x, w, result);
     const auto pointwise = [&](cudnn::PointwiseMode mode, cudnn::BackendDescriptor other) {
-      const auto kind =
-          keep(std::move(make(cudnn::backend_pointwise_descriptor)
-                             .set(cudnn::attr_pointwise_mode, cudnn::type_pointwise_mode, mode)
-                             .set(cudnn::attr_pointwise_math_prec, cudnn::type_data_type, cudnn::data_float)));
+      Descriptor settings = make(cudnn::backend_pointwise_descriptor);
+      settings.set(cudnn::attr_pointwise_mode, cudnn::type_pointwise_mode, mode)
+          .set(cudnn::attr_pointwise_math_prec, cudnn::type_data_type, cudnn::data_float);
+      if (mode == cudnn::pointwise_relu_fwd)
+        settings.set(cudnn::attr_pointwise_nan_propagation, cudnn::type_nan_propogation, cudnn::propagate_nan);
+      const auto kind = keep(std::move(settings));
       const auto input = std::exchange(result, next_result());
       Descriptor operation = make(cudnn::backend_operation_pointwise_descriptor);
       operation.link(cudnn::attr_operation_pointwise_pw_descriptor, kind)
@@ -239,15 +243,7 @@ class CudnnGraph {
     std::int64_t index = 0;
     if (const auto ok = engine.read(cudnn::attr_engine_global_index, cudnn::type_int64, &index, 1); !ok)
       return ok.error();
-    // Engine 23 gives wrong 3-D results: always for backward-data, and forward from 9.8 to 9.14.
-    const bool wrong_forward =
-        conv_.direction == Direction::forward && VersionRange{{9, 8}, {9, 14}}.contains(version_);
-    if (index == 23 && !conv_.flat() && (wrong_forward || conv_.direction == Direction::backward_data))
-      return false;
-    // Engine 47 splits a filter gradient's sum and keeps the parts in the filter's type, with no note that says so.
-    if (index == 47 && conv_.direction == Direction::backward_filter && is_16_bit(conv_.type) &&
-        conv_.compute != Compute::f16)
-      return false;
+    if (has_erratum(index, {conv_, target_, version_, cublas_version_})) return false;
     if (compare(version_, {8, 2}) >= 0) {
       cudnn::BehaviorNote habits[32];
       const auto listed =
@@ -271,12 +267,13 @@ class CudnnGraph {
       if (note == cudnn::numerical_note_reduced_precision_reduction) return conv_.compute != Compute::f16;
       // These keep transformed values in the tensors' own type, and round more often than a short sum would.
       if (note == cudnn::numerical_note_fft || note == cudnn::numerical_note_winograd)
-        return conv_.type != Type::f32 || std::min(conv_.w.shape[1], conv_.out_channels() / conv_.groups) < 16;
+        return conv_.type != Type::f32 || (target_.any_size && conv_.compute == Compute::tf32) ||
+               std::min(conv_.w.shape[1], conv_.out_channels() / conv_.groups) < 16;
       return note == cudnn::numerical_note_down_convert_inputs;
     });
   }
 
-  Version version_;
+  Version version_, cublas_version_;
   Conv conv_;
   Target target_;
   TransientFailures& transient_failures_;

@@ -21,10 +21,13 @@ inline Loop embed_image(const Tensor& to, const Tensor& from, const Triple& shif
 /// channels padded to a multiple of `channel_unit`. Unless `fuse` is set, the epilogue is a step of its own.
 ///
 /// Tensors that lack 16-byte alignment are copied too. Some engines accept less, and then fault or compute wrongly.
+/// With `widen`, cuDNN gets f32 copies of them all.
 inline Program cudnn_program(const char* name, const Conv& conv, const Target& target, bool channels_last,
-                             bool fuse, std::int64_t channel_unit = 1) {
+                             bool fuse, std::int64_t channel_unit = 1, bool widen = false) {
   Program program = {name};
   Conv inner = conv;
+  // TF32 holds every f16 and bf16 number exactly.
+  if (widen) inner.type = Type::f32, inner.compute = Compute::tf32;
   const std::int64_t in = round_up(conv.in_channels(), channel_unit),
                      out = round_up(conv.out_channels(), channel_unit);
   inner.x.shape[1] = in;
@@ -40,17 +43,22 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
   std::optional<Loop> last;
   for (const auto& [ours, theirs] :
        {std::pair(&inner.x, &conv.x), std::pair(&inner.w, &conv.w), std::pair(&inner.y, &conv.y)}) {
-    if (ours->shape == theirs->shape && theirs->is_packed(channels_last) && target.alignment >= 16) continue;
+    if (!widen && ours->shape == theirs->shape && theirs->is_packed(channels_last) && target.alignment >= 16)
+      continue;
     const bool constant = target.constant_second && theirs->at.role == Role::second;
-    *ours = ours->packed(channels_last, program.reserve(ours->count(), conv.type, constant));
+    *ours = ours->packed(channels_last, program.reserve(ours->count(), inner.type, constant));
     Tensor inside = *ours;
     for (std::size_t d = 0; d < 3 && ours == &inner.x; ++d)
-      inside.at = inside.at.plus(shift[d] * inside.strides[2 + d], conv.type);
-    if (theirs == &conv.output())
+      inside.at = inside.at.plus(shift[d] * inside.strides[2 + d], inner.type);
+    if (theirs == &conv.output()) {
       last = copy_tensor(*theirs, inside, conv.type, conv.epilogue);
-    else
-      program.add(ours == &inner.x ? embed_image(*ours, *theirs, shift, conv.type)
-                                   : copy_tensor(*ours, *theirs, conv.type));
+      last->in_type = inner.type;
+      continue;
+    }
+    Loop copy =
+        ours == &inner.x ? embed_image(*ours, *theirs, shift, conv.type) : copy_tensor(*ours, *theirs, conv.type);
+    copy.out_type = inner.type;
+    program.add(copy);
   }
   // Where the output is copied anyway, that copy applies the epilogue for free.
   if (!last && !fuse && !conv.epilogue.empty()) last = copy_tensor(conv.y, conv.y, conv.type, conv.epilogue);

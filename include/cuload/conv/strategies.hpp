@@ -1,6 +1,7 @@
 // The list of convolution strategies, and a convolution as a task for the tuner.
 #pragma once
 
+#include "../program/tiled_kernel.hpp"
 #include "as_gemm.hpp"
 #include "cudnn.hpp"
 #include "depthwise.hpp"
@@ -14,7 +15,7 @@ inline Programs offer(const Conv& conv, const Target& target) {
   if (!conv.x.count() || !conv.w.count() || !conv.y.count()) return collect(conv, target, {});
   Programs programs = collect(conv, target,
                               {offer_vendor, offer_depthwise, offer_window, offer_implicit, offer_as_gemm,
-                               offer_relayout, offer_space_to_depth});
+                               offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
   // cuDNN compiles its depthwise engines at run time, in 1 to 3 seconds.
   for (Program& program : programs)
     program.slow_to_build = suits_depthwise(conv, target) && contains(program.name, "cudnn");

@@ -38,6 +38,16 @@ class LtLaunch final : public Launch {
   std::size_t workspace_;
 };
 
+/// cuBLASLt accepts any stride below 2^31, but some of its kernels then fault: the offsets within a tile overflow.
+/// No tile is known to have more than 256 rows.
+inline bool has_risky_strides(const Gemm& g) {
+  const auto risky = [](const Matrix& x, std::int64_t rows, std::int64_t columns) {
+    const std::int64_t lines = std::min<std::int64_t>(x.column == 1 ? rows : columns, 256);
+    return (lines > 1 && (lines * x.leading() * width_of(x.type)) >> 31) || x.batch >> 31;
+  };
+  return risky(g.a, g.m, g.k) || risky(g.b, g.k, g.n) || risky(g.c, g.m, g.n);
+}
+
 class LtVendor : public Vendor {
  public:
   LtVendor(Device& device, const Target& target, std::int64_t workspace_limit)
@@ -54,6 +64,7 @@ class LtVendor : public Vendor {
     Gemm gemm = given.c.column == 1 && given.c.row >= given.n ? given : given.transposed();
     if (std::max({gemm.m, gemm.n, gemm.k, gemm.batch, gemm.a.leading(), gemm.b.leading(), gemm.c.leading()}) >> 31)
       return unsupported("cuBLASLt takes sizes below 2^31 only");
+    if (has_risky_strides(gemm)) return unsupported("cuBLASLt can fault on strides this large");
     // The heuristic answers for these too, with kernels that then refuse to run.
     if (gemm.a.type == Type::i8 &&
         std::min(gemm.a.alignment(target_.alignment), gemm.b.alignment(target_.alignment)) < 4)

@@ -23,6 +23,8 @@ inline Epilogue scaling_of(const Epilogue& e) {
 inline Epilogue after_scaling(const Epilogue& e) { return {1, e.beta, e.addend, e.bias, e.activation}; }
 
 inline bool fuses(const Gemm& g) {
+  // With fp8 inputs, cuBLASLt takes a bias of 16 bits only.
+  if (is_fp8(g.a.type) && g.epilogue.bias && !is_16_bit(g.c.type)) return false;
   return !is_integer(g.c.type) && (g.epilogue.activation != Activation::gelu || is_16_bit(g.c.type)) &&
          (!g.epilogue.bias || g.bias_per_row == (g.c.column != 1));
 }
@@ -53,7 +55,8 @@ inline Program realigned(const char* name, const Gemm& g, const Target& target, 
     const std::int64_t batch = from.batch ? g.batch : 1;
     const Matrix to = reserve_matrix(program, from.type, rows, columns, batch, row_major,
                                      target.constant_second && from.at.role == Role::second);
-    program.add(copy_matrix(to, rows, columns, from, from_rows, from_columns, batch));
+    program.add(over_range(copy_matrix(to, rows, columns, from, from_rows, from_columns, batch),
+                           g.min_m && from.at == g.a.at));
     return to;
   };
   if (copy_b) inner.b = copy(g.b, !narrow && g.b.row != 1, inner.k, inner.n, g.k, g.n);
@@ -84,7 +87,7 @@ inline void offer_realigned(const Gemm& given, const Target& target, Programs& p
   const std::int64_t alignment =
       std::min({g.a.alignment(target.alignment), g.b.alignment(target.alignment), g.c.alignment(target.alignment)});
   const bool as_wanted = !narrow || (g.a.column == 1 && g.b.row == 1 && g.k % unit == 0 && g.n % unit == 0);
-  if (given.min_m || (alignment >= 16 && as_wanted)) return;
+  if (alignment >= 16 && as_wanted) return;
   // Copies pay for themselves when each element is used many times, on tensor cores.
   const bool pays =
       (is_16_bit(g.a.type) || g.compute == Compute::tf32) && alignment <= 4 && std::min({g.m, g.n, g.k}) >= 256;

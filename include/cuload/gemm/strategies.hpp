@@ -1,17 +1,34 @@
 // The list of GEMM strategies, and a GEMM problem as tasks for the tuner.
 #pragma once
 
+#include "../program/tiled_kernel.hpp"
 #include "axpy.hpp"
 #include "cublaslt.hpp"
+#include "fold.hpp"
 #include "split_f32.hpp"
+#include "widen.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-inline Programs offer(const Gemm& gemm, const Target& target) {
+inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
   if (gemm.k == 0) return collect(gemm, target, {});
-  return collect(
-      gemm, target,
-      {offer_vendor, offer_dot, offer_axpy, offer_split_f32, offer_realigned, offer_split_k, offer_swapped});
+  return collect(gemm, target,
+                 {offer_vendor, offer_dot, offer_axpy, offer_split_f32, offer_realigned, offer_split_k,
+                  offer_swapped, offer_widened, offer_tiled<Gemm>});
+}
+
+/// Where a batch folds into one product, that product's candidates come first, and the rules take one of them.
+inline Programs offer(const Gemm& gemm, const Target& target) {
+  const std::optional<Gemm> single = gemm.k ? folded(gemm) : std::nullopt;
+  if (!single) return offer_unfolded(gemm, target);
+  Programs programs = offer_unfolded(*single, target);
+  programs.pop_back();  // the direct loop gains nothing by it
+  for (Program& program : programs) program.name.insert(0, "fold+");
+  for (Program& program : offer_unfolded(gemm, target)) {
+    program.preferred = false;
+    programs.push_back(std::move(program));
+  }
+  return programs;
 }
 
 /// One task; or for a range of m, one for each stretch that ends at a power of two, and at the top.

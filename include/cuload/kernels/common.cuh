@@ -16,6 +16,15 @@ using u16 = unsigned short;
 using u32 = unsigned;
 using i64 = long long;
 using u64 = unsigned long long;
+using i8 = signed char;
+
+/// Kernels only read these, through `get`.
+struct e4m3 {
+  u8 bits;
+};
+struct e5m2 {
+  u8 bits;
+};
 
 template <class A, class B>
 constexpr bool is_same = false;
@@ -34,7 +43,8 @@ struct Choose<false, A, B> {
 /// The type that arithmetic on a `T` is done in. Copies treat their elements as unsigned integers.
 template <class T>
 using Number = typename Choose<is_same<T, double> || is_same<T, int> || is_same<T, u32>, T,
-                               typename Choose<is_same<T, u8> || is_same<T, u16>, u32, float>::Type>::Type;
+                               typename Choose<is_same<T, u8> || is_same<T, u16>, u32,
+                                               typename Choose<is_same<T, i8>, int, float>::Type>::Type>::Type;
 
 template <class Index>
 using Unsigned = typename Choose<sizeof(Index) == 4, u32, u64>::Type;
@@ -157,6 +167,12 @@ CULOAD_DEVICE void store(void* to, const Raw<Bytes>& raw) {
     *static_cast<u8*>(to) = static_cast<u8>(raw.words[0]);
 }
 
+/// Moved to an f16's places, its bits are a number 256 times too small. Only NaN needs a case of its own.
+CULOAD_DEVICE float e4m3_to_float(u32 bits) {
+  return (bits & 0x7F) == 0x7F ? __uint_as_float(0x7FFFFFFF)
+                               : 256 * half_to_float((bits & 0x80) << 8 | (bits & 0x7F) << 7, false);
+}
+
 /// The `i`-th `T` of some bytes. `i` must be known to the compiler, or they would leave their registers.
 template <class T, int Bytes>
 CULOAD_DEVICE Number<T> get(const Raw<Bytes>& raw, int i) {
@@ -169,6 +185,12 @@ CULOAD_DEVICE Number<T> get(const Raw<Bytes>& raw, int i) {
     return __uint_as_float(word);
   else if constexpr (is_same<T, double>)
     return __hiloint2double(static_cast<int>(raw.words[2 * i + 1]), static_cast<int>(word));
+  else if constexpr (is_same<T, e4m3>)
+    return e4m3_to_float(word >> i % 4 * 8);
+  else if constexpr (is_same<T, e5m2>)
+    return half_to_float((word >> i % 4 * 8 & 0xFF) << 8, false);
+  else if constexpr (is_same<T, i8>)
+    return static_cast<i8>(word >> i % 4 * 8);
   else if constexpr (sizeof(T) == 4)
     return static_cast<T>(word);
   else

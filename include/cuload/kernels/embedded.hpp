@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "53fa0e9c345b4c511e334bba59a1b557";
+inline constexpr const char* kernel_files_digest = "436f2f9d6dcb53cf2dc2d9932f6669bb";
 
 inline constexpr KernelFile kernel_files[] = {
 {"axpy.cuh", R"cuda(
@@ -96,6 +96,15 @@ using u16 = unsigned short;
 using u32 = unsigned;
 using i64 = long long;
 using u64 = unsigned long long;
+using i8 = signed char;
+
+
+struct e4m3 {
+u8 bits;
+};
+struct e5m2 {
+u8 bits;
+};
 
 template <class A, class B>
 constexpr bool is_same = false;
@@ -114,7 +123,8 @@ using Type = B;
 
 template <class T>
 using Number = typename Choose<is_same<T, double> || is_same<T, int> || is_same<T, u32>, T,
-typename Choose<is_same<T, u8> || is_same<T, u16>, u32, float>::Type>::Type;
+typename Choose<is_same<T, u8> || is_same<T, u16>, u32,
+typename Choose<is_same<T, i8>, int, float>::Type>::Type>::Type;
 
 template <class Index>
 using Unsigned = typename Choose<sizeof(Index) == 4, u32, u64>::Type;
@@ -238,6 +248,12 @@ else
 }
 
 
+CULOAD_DEVICE float e4m3_to_float(u32 bits) {
+return (bits & 0x7F) == 0x7F ? __uint_as_float(0x7FFFFFFF)
+: 256 * half_to_float((bits & 0x80) << 8 | (bits & 0x7F) << 7, false);
+}
+
+
 template <class T, int Bytes>
 CULOAD_DEVICE Number<T> get(const Raw<Bytes>& raw, int i) {
 const u32 word = raw.words[i * sizeof(T) / 4];
@@ -249,6 +265,12 @@ else if constexpr (is_same<T, float>)
 return __uint_as_float(word);
 else if constexpr (is_same<T, double>)
 return __hiloint2double(static_cast<int>(raw.words[2 * i + 1]), static_cast<int>(word));
+else if constexpr (is_same<T, e4m3>)
+return e4m3_to_float(word >> i % 4 * 8);
+else if constexpr (is_same<T, e5m2>)
+return half_to_float((word >> i % 4 * 8 & 0xFF) << 8, false);
+else if constexpr (is_same<T, i8>)
+return static_cast<i8>(word >> i % 4 * 8);
 else if constexpr (sizeof(T) == 4)
 return static_cast<T>(word);
 else
@@ -587,7 +609,7 @@ return x;
 }
 
 
-template <class Output, bool Scaled, bool HasAddend, bool HasBias, Activation Kind>
+template <class Output, bool Scaled, bool HasAddend, bool HasBias, Activation Kind, bool HasScales = false>
 struct Epilogue {
 using Out = Output;
 using Math = Number<Out>;
@@ -597,6 +619,8 @@ static constexpr bool has_addend = HasAddend, has_bias = HasBias, is_scaled = Sc
 const Out* addend;
 const Out* bias;
 double alpha, beta;
+
+const float *first_scale, *second_scale;
 
 
 template <class Index>
@@ -619,6 +643,7 @@ CULOAD_DEVICE void finish(Math* sums, const Math* biases, Index at, bool exist =
 const auto addends = load_if<Count * sizeof(Out)>(HasAddend && exist, addend + at);
 FOR_UNROLLED(i, Count) {
 Math value = sums[i];
+if constexpr (HasScales) value *= *first_scale * *second_scale;
 if constexpr (Scaled) value *= static_cast<Math>(alpha);
 if constexpr (HasAddend) value += static_cast<Math>(beta) * get<Out>(addends, i);
 if constexpr (HasBias) value += biases[i];
@@ -953,6 +978,37 @@ Divisor<Index> tiles_down, tiles_across;
 Divisor<Index> lanes;
 };
 
+constexpr int tiled_side = 128, tiled_axes = 4;
+
+
+
+template <class Index>
+struct TiledPlace {
+Index first, other, coordinate[3];
+};
+
+template <class Index>
+struct TiledAxis {
+Divisor<Index> size;
+TiledPlace<Index> step;
+};
+
+template <class Index>
+struct TiledSizes {
+Index m, n, k, is_ranged;
+Divisor<Index> row_tiles, column_tiles;
+Index first_batch, second_batch, out_batch, bias_batch, second_column, out_column;
+
+Index first_in_vectors, second_in_vectors, out_in_pairs;
+
+TiledAxis<Index> rows[tiled_axes], depth[tiled_axes];
+TiledPlace<Index> start;
+
+Index limit[3];
+Divisor<Index> spacing[3];
+Index stride[3];
+};
+
 constexpr int max_loop_bounds = 4, max_loop_axes = 8;
 
 
@@ -988,6 +1044,8 @@ template <class Index>
 struct HalvesSizes {
 Index rows, k, low_part;
 MatrixStrides<Index> in, out;
+
+Index notes_at;
 };
 
 template <class Index>
@@ -998,6 +1056,8 @@ MatrixStrides<Index> in, c;
 
 Index row_scales, column_scales, columns_at;
 Index bias_per_row;
+
+Index row_notes_at, column_notes_at, k, a_step, b_step;
 };
 
 }}}}
@@ -1107,6 +1167,16 @@ namespace cuload { namespace kernels {
 
 
 
+constexpr float faint_below = 0.125F, sum_for_each_faint = 2048;
+
+
+struct alignas(16) RowNote {
+const float* row;
+u32 faint_count;
+};
+
+
+
 template <bool AlongK, int Vector, class Finish, class Known>
 __global__ void __launch_bounds__(AlongK ? 256 : 512)
 split_into_halves(half* out, const float* in, float* scales, const Finish, i64,
@@ -1115,9 +1185,9 @@ using Index = typename Known::Index;
 constexpr int threads = AlongK ? 256 : 512, block_rows = AlongK ? 1 : 16, own_rows = AlongK ? 1 : Vector;
 constexpr int row_lanes = block_rows / own_rows, k_step = AlongK ? Vector : 1,
 k_turn = threads / row_lanes * k_step;
-__shared__ u32 largest[block_rows];
+__shared__ u32 largest[block_rows], faint_counts[block_rows];
 const HalvesSizes<Index> s = Known::sizes(given);
-if (threadIdx.x < block_rows) largest[threadIdx.x] = 0;
+if (threadIdx.x < block_rows) largest[threadIdx.x] = faint_counts[threadIdx.x] = 0;
 __syncthreads();
 begin<threads>();
 const int own = threadIdx.x % row_lanes * own_rows, first = threadIdx.x / row_lanes * k_step;
@@ -1148,6 +1218,7 @@ if (first == 0 && end) scales[batch * s.rows + row + e] = __uint_as_float(expone
 }
 
 constexpr int loads = 4;
+u32 faint[own_rows] = {};
 for (int start = first; start < end; start += loads * k_turn) {
 Raw<4 * Vector> raw[loads];
 FOR_UNROLLED(u, loads)
@@ -1158,6 +1229,7 @@ float high[Vector], low[Vector];
 FOR_UNROLLED(e, Vector) {
 high[e] = get<float>(raw[u], e) * up[e % own_rows];
 low[e] = high[e] - half(high[e]);
+faint[e % own_rows] += get<float>(raw[u], e) != 0 && fabsf(high[e]) < faint_below;
 }
 if (k >= s.k) continue;
 FOR_UNROLLED(part, 3) {
@@ -1167,7 +1239,31 @@ write<Vector>(out + (part * s.k + k) * s.out.column, chosen);
 }
 }
 }
+FOR_UNROLLED(e, own_rows)
+if (faint[e]) atomicAdd(faint_counts + own + e, faint[e]);
+__syncthreads();
+RowNote* notes = reinterpret_cast<RowNote*>(scales + s.notes_at);
+FOR_UNROLLED(e, own_rows)
+if (first == 0 && end) notes[batch * s.rows + row + e] = {in + e * s.in.row, faint_counts[own + e]};
 }
+
+
+template <class Index>
+CULOAD_DEVICE float sum_again(float value, const float* a, const float* b, const UnscaleSizes<Index>& s) {
+const int lane = threadIdx.x % 32;
+for (u32 waiting = __ballot_sync(~0U, a != nullptr); waiting; waiting &= waiting - 1) {
+const int owner = __ffs(waiting) - 1;
+const auto* row = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(a), owner));
+const auto* column = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(b), owner));
+float sum = 0;
+#pragma unroll 4
+for (i64 k = lane; k < s.k; k += 32) sum += row[k * s.a_step] * column[k * s.b_step];
+FOR_UNROLLED(i, 5) sum += __shfl_xor_sync(~0U, sum, 1 << i);
+if (lane == owner) value = sum;
+}
+return value;
+}
+
 
 
 template <int Vector, class Finish, class Known>
@@ -1179,18 +1275,286 @@ const UnscaleSizes<Index> s = Known::sizes(given);
 begin<256>();
 const Division<Index> place = divide(static_cast<Unsigned<Index>>(blockIdx.x) * 256 + threadIdx.x, s.pieces);
 const Index m = place.quotient, n = place.remainder * Vector, batch = blockIdx.z;
-if (m >= s.m) return;
+const bool exists = m < s.m;
 const Index at = batch * s.c.batch + m * s.c.row + n;
-float values[Vector];
-read<Vector>(values, product + batch * s.in.batch + m * s.in.row + n);
-const float row_scale = scales[batch * s.row_scales + m];
+const Index row = batch * s.row_scales + m, column = batch * s.column_scales + n;
+float products[Vector] = {}, values[Vector] = {};
+bool in_doubt = false;
+if (exists) {
+read<Vector>(products, product + batch * s.in.batch + m * s.in.row + n);
 FOR_UNROLLED(e, Vector) {
 
-const double scale = static_cast<double>(row_scale) * scales[s.columns_at + batch * s.column_scales + n + e];
-values[e] = epilogue.finish_one(static_cast<float>(values[e] * scale),
-epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
+const double scale = static_cast<double>(scales[row]) * scales[s.columns_at + column + e];
+values[e] = static_cast<float>(products[e] * scale);
+in_doubt |= fabsf(products[e]) < sum_for_each_faint * 2 * s.k;
 }
+}
+if (__ballot_sync(~0U, in_doubt)) {
+FOR_UNROLLED(e, Vector) {
+RowNote a = {}, b = {};
+if (in_doubt) {
+a = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row];
+b = reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e];
+}
+const bool spoilt = fabsf(products[e]) < sum_for_each_faint * (a.faint_count + b.faint_count);
+values[e] = sum_again(values[e], spoilt ? a.row : nullptr, b.row, s);
+}
+}
+if (!exists) return;
+FOR_UNROLLED(e, Vector)
+values[e] = epilogue.finish_one(values[e], epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
 write<Vector>(out + at, values);
+}
+
+}}
+)cuda"},
+{"tiled.cuh", R"cuda(
+
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+
+enum class Source { matrix, image, spaced_image };
+
+
+
+template <class In, bool OnTensorCores, bool AlongK>
+struct Stage {
+
+using Factor = typename Choose<is_same<In, bfloat16>, bfloat16, half>::Type;
+
+using Cell = typename Choose<OnTensorCores, u32, Number<In>>::Type;
+static constexpr int piece_cells = 16 / sizeof(Cell), cells = 4 * piece_cells;
+static constexpr int piece = OnTensorCores ? 8 : piece_cells, depth = 4 * piece, lanes = tiled_side / piece;
+
+static constexpr int row_step = AlongK ? cells + piece_cells : 1, cell_step = AlongK ? 1 : tiled_side + 8;
+static constexpr int size = tiled_side * (cells + piece_cells);
+
+Raw<piece * sizeof(In)> pieces[2];
+
+static CULOAD_DEVICE int row_of(int p) { return AlongK ? threadIdx.x / 4 + 64 * p : threadIdx.x % lanes * piece; }
+static CULOAD_DEVICE int k_of(int p) { return AlongK ? threadIdx.x % 4 * piece : threadIdx.x / lanes * 2 + p; }
+
+static CULOAD_DEVICE bool is_aligned(const In* base) {
+return reinterpret_cast<u64>(base) % (piece * sizeof(In)) == 0;
+}
+
+
+template <class Index, class Locate>
+CULOAD_DEVICE void fetch(const In* base, bool in_vectors, Locate locate) {
+Index at;
+if (in_vectors) {
+FOR_UNROLLED(p, 2) {
+const bool exists = locate(row_of(p), k_of(p), at);
+pieces[p] = load_if<piece * sizeof(In)>(exists, base + at);
+}
+return;
+}
+Raw<sizeof(In)> elements[2][piece];
+FOR_UNROLLED(p, 2) {
+FOR_UNROLLED(e, piece) {
+const bool exists = locate(row_of(p) + (AlongK ? 0 : e), k_of(p) + (AlongK ? e : 0), at);
+elements[p][e] = load_if<sizeof(In)>(exists, base + at);
+}
+}
+FOR_UNROLLED(p, 2) {
+pieces[p] = {};
+FOR_UNROLLED(e, piece) {
+FOR_UNROLLED(w, (int{sizeof(In)} + 3) / 4)
+pieces[p].words[e * sizeof(In) / 4 + w] |= elements[p][e].words[w] << (e * sizeof(In) % 4 * 8);
+}
+}
+}
+
+
+CULOAD_DEVICE u32 pair(int p, int i, int q, int j) const {
+if constexpr (sizeof(In) == 1)
+return pack_halves(get<In>(pieces[p], i), get<In>(pieces[q], j));
+else if constexpr (AlongK)
+return pieces[p].words[i / 2];
+else
+return get<u16>(pieces[p], i) | get<u16>(pieces[q], j) << 16;
+}
+
+CULOAD_DEVICE void put(Cell* tile) const {
+FOR_UNROLLED(p, 2) {
+Cell values[piece_cells];
+FOR_UNROLLED(c, piece_cells) {
+if constexpr (!OnTensorCores)
+values[c] = get<In>(pieces[p], c);
+else
+values[c] = AlongK ? pair(p, 2 * c, p, 2 * c + 1) : pair(0, 4 * p + c, 1, 4 * p + c);
+}
+const int row = row_of(p) + (OnTensorCores && !AlongK ? 4 * p : 0), cell = k_of(p) / (OnTensorCores ? 2 : 1);
+write<piece_cells>(tile + row * row_step + cell * cell_step, values);
+}
+}
+
+static CULOAD_DEVICE Cell at(const Cell* tile, int row, int cell) {
+return tile[row * row_step + cell * cell_step];
+}
+};
+
+
+template <Source Kind, class Index>
+CULOAD_DEVICE TiledPlace<Index> tiled_place(Index index, const TiledAxis<Index>* axes, TiledPlace<Index> at) {
+if constexpr (Kind == Source::matrix) {
+return {index * axes[0].step.first, index * axes[0].step.other, {}};
+} else {
+FOR_UNROLLED(a, tiled_axes) {
+const Division<Index> split = divide(index, axes[a].size);
+at.first += split.remainder * axes[a].step.first;
+at.other += split.remainder * axes[a].step.other;
+FOR_UNROLLED(d, 3) at.coordinate[d] += split.remainder * axes[a].step.coordinate[d];
+index = split.quotient;
+}
+return at;
+}
+}
+
+
+
+template <bool OnTensorCores, class Left, class Right, class Math>
+CULOAD_DEVICE void multiply_tiles(Math (&sums)[4][4][4], const typename Left::Cell* left,
+const typename Right::Cell* right, int top, int start) {
+const int g = threadIdx.x % 32 / 4, t = threadIdx.x % 4;
+if constexpr (OnTensorCores) {
+FOR_UNROLLED(part, 2) {
+u32 b[4][2];
+FOR_UNROLLED(j, 4)
+FOR_UNROLLED(w, 2) b[j][w] = Right::at(right, start + 8 * j + g, 8 * part + 4 * w + t);
+FOR_UNROLLED(i, 4) {
+Raw<16> a;
+FOR_UNROLLED(w, 4) a.words[w] = Left::at(left, top + 16 * i + w % 2 * 8 + g, 8 * part + w / 2 * 4 + t);
+FOR_UNROLLED(j, 4) mma<typename Left::Factor>(sums[i][j], a, b[j]);
+}
+}
+} else {
+#pragma unroll 2
+for (int k = 0; k < Left::cells; ++k) {
+Math b[8];
+FOR_UNROLLED(j, 8) b[j] = Right::at(right, start + j / 2 * 8 + 2 * t + j % 2, k);
+FOR_UNROLLED(i, 8) {
+const Math a = Left::at(left, top + 8 * i + g, k);
+FOR_UNROLLED(j, 8) sums[i / 2][j / 2][i % 2 * 2 + j % 2] += a * b[j];
+}
+}
+}
+}
+
+
+template <class First, class Second, bool OnTensorCores, bool FirstAlongK, bool SecondAlongK, Source Kind,
+class Finish, class Known>
+__global__ void __launch_bounds__(256, Kind == Source::matrix && sizeof(First) + sizeof(typename Known::Index) <= 8
+? 2
+: 1)
+tiled(typename Finish::Out* out, const First* first, const Second* second, const Finish epilogue, i64 rows,
+const TiledSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Place = TiledPlace<Index>;
+using Math = typename Finish::Math;
+using Left = Stage<First, OnTensorCores, FirstAlongK>;
+using Right = Stage<Second, OnTensorCores, SecondAlongK>;
+constexpr int depth = Left::depth;
+
+
+constexpr bool has_tables = Kind != Source::matrix;
+constexpr int gap = sizeof(Index) == 4;
+__shared__ __align__(16) typename Left::Cell tiles[2][2][Left::size];
+__shared__ Place row_table[has_tables ? tiled_side + gap * tiled_side / 8 : 1],
+k_table[2][has_tables ? depth : 1];
+
+const TiledSizes<Index> s = Known::sizes(given);
+const Division<Index> across = divide(blockIdx.x, s.column_tiles), down = divide(across.quotient, s.row_tiles);
+const Index m = s.is_ranged ? static_cast<Index>(rows) : s.m, batch = down.quotient;
+const Index first_row = down.remainder * tiled_side, first_column = across.remainder * tiled_side;
+const int thread = threadIdx.x;
+begin<256>();
+if (first_row >= m) return;
+first += batch * s.first_batch;
+second += batch * s.second_batch;
+
+const auto list_step = [&](Index k, int table) {
+if (has_tables && thread < depth) k_table[table][thread] = tiled_place<Kind>(k + thread, s.depth, Place{});
+};
+const auto row_place = [&](int row) {
+return has_tables ? row_table[row + gap * row / 8] : tiled_place<Kind>(first_row + row, s.rows, s.start);
+};
+if constexpr (has_tables) {
+if (thread < tiled_side)
+row_table[thread + gap * thread / 8] = tiled_place<Kind>(first_row + thread, s.rows, s.start);
+list_step(0, 0);
+__syncthreads();
+}
+
+const bool first_in_vectors = s.first_in_vectors && Left::is_aligned(first);
+const bool second_in_vectors = s.second_in_vectors && Right::is_aligned(second);
+const int top = thread / 128 * 64, start = thread / 32 % 4 * 32;
+Math sums[4][4][4] = {};
+Left left;
+Right right;
+int side = 0;
+#pragma unroll 1
+for (Index next = 0; next < s.k + depth; next += depth, side ^= 1) {
+const auto k_place = [&](int k) {
+return has_tables ? k_table[side][k] : tiled_place<Kind>(next + k, s.depth, Place{});
+};
+if (next < s.k) {
+left.template fetch<Index>(first, first_in_vectors, [&](int row, int k, Index& at) {
+const Place r = row_place(row), step = k_place(k);
+bool exists = first_row + row < m && next + k < s.k;
+at = r.first + step.first;
+FOR_UNROLLED(d, has_tables ? 3 : 0) {
+Index coordinate = r.coordinate[d] + step.coordinate[d];
+if constexpr (Kind == Source::spaced_image) {
+const Division<Index> split = divide(coordinate < 0 ? 0 : coordinate, s.spacing[d]);
+exists &= coordinate >= 0 && split.remainder == 0;
+coordinate = split.quotient;
+at += coordinate * s.stride[d];
+}
+exists &= is_below(coordinate, s.limit[d]);
+}
+return exists;
+});
+right.template fetch<Index>(second, second_in_vectors, [&](int column, int k, Index& at) {
+at = (first_column + column) * s.second_column + k_place(k).other;
+return first_column + column < s.n && next + k < s.k;
+});
+list_step(next + depth, side ^ 1);
+}
+if (next > 0)
+multiply_tiles<OnTensorCores, Left, Right>(sums, tiles[side ^ 1][0], tiles[side ^ 1][1], top, start);
+if (next >= s.k) break;
+left.put(tiles[side][0]);
+right.put(tiles[side][1]);
+__syncthreads();
+}
+
+const auto column_of = [&](int j) { return first_column + start + j / 2 * 8 + thread % 4 * 2 + j % 2; };
+const bool in_pairs = s.out_in_pairs && reinterpret_cast<u64>(out) % (2 * sizeof *out) == 0;
+Math biases[8];
+FOR_UNROLLED(j, 8) biases[j] = column_of(j) < s.n ? epilogue.bias_at(batch * s.bias_batch + column_of(j)) : 0;
+FOR_UNROLLED(i, 8) {
+const int row = top + 8 * i + thread % 32 / 4;
+if (first_row + row >= m) break;
+const Index at = batch * s.out_batch + row_place(row).other;
+Math values[8];
+FOR_UNROLLED(j, 8)
+values[j] = epilogue.finish_one(sums[i / 2][j / 2][i % 2 * 2 + j % 2], biases[j],
+at + column_of(j) * s.out_column, column_of(j) < s.n);
+if (in_pairs) {
+FOR_UNROLLED(j, 4)
+if (column_of(2 * j) < s.n) write<2>(out + at + column_of(2 * j), values + 2 * j);
+} else {
+FOR_UNROLLED(j, 8)
+if (column_of(j) < s.n) write<1>(out + at + column_of(j) * s.out_column, values + j);
+}
+}
 }
 
 }}

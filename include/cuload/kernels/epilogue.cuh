@@ -1,4 +1,4 @@
-// What follows every product: out = activation(alpha * sum + beta * addend + bias).
+// What follows every product: out = activation(alpha * scales * sum + beta * addend + bias).
 #pragma once
 
 #include "common.cuh"
@@ -25,7 +25,7 @@ CULOAD_DEVICE Math activate(Math x) {
 }
 
 /// A kernel takes one by value. Its fields are those of the host's `EpilogueArguments`.
-template <class Output, bool Scaled, bool HasAddend, bool HasBias, Activation Kind>
+template <class Output, bool Scaled, bool HasAddend, bool HasBias, Activation Kind, bool HasScales = false>
 struct Epilogue {
   using Out = Output;
   using Math = Number<Out>;
@@ -35,6 +35,8 @@ struct Epilogue {
   const Out* addend;
   const Out* bias;
   double alpha, beta;
+  /// One number each, for fp8 inputs.
+  const float *first_scale, *second_scale;
 
   /// Without a bias this is -0, the one number that changes no sum, so the compiler drops the addition.
   template <class Index>
@@ -57,6 +59,7 @@ struct Epilogue {
     const auto addends = load_if<Count * sizeof(Out)>(HasAddend && exist, addend + at);
     FOR_UNROLLED(i, Count) {
       Math value = sums[i];
+      if constexpr (HasScales) value *= *first_scale * *second_scale;
       if constexpr (Scaled) value *= static_cast<Math>(alpha);
       if constexpr (HasAddend) value += static_cast<Math>(beta) * get<Out>(addends, i);
       if constexpr (HasBias) value += biases[i];

@@ -55,6 +55,37 @@ struct TiledConvSizes {
   Divisor<Index> lanes;
 };
 
+constexpr int tiled_side = 128, tiled_axes = 4;
+
+/// Where a row or a step of k is: its offset in the first operand, its offset in the output (for a row) or in the
+/// second operand (for k), and its share of an image's three coordinates.
+template <class Index>
+struct TiledPlace {
+  Index first, other, coordinate[3];
+};
+
+template <class Index>
+struct TiledAxis {
+  Divisor<Index> size;
+  TiledPlace<Index> step;
+};
+
+template <class Index>
+struct TiledSizes {
+  Index m, n, k, is_ranged;
+  Divisor<Index> row_tiles, column_tiles;
+  Index first_batch, second_batch, out_batch, bias_batch, second_column, out_column;
+  /// Whether the strides allow it. The kernel checks the pointers.
+  Index first_in_vectors, second_in_vectors, out_in_pairs;
+  /// Innermost first. A matrix has one of each.
+  TiledAxis<Index> rows[tiled_axes], depth[tiled_axes];
+  TiledPlace<Index> start;
+  /// For each coordinate: the image's size, the distance between its elements, and its stride in memory.
+  Index limit[3];
+  Divisor<Index> spacing[3];
+  Index stride[3];
+};
+
 constexpr int max_loop_bounds = 4, max_loop_axes = 8;
 
 /// A place in a loop nest, or the step from one to the next.
@@ -90,6 +121,8 @@ template <class Index>
 struct HalvesSizes {
   Index rows, k, low_part;
   MatrixStrides<Index> in, out;
+  /// How many floats after the first scale the first note is.
+  Index notes_at;
 };
 
 template <class Index>
@@ -100,6 +133,8 @@ struct UnscaleSizes {
   /// How far the scales of one batch are from the next, and the columns' from the rows'.
   Index row_scales, column_scales, columns_at;
   Index bias_per_row;
+  /// For a sum that is done again: where the notes of both operands are, and their steps along k.
+  Index row_notes_at, column_notes_at, k, a_step, b_step;
 };
 
 }}}}  // namespace cuload::v1::detail::sizes

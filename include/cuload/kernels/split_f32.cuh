@@ -5,6 +5,16 @@
 
 namespace cuload { namespace kernels {
 
+/// Scaled, a row's largest number is just below 2^15. One below 2^-3 is faint: its low half is subnormal, so it is
+/// off by up to 2^-25, and its product by up to 2^-10. That is 2^-21 of a sum of this size.
+constexpr float faint_below = 0.125F, sum_for_each_faint = 2048;
+
+/// What it takes to tell whether a row's faint numbers matter, and to do without its halves if they do.
+struct alignas(16) RowNote {
+  const float* row;
+  u32 faint_count;
+};
+
 /// Writes each row three times along k, as its high or its low f16 half, scaled by a power of two. A block finds
 /// the largest number of each of its rows, and then reads them again, mostly from the cache.
 template <bool AlongK, int Vector, class Finish, class Known>
@@ -15,9 +25,9 @@ __global__ void __launch_bounds__(AlongK ? 256 : 512)
   constexpr int threads = AlongK ? 256 : 512, block_rows = AlongK ? 1 : 16, own_rows = AlongK ? 1 : Vector;
   constexpr int row_lanes = block_rows / own_rows, k_step = AlongK ? Vector : 1,
                 k_turn = threads / row_lanes * k_step;
-  __shared__ u32 largest[block_rows];
+  __shared__ u32 largest[block_rows], faint_counts[block_rows];
   const HalvesSizes<Index> s = Known::sizes(given);
-  if (threadIdx.x < block_rows) largest[threadIdx.x] = 0;
+  if (threadIdx.x < block_rows) largest[threadIdx.x] = faint_counts[threadIdx.x] = 0;
   __syncthreads();
   begin<threads>();
   const int own = threadIdx.x % row_lanes * own_rows, first = threadIdx.x / row_lanes * k_step;
@@ -48,6 +58,7 @@ __global__ void __launch_bounds__(AlongK ? 256 : 512)
   }
 
   constexpr int loads = 4;
+  u32 faint[own_rows] = {};
   for (int start = first; start < end; start += loads * k_turn) {
     Raw<4 * Vector> raw[loads];
     FOR_UNROLLED(u, loads)
@@ -58,6 +69,7 @@ __global__ void __launch_bounds__(AlongK ? 256 : 512)
       FOR_UNROLLED(e, Vector) {
         high[e] = get<float>(raw[u], e) * up[e % own_rows];
         low[e] = high[e] - half(high[e]);
+        faint[e % own_rows] += get<float>(raw[u], e) != 0 && fabsf(high[e]) < faint_below;
       }
       if (k >= s.k) continue;
       FOR_UNROLLED(part, 3) {
@@ -67,9 +79,33 @@ __global__ void __launch_bounds__(AlongK ? 256 : 512)
       }
     }
   }
+  FOR_UNROLLED(e, own_rows)
+    if (faint[e]) atomicAdd(faint_counts + own + e, faint[e]);
+  __syncthreads();
+  RowNote* notes = reinterpret_cast<RowNote*>(scales + s.notes_at);
+  FOR_UNROLLED(e, own_rows)
+    if (first == 0 && end) notes[batch * s.rows + row + e] = {in + e * s.in.row, faint_counts[own + e]};
 }
 
-/// Multiplies the product by the scales of its rows and columns, and applies the epilogue.
+/// The whole warp works out a plain f32 sum for each of its threads that has an `a`. The others keep `value`.
+template <class Index>
+CULOAD_DEVICE float sum_again(float value, const float* a, const float* b, const UnscaleSizes<Index>& s) {
+  const int lane = threadIdx.x % 32;
+  for (u32 waiting = __ballot_sync(~0U, a != nullptr); waiting; waiting &= waiting - 1) {
+    const int owner = __ffs(waiting) - 1;
+    const auto* row = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(a), owner));
+    const auto* column = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(b), owner));
+    float sum = 0;
+#pragma unroll 4
+    for (i64 k = lane; k < s.k; k += 32) sum += row[k * s.a_step] * column[k * s.b_step];
+    FOR_UNROLLED(i, 5) sum += __shfl_xor_sync(~0U, sum, 1 << i);
+    if (lane == owner) value = sum;
+  }
+  return value;
+}
+
+/// Multiplies the product by the scales of its rows and columns, and applies the epilogue. A sum that is so small
+/// that faint numbers could have spoilt it is done again from the inputs, which ordinary data hardly ever needs.
 template <int Vector, class Finish, class Known>
 __global__ void __launch_bounds__(256, 1)
     unscale(float* out, const float* product, const float* scales, const Finish epilogue, i64,
@@ -79,17 +115,34 @@ __global__ void __launch_bounds__(256, 1)
   begin<256>();
   const Division<Index> place = divide(static_cast<Unsigned<Index>>(blockIdx.x) * 256 + threadIdx.x, s.pieces);
   const Index m = place.quotient, n = place.remainder * Vector, batch = blockIdx.z;
-  if (m >= s.m) return;
+  const bool exists = m < s.m;
   const Index at = batch * s.c.batch + m * s.c.row + n;
-  float values[Vector];
-  read<Vector>(values, product + batch * s.in.batch + m * s.in.row + n);
-  const float row_scale = scales[batch * s.row_scales + m];
-  FOR_UNROLLED(e, Vector) {
-    // In double, because the two scales together can leave f32's range where the result does not.
-    const double scale = static_cast<double>(row_scale) * scales[s.columns_at + batch * s.column_scales + n + e];
-    values[e] = epilogue.finish_one(static_cast<float>(values[e] * scale),
-                                    epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
+  const Index row = batch * s.row_scales + m, column = batch * s.column_scales + n;
+  float products[Vector] = {}, values[Vector] = {};
+  bool in_doubt = false;
+  if (exists) {
+    read<Vector>(products, product + batch * s.in.batch + m * s.in.row + n);
+    FOR_UNROLLED(e, Vector) {
+      // In double, because the two scales together can leave f32's range where the result does not.
+      const double scale = static_cast<double>(scales[row]) * scales[s.columns_at + column + e];
+      values[e] = static_cast<float>(products[e] * scale);
+      in_doubt |= fabsf(products[e]) < sum_for_each_faint * 2 * s.k;
+    }
   }
+  if (__ballot_sync(~0U, in_doubt)) {
+    FOR_UNROLLED(e, Vector) {
+      RowNote a = {}, b = {};
+      if (in_doubt) {
+        a = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row];
+        b = reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e];
+      }
+      const bool spoilt = fabsf(products[e]) < sum_for_each_faint * (a.faint_count + b.faint_count);
+      values[e] = sum_again(values[e], spoilt ? a.row : nullptr, b.row, s);
+    }
+  }
+  if (!exists) return;
+  FOR_UNROLLED(e, Vector)
+    values[e] = epilogue.finish_one(values[e], epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
   write<Vector>(out + at, values);
 }
 

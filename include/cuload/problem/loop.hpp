@@ -109,6 +109,13 @@ inline Loop copy_matrix(const Matrix& to, std::int64_t rows, std::int64_t column
           {{0, from_rows, from.row}, {0, from_columns, from.column}}};
 }
 
+/// Has a `copy_matrix` end at each run's own m, if `ranged`.
+inline Loop over_range(Loop copy, bool ranged) {
+  if (ranged) std::swap(copy.axes[0], copy.axes[1]);
+  copy.ranged = ranged;
+  return copy;
+}
+
 /// Writes a GEMM's output from a finished product.
 inline Loop gemm_epilogue(const Gemm& g, const Matrix& product, const Epilogue& epilogue) {
   Loop loop = {g.c.at,

@@ -50,7 +50,7 @@ std::string instance(const char* name, const Arguments&... arguments) {
 
 inline std::string epilogue_type(const char* out, const Epilogue& e) {
   return instance("Epilogue", out, e.alpha != 1, static_cast<bool>(e.addend), static_cast<bool>(e.bias),
-                  cat("Activation(", static_cast<int>(e.activation), ")"));
+                  cat("Activation(", static_cast<int>(e.activation), ")"), static_cast<bool>(e.first_scale));
 }
 
 /// `kernel` is an `instance` without the last two arguments, which are the epilogue and the shape. `span` bounds

@@ -38,6 +38,7 @@ inline KernelSource source_of(const KernelCall& call, bool fixes_sizes) {
 struct EpilogueArguments {
   const void *addend, *bias;
   double alpha, beta;
+  const void *first_scale, *second_scale;
 };
 
 /// The arguments of one kernel for one run, as cuLaunchKernel takes them.
@@ -61,8 +62,12 @@ class KernelArguments {
   auto with(const Pointers& pointers, Use use) {
     void *out = pointers.at(out_), *first = pointers.at(first_), *second = pointers.at(second_);
     void* scales[] = {pointers.at(epilogue_.first_scale), pointers.at(epilogue_.second_scale)};
-    EpilogueArguments epilogue = {pointers.at(epilogue_.addend), pointers.at(epilogue_.bias), epilogue_.alpha,
-                                  epilogue_.beta};
+    EpilogueArguments epilogue = {pointers.at(epilogue_.addend),
+                                  pointers.at(epilogue_.bias),
+                                  epilogue_.alpha,
+                                  epilogue_.beta,
+                                  scales[0],
+                                  scales[1]};
     std::int64_t rows = pointers.rows;
     void* arguments[] = {&out,      &first, &second,
                          &epilogue, &rows,  is_ptx_ ? static_cast<void*>(scales) : sizes_.data()};

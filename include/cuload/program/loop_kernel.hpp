@@ -138,10 +138,9 @@ class LoopKernel {
 inline std::optional<KernelCall> kernel_of(const Step& step, const Target& target) {
   const Loop* loop = std::get_if<Loop>(&step.work);
   if (!loop) return step.kernel;
-  // Only the PTX writer covers whole products and 8-bit arithmetic.
-  const bool needs_ptx = !target.has_nvrtc || loop->factor || loop->epilogue.first_scale || loop->sums.size() > 1 ||
-                         loop->axes.size() > sizes::max_loop_axes + 1 ||
-                         (!loop->is_copy() && size_of(loop->in_type) == 1);
+  // Only the PTX writer covers whole products.
+  const bool needs_ptx =
+      !target.has_nvrtc || loop->factor || loop->sums.size() > 1 || loop->axes.size() > sizes::max_loop_axes + 1;
   return needs_ptx ? loop_ptx(*loop) : LoopKernel(*loop, target).call();
 }
 

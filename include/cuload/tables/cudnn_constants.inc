@@ -92,6 +92,7 @@ CULOAD_CONSTANT(AttributeType, type_behavior_note, 19, CUDNN_TYPE_BEHAVIOR_NOTE)
 
 CULOAD_CONSTANT(Attribute, attr_pointwise_mode, 0, CUDNN_ATTR_POINTWISE_MODE)
 CULOAD_CONSTANT(Attribute, attr_pointwise_math_prec, 1, CUDNN_ATTR_POINTWISE_MATH_PREC)
+CULOAD_CONSTANT(Attribute, attr_pointwise_nan_propagation, 2, CUDNN_ATTR_POINTWISE_NAN_PROPAGATION)
 CULOAD_CONSTANT(Attribute, attr_pointwise_relu_lower_clip, 3, CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP)
 CULOAD_CONSTANT(Attribute, attr_pointwise_relu_upper_clip, 4, CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP)
 CULOAD_CONSTANT(Attribute, attr_convolution_comp_type, 100, CUDNN_ATTR_CONVOLUTION_COMP_TYPE)
