@@ -84,6 +84,21 @@ TEST_CASE("gpu: a run with less aligned pointers than planned is tiled") {
   CHECK(contains(plan.describe(), "less aligned pointers: "));
 }
 
+TEST_CASE("a large product with less aligned pointers than planned prefers the tiled kernel") {
+  const auto prefers_tiled = [](std::int64_t side, std::int64_t alignment) {
+    const Layout square = Layout::packed(Type::f16, {side, side});
+    Target target = test::typical_target();
+    target.any_size = true;
+    target.alignment = alignment;
+    const Programs programs = offer(validate(GemmProblem{square, square, square}).value(), target);
+    return std::any_of(programs.begin(), programs.end(),
+                       [](const Program& p) { return p.name == "tiled" && p.preferred; });
+  };
+  CHECK(prefers_tiled(2048, 1));
+  CHECK_FALSE(prefers_tiled(2048, 16));
+  CHECK_FALSE(prefers_tiled(256, 1));
+}
+
 TEST_CASE("gpu: fp8 products reach cuBLASLt by way of a copy") {
   NEEDS_OWN_KERNELS();
   GemmProblem problem = fp8_product(Type::f8_e4m3, Type::bf16, false);

@@ -10,11 +10,20 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// A run with less aligned pointers than planned is planned for no alignment at all, where cuBLASLt loads single
+/// elements of every operand. The tiled kernel looks at each pointer, and so does better once it fills the GPU.
+inline void offer_tiled_gemm(const Gemm& g, const Target& target, Programs& programs) {
+  offer_tiled(g, target, programs);
+  if (!target.has_nvrtc || !target.any_size || target.alignment > 1 || !has_mma(target, g.a.type)) return;
+  programs.back().preferred = std::min(g.m, g.n) >= sizes::tiled_side &&
+                              2 * programs.back().steps[0].kernel->grid[0] >= target.multiprocessors;
+}
+
 inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
   if (gemm.k == 0) return collect(gemm, target, {});
   return collect(gemm, target,
                  {offer_vendor, offer_dot, offer_axpy, offer_split_f32, offer_realigned, offer_split_k,
-                  offer_swapped, offer_widened, offer_tiled<Gemm>});
+                  offer_swapped, offer_widened, offer_tiled_gemm});
 }
 
 /// Where a batch folds into one product, that product's candidates come first, and the rules take one of them.

@@ -96,8 +96,8 @@ CULOAD_DEVICE float sum_again(float value, const float* a, const float* b, const
     const auto* row = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(a), owner));
     const auto* column = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(b), owner));
     float sum = 0;
-#pragma unroll 4
-    for (i64 k = lane; k < s.k; k += 32) sum += row[k * s.a_step] * column[k * s.b_step];
+#pragma unroll 2
+    for (Index k = lane; k < s.k; k += 32) sum += row[k * s.a_step] * column[k * s.b_step];
     FOR_UNROLLED(i, 5) sum += __shfl_xor_sync(~0U, sum, 1 << i);
     if (lane == owner) value = sum;
   }
@@ -107,7 +107,7 @@ CULOAD_DEVICE float sum_again(float value, const float* a, const float* b, const
 /// Multiplies the product by the scales of its rows and columns, and applies the epilogue. A sum that is so small
 /// that faint numbers could have spoilt it is done again from the inputs, which ordinary data hardly ever needs.
 template <int Vector, class Finish, class Known>
-__global__ void __launch_bounds__(256, 1)
+__global__ void __launch_bounds__(256)
     unscale(float* out, const float* product, const float* scales, const Finish epilogue, i64,
             const UnscaleSizes<typename Known::Index> given) {
   using Index = typename Known::Index;
@@ -118,32 +118,45 @@ __global__ void __launch_bounds__(256, 1)
   const bool exists = m < s.m;
   const Index at = batch * s.c.batch + m * s.c.row + n;
   const Index row = batch * s.row_scales + m, column = batch * s.column_scales + n;
-  float products[Vector] = {}, values[Vector] = {};
+  product += batch * s.in.batch + m * s.in.row + n;
+  const auto unscaled = [&](float sum, int e) {
+    // In double, because the two scales together can leave f32's range where the result does not.
+    return static_cast<float>(sum * (static_cast<double>(scales[row]) * scales[s.columns_at + column + e]));
+  };
+  const auto finished = [&](float value, int e) {
+    return epilogue.finish_one(value, epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
+  };
   bool in_doubt = false;
   if (exists) {
-    read<Vector>(products, product + batch * s.in.batch + m * s.in.row + n);
+    float values[Vector];
+    read<Vector>(values, product);
     FOR_UNROLLED(e, Vector) {
-      // In double, because the two scales together can leave f32's range where the result does not.
-      const double scale = static_cast<double>(scales[row]) * scales[s.columns_at + column + e];
-      values[e] = static_cast<float>(products[e] * scale);
-      in_doubt |= fabsf(products[e]) < sum_for_each_faint * 2 * s.k;
+      in_doubt |= fabsf(values[e]) < sum_for_each_faint * 2 * s.k;
+      values[e] = finished(unscaled(values[e], e), e);
     }
-  }
-  if (__ballot_sync(~0U, in_doubt)) {
-    FOR_UNROLLED(e, Vector) {
-      RowNote a = {}, b = {};
-      if (in_doubt) {
-        a = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row];
-        b = reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e];
-      }
-      const bool spoilt = fabsf(products[e]) < sum_for_each_faint * (a.faint_count + b.faint_count);
-      values[e] = sum_again(values[e], spoilt ? a.row : nullptr, b.row, s);
+    if (in_doubt) {
+      const u32 in_row = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row].faint_count;
+      u32 in_columns = 0;
+      FOR_UNROLLED(e, Vector)
+        in_columns |= reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e].faint_count;
+      in_doubt = in_row + in_columns;
     }
+    if (!in_doubt) write<Vector>(out + at, values);
   }
-  if (!exists) return;
-  FOR_UNROLLED(e, Vector)
-    values[e] = epilogue.finish_one(values[e], epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
-  write<Vector>(out + at, values);
+  if (!__ballot_sync(~0U, in_doubt)) return;
+#pragma unroll 1
+  for (int e = 0; e < Vector; ++e) {
+    RowNote a = {}, b = {};
+    float sum = 0;
+    if (in_doubt) {
+      a = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row];
+      b = reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e];
+      sum = product[e];
+    }
+    const bool spoilt = fabsf(sum) < sum_for_each_faint * (a.faint_count + b.faint_count);
+    const float value = sum_again(in_doubt ? unscaled(sum, e) : 0, spoilt ? a.row : nullptr, b.row, s);
+    if (in_doubt) out[at + e] = finished(value, e);
+  }
 }
 
 }}  // namespace cuload::kernels
