@@ -23,6 +23,8 @@ inline constexpr ListedStrategy strategies[] = {
     {"pad+split-n", cuload::Library::cublaslt},
     {"swap", cuload::Library::cublaslt},
     {"split-k", cuload::Library::cublaslt},
+    {"widen", cuload::Library::cublaslt},
+    {"fold", cuload::Library::cublaslt},
     {"gemm", cuload::Library::cublaslt},
     {"im2col+gemm", cuload::Library::cublaslt},
     {"cudnn", cuload::Library::cudnn},
@@ -32,7 +34,9 @@ inline constexpr ListedStrategy strategies[] = {
     {"pad-channels+cudnn", cuload::Library::cudnn},
     {"channels-last+cudnn", cuload::Library::cudnn},
     {"space-to-depth+cudnn", cuload::Library::cudnn},
+    {"widen+cudnn", cuload::Library::cudnn},
     {"split-f32", cuload::Library::cublaslt, true, 70},
+    {"tiled", cuload::Library::none, true},
     {"dot", cuload::Library::none, true},
     {"axpy", cuload::Library::none, true},
     {"depthwise", cuload::Library::none, true},
@@ -41,6 +45,8 @@ inline constexpr ListedStrategy strategies[] = {
 };
 
 inline std::string strategy_of(const cuload::detail::Program& program) {
+  // A folded batch goes on to any of the other strategies.
+  if (cuload::detail::starts_with(program.name, "fold+")) return "fold";
   return program.name.substr(0, program.name.find_first_of("#:"));
 }
 

@@ -141,7 +141,7 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
             // Only the vendor's default, which has a twin with its epilogue apart, may ask for one that is refused.
             for (const Step& step : program.steps)
               if (const Gemm* gemm = std::get_if<Gemm>(&step.work);
-                  gemm && !step.kernel && program.name != "cublaslt")
+                  gemm && !step.kernel && program.name != "cublaslt" && program.name != "fold+cublaslt")
                 CHECK((fuses(*gemm) || !has_bias_or_activation(*gemm)));
             // A candidate that names a kernel is for tests/kernels, which runs it.
             if (std::none_of(program.steps.begin(), program.steps.end(),
