@@ -7,9 +7,10 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// The scales of an operand's rows are followed by a note of 16 bytes on each. Both count floats.
-inline std::int64_t notes_offset(std::int64_t rows) { return round_up(rows, 4); }
-inline std::int64_t scales_and_notes(std::int64_t rows) { return notes_offset(rows) + 4 * rows; }
+/// The scales of an operand's rows are followed by their addresses, for the sums that are done again. Both count
+/// floats.
+inline std::int64_t addresses_offset(std::int64_t rows) { return round_up(rows, 4); }
+inline std::int64_t scales_and_addresses(std::int64_t rows) { return addresses_offset(rows) + 2 * rows; }
 
 inline KernelCall halves_kernel(const Halves& h, const Target& target) {
   const bool along_k = h.from.column == 1;
@@ -18,7 +19,7 @@ inline KernelCall halves_kernel(const Halves& h, const Target& target) {
   const std::int64_t span = 3 * (h.batch * (h.from.batch + h.to.batch) + h.rows * (h.from.row + h.to.row) +
                                  h.k * (h.from.column + h.to.column));
   const sizes::HalvesSizes<std::int64_t> all = {
-      h.rows, h.k, h.low_part, strides_of(h.from), strides_of(h.to), notes_offset(h.batch * h.rows)};
+      h.rows, h.k, h.low_part, strides_of(h.from), strides_of(h.to), addresses_offset(h.batch * h.rows)};
   KernelCall call = call_of("split_f32.cuh", instance("split_into_halves", along_k, width), "float", {}, all, span);
   call.out = h.to.at, call.first = h.from.at, call.second = h.scales;
   call.grid = {ceil_div(h.rows, along_k ? 1 : 16), 1, h.batch};
@@ -38,8 +39,8 @@ inline KernelCall unscale_kernel(const Unscale& u, const Target& target) {
                                                  g.b.batch ? g.n : 0,
                                                  columns_at,
                                                  g.bias_per_row,
-                                                 notes_offset((g.a.batch ? g.batch : 1) * g.m),
-                                                 columns_at + notes_offset((g.b.batch ? g.batch : 1) * g.n),
+                                                 addresses_offset((g.a.batch ? g.batch : 1) * g.m),
+                                                 columns_at + addresses_offset((g.b.batch ? g.batch : 1) * g.n),
                                                  g.k,
                                                  g.a.column,
                                                  g.b.row};
@@ -58,8 +59,8 @@ inline void offer_split_f32(const Gemm& given, const Target& target, Programs& p
   const Gemm g = given.c.column == 1 ? given : given.transposed();
   Program program = {"split-f32"};
   // Both sets of scales come first, where the last step finds them from one pointer.
-  const Ref row_scales = program.reserve(scales_and_notes(g.batch * g.m), Type::f32),
-            column_scales = program.reserve(scales_and_notes(g.batch * g.n), Type::f32);
+  const Ref row_scales = program.reserve(scales_and_addresses(g.batch * g.m), Type::f32),
+            column_scales = program.reserve(scales_and_addresses(g.batch * g.n), Type::f32);
   const auto split = [&](const Matrix& from, std::int64_t rows, const Ref& scales, int low_part) {
     const std::int64_t batch = from.batch ? g.batch : 1;
     const Halves halves = {from,    reserve_matrix(program, Type::f16, rows, 3 * g.k, batch, from.column == 1),

@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e81a1267b290b1a60915e2a090a3f666";
+inline constexpr const char* kernel_files_digest = "a06518094a1a9ee80aa87295189d73cc";
 
 inline constexpr KernelFile kernel_files[] = {
 {"axpy.cuh", R"cuda(
@@ -1045,7 +1045,7 @@ struct HalvesSizes {
 Index rows, k, low_part;
 MatrixStrides<Index> in, out;
 
-Index notes_at;
+Index addresses_at;
 };
 
 template <class Index>
@@ -1057,7 +1057,7 @@ MatrixStrides<Index> in, c;
 Index row_scales, column_scales, columns_at;
 Index bias_per_row;
 
-Index row_notes_at, column_notes_at, k, a_step, b_step;
+Index row_addresses_at, column_addresses_at, k, a_step, b_step;
 };
 
 }}}}
@@ -1170,10 +1170,10 @@ namespace cuload { namespace kernels {
 constexpr float faint_below = 0.125F, sum_for_each_faint = 2048;
 
 
-struct alignas(16) RowNote {
-const float* row;
-u32 faint_count;
-};
+
+constexpr u32 mantissa_mask = 0x7FFFFF;
+CULOAD_DEVICE u32 faint_count(float scale) { return __float_as_uint(scale) & mantissa_mask; }
+CULOAD_DEVICE double power_of_two(float scale) { return __uint_as_float(__float_as_uint(scale) & ~mantissa_mask); }
 
 
 
@@ -1214,7 +1214,6 @@ float up[own_rows];
 FOR_UNROLLED(e, own_rows) {
 const u32 exponent = max(largest[own + e] >> 23, 15U) - 14;
 up[e] = __uint_as_float((254 - exponent) << 23);
-if (first == 0 && end) scales[batch * s.rows + row + e] = __uint_as_float(exponent << 23);
 }
 
 constexpr int loads = 4;
@@ -1242,9 +1241,13 @@ write<Vector>(out + (part * s.k + k) * s.out.column, chosen);
 FOR_UNROLLED(e, own_rows)
 if (faint[e]) atomicAdd(faint_counts + own + e, faint[e]);
 __syncthreads();
-RowNote* notes = reinterpret_cast<RowNote*>(scales + s.notes_at);
-FOR_UNROLLED(e, own_rows)
-if (first == 0 && end) notes[batch * s.rows + row + e] = {in + e * s.in.row, faint_counts[own + e]};
+FOR_UNROLLED(e, own_rows) {
+if (first != 0 || !end) break;
+const Index at = batch * s.rows + row + e;
+scales[at] =
+__uint_as_float(((254U << 23) - __float_as_uint(up[e])) | min(faint_counts[own + e], mantissa_mask));
+reinterpret_cast<const float**>(scales + s.addresses_at)[at] = in + e * s.in.row;
+}
 }
 
 
@@ -1256,7 +1259,7 @@ const int owner = __ffs(waiting) - 1;
 const auto* row = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(a), owner));
 const auto* column = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(b), owner));
 float sum = 0;
-#pragma unroll 2
+#pragma unroll 4
 for (Index k = lane; k < s.k; k += 32) sum += row[k * s.a_step] * column[k * s.b_step];
 FOR_UNROLLED(i, 5) sum += __shfl_xor_sync(~0U, sum, 1 << i);
 if (lane == owner) value = sum;
@@ -1279,9 +1282,14 @@ const bool exists = m < s.m;
 const Index at = batch * s.c.batch + m * s.c.row + n;
 const Index row = batch * s.row_scales + m, column = batch * s.column_scales + n;
 product += batch * s.in.batch + m * s.in.row + n;
+const float row_scale = exists ? scales[row] : 0;
+const float* column_scales = scales + s.columns_at + column;
 const auto unscaled = [&](float sum, int e) {
 
-return static_cast<float>(sum * (static_cast<double>(scales[row]) * scales[s.columns_at + column + e]));
+return static_cast<float>(sum * (power_of_two(row_scale) * power_of_two(column_scales[e])));
+};
+const auto is_spoilt = [&](float sum, int e) {
+return fabsf(sum) < sum_for_each_faint * (faint_count(row_scale) + faint_count(column_scales[e]));
 };
 const auto finished = [&](float value, int e) {
 return epilogue.finish_one(value, epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
@@ -1291,30 +1299,20 @@ if (exists) {
 float values[Vector];
 read<Vector>(values, product);
 FOR_UNROLLED(e, Vector) {
-in_doubt |= fabsf(values[e]) < sum_for_each_faint * 2 * s.k;
+in_doubt |= is_spoilt(values[e], e);
 values[e] = finished(unscaled(values[e], e), e);
-}
-if (in_doubt) {
-const u32 in_row = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row].faint_count;
-u32 in_columns = 0;
-FOR_UNROLLED(e, Vector)
-in_columns |= reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e].faint_count;
-in_doubt = in_row + in_columns;
 }
 if (!in_doubt) write<Vector>(out + at, values);
 }
 if (!__ballot_sync(~0U, in_doubt)) return;
 #pragma unroll 1
 for (int e = 0; e < Vector; ++e) {
-RowNote a = {}, b = {};
-float sum = 0;
-if (in_doubt) {
-a = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row];
-b = reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e];
-sum = product[e];
+const float *a = nullptr, *b = nullptr;
+if (in_doubt && is_spoilt(product[e], e)) {
+a = reinterpret_cast<const float* const*>(scales + s.row_addresses_at)[row];
+b = reinterpret_cast<const float* const*>(scales + s.column_addresses_at)[column + e];
 }
-const bool spoilt = fabsf(sum) < sum_for_each_faint * (a.faint_count + b.faint_count);
-const float value = sum_again(in_doubt ? unscaled(sum, e) : 0, spoilt ? a.row : nullptr, b.row, s);
+const float value = sum_again(in_doubt ? unscaled(product[e], e) : 0, a, b, s);
 if (in_doubt) out[at + e] = finished(value, e);
 }
 }

@@ -121,8 +121,8 @@ template <class Index>
 struct HalvesSizes {
   Index rows, k, low_part;
   MatrixStrides<Index> in, out;
-  /// How many floats after the first scale the first note is.
-  Index notes_at;
+  /// How many floats after the first scale the rows' addresses are kept.
+  Index addresses_at;
 };
 
 template <class Index>
@@ -133,8 +133,8 @@ struct UnscaleSizes {
   /// How far the scales of one batch are from the next, and the columns' from the rows'.
   Index row_scales, column_scales, columns_at;
   Index bias_per_row;
-  /// For a sum that is done again: where the notes of both operands are, and their steps along k.
-  Index row_notes_at, column_notes_at, k, a_step, b_step;
+  /// For a sum that is done again: where both operands' addresses are kept, and their steps along k.
+  Index row_addresses_at, column_addresses_at, k, a_step, b_step;
 };
 
 }}}}  // namespace cuload::v1::detail::sizes

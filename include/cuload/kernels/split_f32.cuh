@@ -9,11 +9,11 @@ namespace cuload { namespace kernels {
 /// off by up to 2^-25, and its product by up to 2^-10. That is 2^-21 of a sum of this size.
 constexpr float faint_below = 0.125F, sum_for_each_faint = 2048;
 
-/// What it takes to tell whether a row's faint numbers matter, and to do without its halves if they do.
-struct alignas(16) RowNote {
-  const float* row;
-  u32 faint_count;
-};
+/// A scale is a power of two, so its mantissa is free to count the row's faint numbers. That spares `unscale` a
+/// load.
+constexpr u32 mantissa_mask = 0x7FFFFF;
+CULOAD_DEVICE u32 faint_count(float scale) { return __float_as_uint(scale) & mantissa_mask; }
+CULOAD_DEVICE double power_of_two(float scale) { return __uint_as_float(__float_as_uint(scale) & ~mantissa_mask); }
 
 /// Writes each row three times along k, as its high or its low f16 half, scaled by a power of two. A block finds
 /// the largest number of each of its rows, and then reads them again, mostly from the cache.
@@ -54,7 +54,6 @@ __global__ void __launch_bounds__(AlongK ? 256 : 512)
   FOR_UNROLLED(e, own_rows) {
     const u32 exponent = max(largest[own + e] >> 23, 15U) - 14;  // puts the largest number just below 2^15
     up[e] = __uint_as_float((254 - exponent) << 23);
-    if (first == 0 && end) scales[batch * s.rows + row + e] = __uint_as_float(exponent << 23);
   }
 
   constexpr int loads = 4;
@@ -82,9 +81,13 @@ __global__ void __launch_bounds__(AlongK ? 256 : 512)
   FOR_UNROLLED(e, own_rows)
     if (faint[e]) atomicAdd(faint_counts + own + e, faint[e]);
   __syncthreads();
-  RowNote* notes = reinterpret_cast<RowNote*>(scales + s.notes_at);
-  FOR_UNROLLED(e, own_rows)
-    if (first == 0 && end) notes[batch * s.rows + row + e] = {in + e * s.in.row, faint_counts[own + e]};
+  FOR_UNROLLED(e, own_rows) {
+    if (first != 0 || !end) break;
+    const Index at = batch * s.rows + row + e;
+    scales[at] =
+        __uint_as_float(((254U << 23) - __float_as_uint(up[e])) | min(faint_counts[own + e], mantissa_mask));
+    reinterpret_cast<const float**>(scales + s.addresses_at)[at] = in + e * s.in.row;
+  }
 }
 
 /// The whole warp works out a plain f32 sum for each of its threads that has an `a`. The others keep `value`.
@@ -96,7 +99,7 @@ CULOAD_DEVICE float sum_again(float value, const float* a, const float* b, const
     const auto* row = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(a), owner));
     const auto* column = reinterpret_cast<const float*>(__shfl_sync(~0U, reinterpret_cast<u64>(b), owner));
     float sum = 0;
-#pragma unroll 2
+#pragma unroll 4
     for (Index k = lane; k < s.k; k += 32) sum += row[k * s.a_step] * column[k * s.b_step];
     FOR_UNROLLED(i, 5) sum += __shfl_xor_sync(~0U, sum, 1 << i);
     if (lane == owner) value = sum;
@@ -119,9 +122,14 @@ __global__ void __launch_bounds__(256)
   const Index at = batch * s.c.batch + m * s.c.row + n;
   const Index row = batch * s.row_scales + m, column = batch * s.column_scales + n;
   product += batch * s.in.batch + m * s.in.row + n;
+  const float row_scale = exists ? scales[row] : 0;
+  const float* column_scales = scales + s.columns_at + column;
   const auto unscaled = [&](float sum, int e) {
     // In double, because the two scales together can leave f32's range where the result does not.
-    return static_cast<float>(sum * (static_cast<double>(scales[row]) * scales[s.columns_at + column + e]));
+    return static_cast<float>(sum * (power_of_two(row_scale) * power_of_two(column_scales[e])));
+  };
+  const auto is_spoilt = [&](float sum, int e) {
+    return fabsf(sum) < sum_for_each_faint * (faint_count(row_scale) + faint_count(column_scales[e]));
   };
   const auto finished = [&](float value, int e) {
     return epilogue.finish_one(value, epilogue.bias_at(s.bias_per_row ? m : n + e), at + e);
@@ -131,30 +139,20 @@ __global__ void __launch_bounds__(256)
     float values[Vector];
     read<Vector>(values, product);
     FOR_UNROLLED(e, Vector) {
-      in_doubt |= fabsf(values[e]) < sum_for_each_faint * 2 * s.k;
+      in_doubt |= is_spoilt(values[e], e);
       values[e] = finished(unscaled(values[e], e), e);
-    }
-    if (in_doubt) {
-      const u32 in_row = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row].faint_count;
-      u32 in_columns = 0;
-      FOR_UNROLLED(e, Vector)
-        in_columns |= reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e].faint_count;
-      in_doubt = in_row + in_columns;
     }
     if (!in_doubt) write<Vector>(out + at, values);
   }
   if (!__ballot_sync(~0U, in_doubt)) return;
 #pragma unroll 1
   for (int e = 0; e < Vector; ++e) {
-    RowNote a = {}, b = {};
-    float sum = 0;
-    if (in_doubt) {
-      a = reinterpret_cast<const RowNote*>(scales + s.row_notes_at)[row];
-      b = reinterpret_cast<const RowNote*>(scales + s.column_notes_at)[column + e];
-      sum = product[e];
+    const float *a = nullptr, *b = nullptr;
+    if (in_doubt && is_spoilt(product[e], e)) {
+      a = reinterpret_cast<const float* const*>(scales + s.row_addresses_at)[row];
+      b = reinterpret_cast<const float* const*>(scales + s.column_addresses_at)[column + e];
     }
-    const bool spoilt = fabsf(sum) < sum_for_each_faint * (a.faint_count + b.faint_count);
-    const float value = sum_again(in_doubt ? unscaled(sum, e) : 0, spoilt ? a.row : nullptr, b.row, s);
+    const float value = sum_again(in_doubt ? unscaled(product[e], e) : 0, a, b, s);
     if (in_doubt) out[at + e] = finished(value, e);
   }
 }
