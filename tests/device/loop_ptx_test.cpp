@@ -16,6 +16,11 @@ TEST_CASE("the PTX of loops assembles") {
     return std::system(cat("ptxas ", arguments, " >\"", folder / "log", "\" 2>&1").c_str());
   };
   if (run("--version") != 0) SKIP("ptxas is not on PATH");
+  const auto assemble = [&](const Loop& loop) {
+    const int status =
+        run(cat("\"", test::write_file(folder / "k.ptx", loop_ptx(loop).ptx), "\" -o \"", folder / "k.o", "\""));
+    REQUIRE_MESSAGE(status == 0, test::read_file(folder / "log"));
+  };
   std::set<std::string> kinds;
   for (unsigned seed = 0; seed < 120; ++seed) {
     test::Problems problems(seed, 2000);
@@ -25,13 +30,18 @@ TEST_CASE("the PTX of loops assembles") {
         const Loop* loop = std::get_if<Loop>(&step.work);
         if (!loop || !kinds
                           .insert(cat(name_of(loop->in_type), loop->is_copy(), loop->bounds.empty(), loop->ranged,
-                                      static_cast<int>(loop->epilogue.activation)))
+                                      loop->epilogue.has_tensors()))
                           .second)
           continue;
-        const int status = run(
-            cat("\"", test::write_file(folder / "k.ptx", loop_ptx(*loop).ptx), "\" -o \"", folder / "k.o", "\""));
-        REQUIRE_MESSAGE(status == 0, test::read_file(folder / "log"));
+        assemble(*loop);
       }
   }
   CHECK(kinds.size() > 20);
+  for (const ActivationRow& row : activation_rows)
+    for (const cuload::Type type : {cuload::Type::f32, cuload::Type::f64, cuload::Type::i32}) {
+      if (is_integer(type) && !row.is_exact) continue;
+      Loop loop = {{Role::out}, {Role::first}, type, type, {{8, 1, 1}}};
+      loop.epilogue = {2, 0, {}, {}, row.activation, {}, {}, {Role::residual}, true, 0.1};
+      assemble(loop);
+    }
 }

@@ -56,7 +56,7 @@ TEST_CASE("the reference GEMM applies alpha, beta, bias and ReLU to any mix of l
 
 TEST_CASE("GELU is the tanh form") {
   for (const double x : {-3.0, -0.5, 0.0, 1.0, 4.0})
-    CHECK(detail::activate(Activation::gelu, x) ==
+    CHECK(detail::row_of(Activation::gelu).reference(x, 0) ==
           doctest::Approx(0.5 * x * (1 + std::tanh(std::sqrt(2 / std::acos(-1.0)) * (x + 0.044715 * x * x * x))))
               .epsilon(1e-12));
 }

@@ -47,7 +47,15 @@ TEST_CASE("a bad GEMM names the argument") {
   NAMES("a has an unknown type", p.a.type = static_cast<Type>(99));
   NAMES("compute is not supported", p.compute = Compute::tf32);
   NAMES("alpha is not finite", p.alpha = std::nan(""));
-  NAMES("beta must be 0", p.residual = true; p.beta = 1);
+  NAMES("accepted", p.residual = true; p.beta = 1; a.residual = memory[3]);
+  NAMES("residual is the same memory as result", p.residual = true; a.residual = a.c);
+  NAMES("activation has an unknown value",
+        p.activation = static_cast<Activation>(std::size(detail::activation_rows)));
+  NAMES("activation has an unknown value", p.activation = static_cast<Activation>(-1));
+  NAMES("activation silu is not supported with i8", p.a.type = p.b.type = Type::i8; p.c.type = Type::i32;
+        p.activation = Activation::silu);
+  NAMES("slope is not finite", p.activation = Activation::leaky_relu; p.slope = 1e39);
+  NAMES("accepted", p.slope = std::nan(""));
   NAMES("scales are for fp8", p.scales = true);
   NAMES("min_m is 3", p.min_m = 3);
   NAMES("a has a batch of 2", p.a = Layout::packed(Type::f16, {2, 2, 3}));
@@ -82,7 +90,11 @@ TEST_CASE("a bad convolution names the argument") {
   NAMES("w is f16", p.w.type = Type::f16);
   NAMES("w is null", a.w = nullptr);
   NAMES("dy, dx or dw was given", a.dx = memory[3]);
-  NAMES("bias, residual and activation are for the forward", p.bias = true; p.direction = Direction::backward_data);
+  NAMES("bias, residual and activation are for the forward", p.bias = true;
+        p.direction = Direction::backward_filter);
+  NAMES("bias is null", p.bias = true; p.direction = Direction::backward_data;
+        a = ConvArgs::backward_data(memory[0], memory[1], memory[2]));
+  NAMES("slope is not finite", p.activation = Activation::leaky_relu; p.slope = std::nan(""));
 }
 
 TEST_CASE("a view that does not fit names itself") {

@@ -36,6 +36,13 @@ void Case::fill(unsigned seed) {
   }
 }
 
+void Case::use_output_as_residual() {
+  if (operand(Role::residual).empty()) return;
+  is_in_place = true;
+  operand(Role::out) = operand(Role::residual);
+  expect(task.min_rows ? rows : 0);
+}
+
 void Case::expect(std::int64_t run_rows) {
   rows = run_rows ? run_rows : task.rows;
   HostOperands host;
@@ -72,6 +79,17 @@ Layout Problems::matrix(Type type, std::int64_t batch, std::int64_t rows, std::i
                          {leading * (row_major ? rows : columns) + one_of({0, 0, 3, 16}), row, column});
 }
 
+template <class Problem>
+void Problems::choose_epilogue(Problem& p, Type in) {
+  p.bias = random_() % 5 < 3;
+  p.residual = one_in(4);
+  p.residual_after_activation = one_in(3);
+  const ActivationRow& any = activation_rows[random_() % std::size(activation_rows)];
+  p.activation = one_of(
+      {Activation::none, Activation::relu, is_integer(in) && !any.is_exact ? Activation::relu : any.activation});
+  p.slope = one_of({0.01, 0.1, -1.5});
+}
+
 GemmProblem Problems::gemm() {
   const Type in = one_of({Type::f16, Type::f16, Type::f16, Type::bf16, Type::bf16, Type::f32, Type::f32, Type::f64,
                           Type::f8_e4m3, Type::i8});
@@ -91,10 +109,7 @@ GemmProblem Problems::gemm() {
                    matrix(out, batch, m, n, ranged || !one_in(4))};
   if (one_in(3)) p.alpha = in == Type::i8 ? 3 : -0.75;
   if (one_in(4)) p.beta = in == Type::i8 ? 2 : 0.5;
-  p.residual = p.beta == 0 && one_in(5);
-  p.bias = one_in(2);
-  p.activation = one_of(
-      {Activation::none, Activation::none, Activation::relu, in == Type::i8 ? Activation::relu : Activation::gelu});
+  choose_epilogue(p, in);
   if (in == Type::f32) p.compute = one_of({Compute::automatic, Compute::f32, Compute::tf32, Compute::split_f32});
   if (in == Type::f16 && out == in && one_in(10)) p.compute = Compute::f16;
   p.scales = is_fp8(in) && one_in(2);
@@ -160,13 +175,9 @@ ConvProblem Problems::conv() {
     const auto y = conv_output(p);
     if (!y) continue;
     p.y = layout({y->shape, y->shape + y->rank});
-    if (one_in(5)) {
-      p.direction = one_of({Direction::backward_data, Direction::backward_filter});
-    } else {
-      p.bias = !one_in(3);
-      p.residual = one_in(4);
-      p.activation = one_of({Activation::none, Activation::relu, Activation::relu, Activation::gelu});
-    }
+    if (one_in(5)) p.direction = one_of({Direction::backward_data, Direction::backward_filter});
+    if (p.direction == Direction::forward || (p.direction == Direction::backward_data && one_in(2)))
+      choose_epilogue(p, type);
     if (type == Type::f32 && one_in(5)) p.compute = Compute::tf32;
     const Oracle oracle = oracle_of(validate(p).value());
     if (oracle.count() * (oracle.terms + 8) <= budget_) return p;

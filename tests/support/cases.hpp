@@ -22,6 +22,9 @@ class Case {
   [[nodiscard]] Bytes& operand(Role role) { return operands_[static_cast<std::size_t>(role)]; }
   [[nodiscard]] const Bytes& operand(Role role) const { return operands_[static_cast<std::size_t>(role)]; }
 
+  /// If there is a residual, has runs pass the output for it.
+  void use_output_as_residual();
+
   /// Works the expected output out anew, for `rows` of a range. Needed after changing an operand.
   void expect(std::int64_t rows = 0);
 
@@ -30,6 +33,7 @@ class Case {
 
   cuload::detail::Task task;
   std::int64_t rows = 0;
+  bool is_in_place = false;
 
  private:
   void fill(unsigned seed);
@@ -54,6 +58,8 @@ class Problems {
 
  private:
   std::int64_t size();
+  template <class Problem>
+  void choose_epilogue(Problem& problem, cuload::Type in);
   cuload::Layout matrix(cuload::Type type, std::int64_t batch, std::int64_t rows, std::int64_t columns,
                         bool row_major);
   cuload::Layout tensor(cuload::Type type, const std::vector<std::int64_t>& shape, bool channels_last, bool gaps);

@@ -67,7 +67,8 @@ GemmArgs OnDevice::gemm_args() const {
 ConvArgs OnDevice::conv_args(Direction direction) const {
   const OnDevice& at = *this;
   if (direction == Direction::backward_data)
-    return ConvArgs::backward_data(at[Role::first], at[Role::second], at[Role::out]);
+    return ConvArgs::backward_data(at[Role::first], at[Role::second], at[Role::out], at[Role::bias],
+                                   at[Role::residual]);
   if (direction == Direction::backward_filter)
     return ConvArgs::backward_filter(at[Role::first], at[Role::second], at[Role::out]);
   return {at[Role::first], at[Role::second], at[Role::out], at[Role::bias], at[Role::residual]};

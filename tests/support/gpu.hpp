@@ -37,7 +37,10 @@ class OnDevice {
   /// With `misaligned`, each operand is aligned to its element size and no more.
   OnDevice(cuload::Context& context, const Case& problem, bool misaligned = false);
 
-  [[nodiscard]] void* operator[](Role role) const { return operands_[static_cast<std::size_t>(role)].data(); }
+  [[nodiscard]] void* operator[](Role role) const {
+    return operands_[static_cast<std::size_t>(role == Role::residual && case_.is_in_place ? Role::out : role)]
+        .data();
+  }
   [[nodiscard]] cuload::GemmArgs gemm_args() const;
   [[nodiscard]] cuload::ConvArgs conv_args(cuload::Direction direction = cuload::Direction::forward) const;
 

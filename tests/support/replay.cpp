@@ -18,6 +18,7 @@ class Replayer {
     bytes(Role::workspace).assign(static_cast<std::size_t>(program.workspace), poison);
     bytes(Role::packed).assign(static_cast<std::size_t>(program.packed), poison);
     for (std::size_t role = 0; role < memory_.size(); ++role) host_.pointers.of[role] = memory_[role].data();
+    if (problem.is_in_place) host_.pointers[Role::residual] = host_.pointers[Role::out];
   }
 
   Memory& memory() { return memory_; }

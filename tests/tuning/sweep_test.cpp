@@ -142,7 +142,7 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
             for (const Step& step : program.steps)
               if (const Gemm* gemm = std::get_if<Gemm>(&step.work);
                   gemm && !step.kernel && program.name != "cublaslt" && program.name != "fold+cublaslt")
-                CHECK((fuses(*gemm) || !has_bias_or_activation(*gemm)));
+                CHECK((fuses(*gemm) || !gemm->epilogue.goes_beyond_blas()));
             // A candidate that names a kernel is for tests/kernels, which runs it.
             if (std::none_of(program.steps.begin(), program.steps.end(),
                              [](const Step& step) { return step.kernel.has_value(); }))

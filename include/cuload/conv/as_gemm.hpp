@@ -54,10 +54,11 @@ class ConvAsGemm {
               c_.epilogue};
     if (k != length_ || !c_.w.is_packed(last_)) g.b = copy_filters(program, k);
     if (!in_place) g.a = copy_columns(program, k);
-    Tensor product = c_.y;
-    if (!c_.y.is_packed(true)) product = c_.y.packed(true, g.c.at = program.reserve(c_.y.count(), c_.type));
     // cuBLASLt would add the first group's bias to all groups.
-    const bool apart = !(product.at == c_.y.at) || (c_.groups > 1 && c_.epilogue.bias);
+    const bool apart = !c_.y.is_packed(true) || (c_.groups > 1 && c_.epilogue.bias);
+    Tensor product = c_.y;
+    if (!c_.y.is_packed(true) || (apart && c_.epilogue.has_tensors()))
+      product = c_.y.packed(true, g.c.at = program.reserve(c_.y.count(), c_.type));
     if (apart) g.epilogue = {};
     add_vendor_gemm(program, g);
     if (apart) program.add(copy_tensor(c_.y, product, c_.type, c_.epilogue));

@@ -103,7 +103,7 @@ class ConvVendor final : public LtVendor {
 
  private:
   static std::string key_of(const Conv& conv) {
-    std::string key = conv.text();
+    std::string key = conv.text() + conv.epilogue.scalars_text();
     for (const Ref& ref : {conv.x.at, conv.w.at, conv.y.at, conv.epilogue.bias})
       key += cat(" ", static_cast<int>(ref.role), "+", ref.offset);
     return key;

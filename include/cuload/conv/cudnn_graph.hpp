@@ -30,15 +30,14 @@ class CudnnGraph {
     while (!parts_.empty()) parts_.pop_back();
   }
 
-  /// `conv` is packed, in one order throughout, and aligned to 16 bytes.
+  /// `conv` is packed, in one order throughout, and aligned to 16 bytes. Its activation is one that cuDNN has.
   Result<void> build() {
     const Epilogue& e = conv_.epilogue;
-    if (e.activation == Activation::gelu && conv_.type == Type::f32)
-      return unsupported("cuDNN's GELU is not known to keep f32's precision");
+    const ActivationRow& row = row_of(e.activation);
     if (conv_.type == Type::bf16 && compare(version_, {8, 1}) < 0) return unsupported("bf16 needs cuDNN 8.1");
-    if (e.activation == Activation::gelu && compare(version_, {8, 5}) < 0)
-      return unsupported("cuDNN has the tanh form of GELU from 8.5 on");
-    int stages = (e.addend ? 1 : 0) + (e.bias ? 1 : 0) + (e.activation != Activation::none ? 1 : 0);
+    if (row.cudnn_step_count && !row.cudnn_is_precompiled && compare(version_, {8, 5}) < 0)
+      return unsupported(cat("fusing ", row.name, " needs cuDNN 8.5"));
+    std::size_t stages = (e.addend ? 1U : 0U) + (e.bias ? 1U : 0U) + row.cudnn_step_count + (e.residual ? 1U : 0U);
     const auto x = tensor(conv_.x), w = tensor(conv_.w);
     const auto next_result = [&] {
       return stages-- ? tensor(conv_.y.packed(channels_last_, {})) : tensor(conv_.y);
@@ -51,6 +50,10 @@ class CudnnGraph {
           .set(cudnn::attr_pointwise_math_prec, cudnn::type_data_type, cudnn::data_float);
       if (mode == cudnn::pointwise_relu_fwd)
         settings.set(cudnn::attr_pointwise_nan_propagation, cudnn::type_nan_propogation, cudnn::propagate_nan);
+      if (mode == cudnn::pointwise_relu_fwd && row.cudnn_upper_clip > 0)
+        settings.set(cudnn::attr_pointwise_relu_upper_clip, cudnn::type_float, row.cudnn_upper_clip);
+      if (mode == cudnn::pointwise_relu_fwd && row.takes_slope)
+        settings.set(cudnn::attr_pointwise_relu_lower_clip_slope, cudnn::type_float, static_cast<float>(e.slope));
       const auto kind = keep(std::move(settings));
       const auto input = std::exchange(result, next_result());
       Descriptor operation = make(cudnn::backend_operation_pointwise_descriptor);
@@ -62,10 +65,11 @@ class CudnnGraph {
     // In this order the graph matches cuDNN's precompiled engines.
     if (e.addend) pointwise(cudnn::pointwise_add, tensor({e.addend, conv_.y.shape}));
     if (e.bias) pointwise(cudnn::pointwise_add, tensor({e.bias, {1, conv_.out_channels(), 1, 1, 1}}));
-    if (e.activation != Activation::none)
-      pointwise(
-          e.activation == Activation::relu ? cudnn::pointwise_relu_fwd : cudnn::pointwise_gelu_approx_tanh_fwd,
-          nullptr);
+    const auto before = result;
+    for (std::size_t i = 0; i < row.cudnn_step_count; ++i)
+      pointwise(row.cudnn_steps[i], row.cudnn_steps[i] == cudnn::pointwise_mul ? before : nullptr);
+    // With no beta, a convolution has one only if it is late.
+    if (e.residual) pointwise(cudnn::pointwise_add, tensor({e.residual, conv_.y.shape}));
     if (!status_) return status_;
     graph_ = keep(std::move(make(cudnn::backend_operationgraph_descriptor)
                                 .set(cudnn::attr_operationgraph_ops, cudnn::type_backend_descriptor,

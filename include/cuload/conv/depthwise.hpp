@@ -21,7 +21,7 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
           ? 1
           : common_width(channel_width(c.x, c.type, target, 8),
                          {channel_width(c.y, c.type, target, 8), address_width(c.epilogue.bias, c.type, target),
-                          address_width(c.epilogue.addend, c.type, target)});
+                          address_width(c.epilogue, c.type, target)});
   using Tiles = std::vector<Tile>;
   Tiles tiles = !last   ? (large ? Tiles{{1, 1, 4}, {1, c.taps() > 49 ? 1 : 4, 2}} : Tiles{{1, 4, 1}, {1, 7, 2}})
                 : large ? Tiles{c.taps() > 25 ? Tile{2, 1, 14} : Tile{4, 2, 4}, {4, 1, 7}, {4, 1, 4}}

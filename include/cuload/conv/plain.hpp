@@ -17,6 +17,20 @@ inline Loop embed_image(const Tensor& to, const Tensor& from, const Triple& shif
   return loop;
 }
 
+/// Whether cuDNN has engines that fuse the epilogue, and that it need not compile first.
+inline bool cudnn_fuses_at_once(const Conv& conv) {
+  const Epilogue& e = conv.epilogue;
+  return e.empty() || (conv.direction == Direction::forward && !e.residual &&
+                       (e.activation == Activation::none || row_of(e.activation).cudnn_is_precompiled));
+}
+
+/// Whether it can compile one. Such engines are made for channels last.
+inline bool cudnn_fuses_by_compiling(const Conv& conv, bool channels_last) {
+  const ActivationRow& row = row_of(conv.epilogue.activation);
+  return conv.direction == Direction::forward && channels_last && row.cudnn_step_count > 0 &&
+         (row.fast_error == 0 || is_16_bit(conv.type));
+}
+
 /// Gives cuDNN the convolution with every tensor packed in one order, copying those that are not, and with its
 /// channels padded to a multiple of `channel_unit`. Unless `fuse` is set, the epilogue is a step of its own.
 ///
@@ -43,7 +57,10 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
   std::optional<Loop> last;
   for (const auto& [ours, theirs] :
        {std::pair(&inner.x, &conv.x), std::pair(&inner.w, &conv.w), std::pair(&inner.y, &conv.y)}) {
-    if (!widen && ours->shape == theirs->shape && theirs->is_packed(channels_last) && target.alignment >= 16)
+    // A step of its own may read the output as its residual, so cuDNN must not write there.
+    const bool must_stay = theirs == &conv.output() && !fuse && conv.epilogue.has_tensors();
+    if (!widen && !must_stay && ours->shape == theirs->shape && theirs->is_packed(channels_last) &&
+        target.alignment >= 16)
       continue;
     const bool constant = target.constant_second && theirs->at.role == Role::second;
     *ours = ours->packed(channels_last, program.reserve(ours->count(), inner.type, constant));
@@ -61,7 +78,8 @@ inline Program cudnn_program(const char* name, const Conv& conv, const Target& t
     program.add(copy);
   }
   // Where the output is copied anyway, that copy applies the epilogue for free.
-  if (!last && !fuse && !conv.epilogue.empty()) last = copy_tensor(conv.y, conv.y, conv.type, conv.epilogue);
+  if (!last && !fuse && !conv.epilogue.empty())
+    last = copy_tensor(conv.output(), conv.output(), conv.type, conv.epilogue);
   if (last) inner.epilogue = {};
   program.add(inner);
   if (last) program.add(*last);
@@ -72,12 +90,19 @@ inline void offer_vendor(const Conv& conv, const Target& target, Programs& progr
   const bool as_given = (conv.is_packed(true) || conv.is_packed(false)) && target.alignment >= 16;
   const bool channels_last =
       as_given ? conv.is_packed(true) : is_16_bit(conv.type) || conv.output().is_packed(true);
-  programs.push_back(cudnn_program(as_given ? "cudnn" : "repack+cudnn", conv, target, channels_last, true));
-  programs.back().choices = 6;
-  if (conv.epilogue.empty() || !conv.y.is_packed(channels_last) || target.alignment < 16) return;
+  const bool at_once = cudnn_fuses_at_once(conv);
+  // An output that is copied gets its epilogue in that copy.
+  const bool is_copied = !conv.output().is_packed(channels_last) || target.alignment < 16;
+  const bool is_whole = at_once || is_copied;
+  if (is_whole || (!target.any_size && cudnn_fuses_by_compiling(conv, channels_last))) {
+    programs.push_back(cudnn_program(as_given ? "cudnn" : "repack+cudnn", conv, target, channels_last, true));
+    programs.back().choices = is_whole ? 6 : 2;
+    programs.back().slow_to_build = !is_whole;
+  }
+  if (conv.epilogue.empty() || is_copied) return;
   programs.push_back(
       cudnn_program(as_given ? "cudnn+epilogue" : "repack+cudnn+epilogue", conv, target, channels_last, false));
-  programs.back().choices = 3;
+  programs.back().choices = at_once ? 3 : 6;
 }
 
 }}}  // namespace cuload::v1::detail

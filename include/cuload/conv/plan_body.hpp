@@ -37,7 +37,7 @@ CULOAD_DETAIL_BODY Result<void> conv(Context& context, const ConstDeviceView& x,
   const auto work = detail::validate(call->first);
   if (!work) return work.error();
   const detail::Operands operands = operands_of(call->first, *work);
-  return run_once(*detail::Access::state(context), work->text(), operands,
+  return run_once(*detail::Access::state(context), work->text() + work->epilogue.scalars_text(), operands,
                   detail::pointers_of(call->second, Direction::forward), [&] { return tasks_of(*work, operands); });
 }
 

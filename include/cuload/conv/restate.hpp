@@ -12,8 +12,8 @@ inline void offer_relayout(const Conv& c, const Target& target, Programs& progra
   const std::int64_t unit = 16 / width_of(c.type);
   const bool ragged = c.in_channels() % unit || c.out_channels() % unit;
   if (!ragged && (c.is_packed(true) || !c.is_packed(false))) return;
-  programs.push_back(
-      cudnn_program(ragged ? "pad-channels+cudnn" : "channels-last+cudnn", c, target, true, true, unit));
+  programs.push_back(cudnn_program(ragged ? "pad-channels+cudnn" : "channels-last+cudnn", c, target, true,
+                                   cudnn_fuses_at_once(c), unit));
   programs.back().choices = 3;
 }
 
@@ -82,7 +82,7 @@ inline void offer_space_to_depth(const Conv& c, const Target& target, Programs& 
   };
   fold(inner.w, c.w, {}, target.constant_second);
   fold(inner.x, c.x, c.padding, false);
-  const bool copy_out = !c.y.is_packed(true) || target.alignment < 16;
+  const bool copy_out = !c.y.is_packed(true) || target.alignment < 16 || !cudnn_fuses_at_once(c);
   if (copy_out) {
     inner.y = c.y.packed(true, program.reserve(c.y.count(), c.type));
     inner.epilogue = {};

@@ -18,7 +18,7 @@ inline Programs offer(const Conv& conv, const Target& target) {
                                offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
   // cuDNN compiles its depthwise engines at run time, in 1 to 3 seconds.
   for (Program& program : programs)
-    program.slow_to_build = suits_depthwise(conv, target) && contains(program.name, "cudnn");
+    program.slow_to_build |= suits_depthwise(conv, target) && contains(program.name, "cudnn");
   return programs;
 }
 

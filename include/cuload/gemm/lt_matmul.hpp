@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../device/device.hpp"
+#include "plain.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -25,10 +26,10 @@ class LtMatmul {
     const Epilogue& e = gemm.epilogue;
     if (e.bias && gemm.bias_per_row)
       return unsupported("cuBLASLt adds a bias along the output's contiguous dimension only");
-    if (e.activation == Activation::gelu && !is_16_bit(gemm.c.type))
-      return unsupported("cuBLASLt's GELU is only as precise as a 16-bit output needs");
+    if (!lt_can_fuse(gemm)) return unsupported("cuBLASLt cannot fuse this epilogue");
+    const int activation = row_of(e.activation).cublaslt_epilogue;
     // Early fused GELUs had numerical faults. 11.11 is the cuBLASLt of CUDA 11.8, which also brought fp8.
-    if ((e.activation == Activation::gelu || is_fp8(gemm.a.type) || is_fp8(gemm.b.type)) &&
+    if ((activation == cublaslt::epilogue_gelu || is_fp8(gemm.a.type) || is_fp8(gemm.b.type)) &&
         api.cublasLtGetVersion() < 111100)
       return unsupported("cuBLASLt's GELU and fp8 need CUDA 11.8");
     keep("cublasLtMatmulDescCreate", desc_.acquire([&](cublaslt::MatmulDesc* out) {
@@ -37,9 +38,6 @@ class LtMatmul {
     set(cublaslt::matmul_desc_transa, describe_matrix(b_, gemm.b, gemm.k, gemm.n));
     set(cublaslt::matmul_desc_transb, describe_matrix(a_, gemm.a, gemm.m, gemm.k));
     describe_matrix(c_, gemm.c, gemm.m, gemm.n);
-    const int activation = e.activation == Activation::relu   ? cublaslt::epilogue_relu
-                           : e.activation == Activation::gelu ? cublaslt::epilogue_gelu
-                                                              : cublaslt::Epilogue();
     if (const int fused = activation | (e.bias ? cublaslt::epilogue_bias.value : 0))
       set(cublaslt::matmul_desc_epilogue, fused);
     if (e.bias && is_fp8(gemm.a.type)) set(cublaslt::matmul_desc_bias_data_type, data_type(gemm.c.type));

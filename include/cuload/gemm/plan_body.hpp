@@ -34,8 +34,7 @@ CULOAD_DETAIL_BODY Result<void> gemm(Context& context, const ConstDeviceView& a,
   const auto work = detail::validate(call->first);
   if (!work) return work.error();
   const detail::Operands operands = operands_of(call->first, *work);
-  const std::string key = detail::cat(work->text(), " ", detail::bit_cast<std::uint64_t>(options.alpha), " ",
-                                      detail::bit_cast<std::uint64_t>(options.beta));
+  const std::string key = work->text() + work->epilogue.scalars_text();
   return run_once(*detail::Access::state(context), key, operands, detail::pointers_of(call->second),
                   [&] { return tasks_of(*work, operands); });
 }

@@ -6,31 +6,14 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// A matrix in the workspace. Long rows begin on cache lines.
-inline Matrix reserve_matrix(Program& program, Type type, std::int64_t rows, std::int64_t columns,
-                             std::int64_t batch, bool row_major, bool constant = false) {
-  const std::int64_t length = row_major ? columns : rows;
-  const std::int64_t leading = round_up(length, (length * width_of(type) >= 1024 ? 128 : 16) / width_of(type));
-  const std::int64_t size = leading * (row_major ? rows : columns);
-  return {program.reserve(size * batch, type, constant), type, row_major ? leading : 1, row_major ? 1 : leading,
-          batch > 1 ? size : 0};
-}
-
-/// The part of an epilogue that stays with the product, which could overflow its type unscaled, and the rest.
-inline Epilogue scaling_of(const Epilogue& e) {
-  return {e.alpha, 0, {}, {}, Activation::none, e.first_scale, e.second_scale};
-}
-inline Epilogue after_scaling(const Epilogue& e) { return {1, e.beta, e.addend, e.bias, e.activation}; }
-
 inline bool fuses(const Gemm& g) {
   // With fp8 inputs, cuBLASLt takes a bias of 16 bits only.
   if (is_fp8(g.a.type) && g.epilogue.bias && !is_16_bit(g.c.type)) return false;
-  return !is_integer(g.c.type) && (g.epilogue.activation != Activation::gelu || is_16_bit(g.c.type)) &&
-         (!g.epilogue.bias || g.bias_per_row == (g.c.column != 1));
+  return !is_integer(g.c.type) && lt_can_fuse(g) && (!g.epilogue.bias || g.bias_per_row == (g.c.column != 1));
 }
 
 inline void add_vendor_gemm(Program& program, const Gemm& g) {
-  if (fuses(g) || !has_bias_or_activation(g))
+  if (fuses(g) || !g.epilogue.goes_beyond_blas())
     program.add(g);
   else
     add_with_epilogue_apart(program, g);
@@ -66,7 +49,7 @@ inline Program realigned(const char* name, const Gemm& g, const Target& target, 
     return program;
   }
   inner.c = reserve_matrix(program, g.c.type, g.m, inner.n, g.batch, true);
-  inner.epilogue = scaling_of(g.epilogue);
+  inner.epilogue = g.epilogue.scaling();
   Gemm tail = inner;
   if (cut) inner.n = cut;
   program.add(inner);
@@ -76,7 +59,7 @@ inline Program realigned(const char* name, const Gemm& g, const Target& target, 
     tail.c.at = tail.c.at.plus(cut, tail.c.type);
     program.add(tail);
   }
-  program.add(gemm_epilogue(g, inner.c, after_scaling(g.epilogue)));
+  program.add(gemm_epilogue(g, inner.c, g.epilogue.after_scaling()));
   return program;
 }
 
@@ -114,9 +97,9 @@ inline void offer_swapped(const Gemm& g, const Target&, Programs& programs) {
   Program program = {"swap"};
   Gemm inner = g;
   inner.c = reserve_matrix(program, g.c.type, g.m, g.n, g.batch, g.c.column != 1);
-  inner.epilogue = scaling_of(g.epilogue);
+  inner.epilogue = g.epilogue.scaling();
   program.add(inner);
-  program.add(gemm_epilogue(g, inner.c, after_scaling(g.epilogue)));
+  program.add(gemm_epilogue(g, inner.c, g.epilogue.after_scaling()));
   program.choices = 2;
   programs.push_back(program);
 }

@@ -80,7 +80,7 @@ inline void offer_split_f32(const Gemm& given, const Target& target, Programs& p
                 g.c,
                 Compute::f32,
                 {}};
-  if (g.epilogue.addend == g.c.at || g.c.alignment(target.alignment) < 16)
+  if (g.epilogue.has_tensors() || g.c.alignment(target.alignment) < 16)
     inner.c = reserve_matrix(program, Type::f32, g.m, g.n, g.batch, true);
   program.add(inner);
   const Unscale unscale = {g, inner.c, row_scales, column_scales};

@@ -10,9 +10,186 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "a06518094a1a9ee80aa87295189d73cc";
+inline constexpr const char* kernel_files_digest = "94473d124a4e71cc33bf4f15fa405a17";
 
 inline constexpr KernelFile kernel_files[] = {
+{"activation.cuh", R"cuda(
+#pragma once
+
+#include "cuload/common.cuh"
+
+namespace cuload { namespace kernels {
+
+
+
+template <class T>
+CULOAD_DEVICE T at_least(T x, int least) {
+if constexpr (is_same<T, float>) return max_or_nan(x, least);
+return x < least ? least : x;
+}
+template <class T>
+CULOAD_DEVICE T at_most(T x, int most) {
+if constexpr (is_same<T, float>) return min_or_nan(x, most);
+return x > most ? most : x;
+}
+template <class T>
+CULOAD_DEVICE T if_negative(T x, T then, T otherwise) {
+return x < 0 ? then : otherwise;
+}
+template <class T>
+CULOAD_DEVICE T exp_of(T x) {
+return exp(x);
+}
+template <class T>
+CULOAD_DEVICE T tanh_of(T x) {
+return tanh(x);
+}
+template <class T>
+CULOAD_DEVICE T normal_cdf(T x) {
+return T(0.5) * erfc(T(-0.7071067811865476) * x);
+}
+
+
+CULOAD_DEVICE float gated(float x, float t) { return 0.5F * x * tanh_approx(t) + 0.5F * x; }
+
+
+enum class Activation {
+#define CULOAD_ACTIVATION_ROW(name, ...) name,
+#include "cuload/activation_rows.cuh"
+#undef CULOAD_ACTIVATION_ROW
+};
+
+template <Activation Kind>
+struct Formulas;
+
+#define CULOAD_ACTIVATION_ROW(name, formula, fast_formula, ...)   \
+template <>                                                     \
+struct Formulas<Activation::name> {                             \
+template <class T>                                            \
+static CULOAD_DEVICE T exact(T x, [[maybe_unused]] T slope) { \
+formula                                                     \
+}                                                             \
+template <class T>                                            \
+static CULOAD_DEVICE T fast(T x, [[maybe_unused]] T slope) {  \
+fast_formula                                                \
+}                                                             \
+};
+#include "cuload/activation_rows.cuh"
+#undef CULOAD_ACTIVATION_ROW
+
+
+template <Activation Kind, bool Fast, class Math>
+CULOAD_DEVICE Math activate(Math x, Math slope) {
+if constexpr (Fast)
+return Formulas<Kind>::fast(x, slope);
+else
+return Formulas<Kind>::exact(x, slope);
+}
+
+}}
+)cuda"},
+{"activation_rows.cuh", R"cuda(
+
+
+
+
+
+
+#ifdef CULOAD_ACTIVATION_ROW
+CULOAD_ACTIVATION_ROW(none,
+{ return x; },
+{ return exact(x, slope); },
+is_exact = true;
+)
+CULOAD_ACTIVATION_ROW(relu,
+{ return at_least(x, 0); },
+{ return exact(x, slope); },
+is_exact = true;
+cublaslt_epilogue = cublaslt::epilogue_relu;
+in_cudnn({cudnn::pointwise_relu_fwd});
+cudnn_is_precompiled = true;
+)
+CULOAD_ACTIVATION_ROW(gelu,
+{ return x / (1 + exp_of(x * (T(-1.5957691216057308) + T(-1.5957691216057308 * 0.044715) * x * x))); },
+{ return gated(x, x * (0.797884561F + 0.0356774081F * (x * x))); },
+steepest = 1.13;
+reach = 16;
+fast_error = 0x1p-11;
+cublaslt_epilogue = cublaslt::epilogue_gelu;
+in_cudnn({cudnn::pointwise_gelu_approx_tanh_fwd});
+)
+CULOAD_ACTIVATION_ROW(relu6,
+{ return at_most(at_least(x, 0), 6); },
+{ return exact(x, slope); },
+is_exact = true;
+in_cudnn({cudnn::pointwise_relu_fwd});
+cudnn_upper_clip = 6;
+)
+CULOAD_ACTIVATION_ROW(leaky_relu,
+{ return if_negative(x, slope * x, x); },
+{ return exact(x, slope); },
+takes_slope = true;
+in_cudnn({cudnn::pointwise_relu_fwd});
+)
+CULOAD_ACTIVATION_ROW(silu,
+{ return x / (1 + exp_of(0 - x)); },
+{ return gated(x, 0.5F * x); },
+steepest = 1.1;
+reach = 16;
+fast_error = 0x1p-11;
+in_cudnn({cudnn::pointwise_swish_fwd});
+)
+
+CULOAD_ACTIVATION_ROW(mish,
+{ const T e = exp_of(at_most(x, 20)); const T n = e * (e + 2); return x * (n / (n + 2)); },
+{ const float e = exp2_approx(1.44269504F * at_most(x, 20)); const float n = e * (e + 2);
+return x * (n * reciprocal_approx(n + 2)); },
+steepest = 1.09;
+reach = 1;
+fast_error = 0x1p-11;
+in_cudnn({cudnn::pointwise_softplus_fwd, cudnn::pointwise_tanh_fwd, cudnn::pointwise_mul});
+)
+CULOAD_ACTIVATION_ROW(hardswish,
+{ return x * (at_most(at_least(x + 3, 0), 6) / 6); },
+{ return x * at_most(at_least(x * (1.0F / 6) + 0.5F, 0), 1); },
+steepest = 1.5;
+reach = 3;
+)
+CULOAD_ACTIVATION_ROW(hardsigmoid,
+{ return at_most(at_least(x + 3, 0), 6) / 6; },
+{ return at_most(at_least(x * (1.0F / 6) + 0.5F, 0), 1); },
+steepest = 1.0 / 6;
+reach = 1;
+)
+
+CULOAD_ACTIVATION_ROW(sigmoid,
+{ return 1 / (1 + exp_of(0 - x)); },
+{ return reciprocal_approx(1 + exp2_approx(-1.44269504F * x)); },
+steepest = 0.25;
+reach = 1;
+fast_error = 0x1p-11;
+in_cudnn({cudnn::pointwise_sigmoid_fwd});
+)
+CULOAD_ACTIVATION_ROW(tanh,
+{ return tanh_of(x); },
+{ return tanh_approx(x); },
+fast_error = 0x1p-11;
+reach = 1;
+in_cudnn({cudnn::pointwise_tanh_fwd});
+)
+
+CULOAD_ACTIVATION_ROW(gelu_erf,
+{ return x * normal_cdf(x); },
+{ const float s = x * x;
+return gated(x, x * (0.797869557F + s * (0.0363928071F + s * (-8.82179548e-5F +
+s * (-3.66003678e-5F + s * 1.41855256e-6F))))); },
+steepest = 1.13;
+reach = 16;
+fast_error = 0x1p-11;
+in_cudnn({cudnn::pointwise_gelu_fwd});
+)
+#endif
+)cuda"},
 {"axpy.cuh", R"cuda(
 #pragma once
 
@@ -585,35 +762,17 @@ block.template write_sum<Rows, Tile::threads>(out, partial, epilogue, s);
 {"epilogue.cuh", R"cuda(
 #pragma once
 
-#include "cuload/common.cuh"
+#include "cuload/activation.cuh"
 
 namespace cuload { namespace kernels {
 
 
-enum class Activation { none, relu, gelu };
-
-
-template <Activation Kind, bool Fast, class Math>
-CULOAD_DEVICE Math activate(Math x) {
-if constexpr (Kind == Activation::relu && is_same<Math, float>) {
-return max_or_nan(x, 0);
-} else if constexpr (Kind == Activation::relu) {
-return x < 0 ? 0 : x;
-} else if constexpr (Kind == Activation::gelu) {
-const Math t = x * (Math(-1.5957691216057308) + Math(-1.5957691216057308 * 0.044715) * x * x);
-if constexpr (Fast) return __fdividef(x, 1 + __expf(t));
-return x / (1 + exp(t));
-} else {
-return x;
-}
-}
-
-
-template <class Output, bool Scaled, bool HasAddend, bool HasBias, Activation Kind, bool HasScales = false>
+template <class Output, bool Scaled, bool HasAddend, bool HasBias, Activation Kind, bool HasScales = false,
+bool HasResidual = false, bool ResidualIsLate = false>
 struct Epilogue {
 using Out = Output;
 using Math = Number<Out>;
-static constexpr bool has_addend = HasAddend, has_bias = HasBias, is_scaled = Scaled;
+static constexpr bool has_addend = HasAddend, has_bias = HasBias, is_scaled = Scaled, has_residual = HasResidual;
 
 
 const Out* addend;
@@ -621,6 +780,9 @@ const Out* bias;
 double alpha, beta;
 
 const float *first_scale, *second_scale;
+
+const Out* residual;
+double slope;
 
 
 template <class Index>
@@ -638,17 +800,24 @@ FOR_UNROLLED(i, Count) biases[i] = Math(-0.0);
 }
 
 
+CULOAD_DEVICE Math apply(Math sum, Math its_bias, Math its_addend, Math its_residual) const {
+if constexpr (HasScales) sum *= *first_scale * *second_scale;
+if constexpr (Scaled) sum *= static_cast<Math>(alpha);
+if constexpr (HasAddend) sum += static_cast<Math>(beta) * its_addend;
+if constexpr (HasBias) sum += its_bias;
+if constexpr (HasResidual && !ResidualIsLate) sum += its_residual;
+if constexpr (Kind != Activation::none) sum = activate<Kind, sizeof(Out) == 2>(sum, static_cast<Math>(slope));
+if constexpr (HasResidual && ResidualIsLate) sum += its_residual;
+return sum;
+}
+
+
+
 template <int Count, class Index>
 CULOAD_DEVICE void finish(Math* sums, const Math* biases, Index at, bool exist = true) const {
 const auto addends = load_if<Count * sizeof(Out)>(HasAddend && exist, addend + at);
-FOR_UNROLLED(i, Count) {
-Math value = sums[i];
-if constexpr (HasScales) value *= *first_scale * *second_scale;
-if constexpr (Scaled) value *= static_cast<Math>(alpha);
-if constexpr (HasAddend) value += static_cast<Math>(beta) * get<Out>(addends, i);
-if constexpr (HasBias) value += biases[i];
-sums[i] = activate<Kind, sizeof(Out) == 2>(value);
-}
+const auto residuals = load_if<Count * sizeof(Out)>(HasResidual && exist, residual + at);
+FOR_UNROLLED(i, Count) sums[i] = apply(sums[i], biases[i], get<Out>(addends, i), get<Out>(residuals, i));
 }
 
 template <class Index>
@@ -708,7 +877,7 @@ if (s.bias_aligned)
 epilogue.template read_biases<Width>(biases, at.bias);
 else
 FOR_UNROLLED(e, Width) biases[e] = exists(e) ? epilogue.bias_at(at.bias + e * s.along.bias) : 0;
-if (s.addend_aligned || !Finish::has_addend)
+if (s.addend_aligned || !(Finish::has_addend || Finish::has_residual))
 epilogue.template finish<Width>(values, biases, at.out);
 else
 FOR_UNROLLED(e, Width) values[e] = epilogue.finish_one(values[e], biases[e], at.out + e, exists(e));
@@ -866,6 +1035,35 @@ return value;
 #else
 return value < least ? least : value;
 #endif
+}
+
+CULOAD_DEVICE float min_or_nan(float value, float most) {
+#if __CUDA_ARCH__ >= 800
+asm("min.NaN.f32 %0, %0, %1;" : "+f"(value) : "f"(most));
+return value;
+#else
+return value > most ? most : value;
+#endif
+}
+
+
+CULOAD_DEVICE float tanh_approx(float value) {
+#if __CUDA_ARCH__ >= 750
+asm("tanh.approx.f32 %0, %0;" : "+f"(value));
+return value;
+#else
+return tanhf(value);
+#endif
+}
+
+
+CULOAD_DEVICE float exp2_approx(float value) {
+asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
+return value;
+}
+CULOAD_DEVICE float reciprocal_approx(float value) {
+asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+return value;
 }
 
 

@@ -46,7 +46,7 @@ CULOAD_DEVICE void write_piece(typename Finish::Out* out, typename Finish::Math*
     epilogue.template read_biases<Width>(biases, at.bias);
   else
     FOR_UNROLLED(e, Width) biases[e] = exists(e) ? epilogue.bias_at(at.bias + e * s.along.bias) : 0;
-  if (s.addend_aligned || !Finish::has_addend)
+  if (s.addend_aligned || !(Finish::has_addend || Finish::has_residual))
     epilogue.template finish<Width>(values, biases, at.out);
   else
     FOR_UNROLLED(e, Width) values[e] = epilogue.finish_one(values[e], biases[e], at.out + e, exists(e));

@@ -50,6 +50,35 @@ CULOAD_DEVICE float max_or_nan(float value, float least) {
 #endif
 }
 
+CULOAD_DEVICE float min_or_nan(float value, float most) {
+#if __CUDA_ARCH__ >= 800
+  asm("min.NaN.f32 %0, %0, %1;" : "+f"(value) : "f"(most));
+  return value;
+#else
+  return value > most ? most : value;
+#endif
+}
+
+/// Good to 11 bits at least.
+CULOAD_DEVICE float tanh_approx(float value) {
+#if __CUDA_ARCH__ >= 750
+  asm("tanh.approx.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return tanhf(value);
+#endif
+}
+
+/// These two are good to 22 bits, and give 0 for a result below 2^-126.
+CULOAD_DEVICE float exp2_approx(float value) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+CULOAD_DEVICE float reciprocal_approx(float value) {
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
 /// For data that is read once, and should not push other data out of the cache.
 CULOAD_DEVICE uint4 load_streaming(const uint4* from) { return __ldcs(from); }
 

@@ -104,7 +104,7 @@ class Plan {
     for (std::size_t role = 0; role < caller_roles; ++role) {
       odd |= reinterpret_cast<std::uintptr_t>(pointers.of[role]) & masks_[role];
       present |= pointers.of[role] ? 1U << role : 0;
-      like_output += pointers.of[role] == pointers[Role::out];
+      like_output += pointers.of[role] == pointers[Role::out] && static_cast<Role>(role) != Role::residual;
     }
     return {odd != 0, !odd && present == present_ && like_output == 1};
   }

@@ -193,13 +193,11 @@ inline Result<Conv> validate(const ConvProblem& problem) {
   const auto compute = resolve_compute(problem.compute, conv->type, conv->type);
   if (!compute) return compute.error();
   conv->compute = *compute;
-  if (const auto ok = check_activation(problem.activation); !ok) return ok.error();
-  if (problem.bias) conv->epilogue.bias = {Role::bias};
-  if (problem.residual) conv->epilogue.addend = {Role::residual};
-  conv->epilogue.beta = problem.residual ? 1 : 0;
-  conv->epilogue.activation = problem.activation;
-  if (!forward && !conv->epilogue.empty())
-    return invalid("bias, residual and activation are for the forward direction only");
+  const auto epilogue = epilogue_of(problem, conv->type);
+  if (!epilogue) return epilogue.error();
+  conv->epilogue = *epilogue;
+  if (problem.direction == Direction::backward_filter && !epilogue->empty())
+    return invalid("bias, residual and activation are for the forward and backward-data directions only");
   return conv;
 }
 
@@ -208,8 +206,9 @@ inline Operands operands_of(const ConvProblem& problem, const Conv& conv) {
   const Operand x = {"x", true, type, problem.x.bytes()}, w = {"w", true, type, problem.w.bytes()};
   const Operand dy = {"dy", true, type, problem.y.bytes()};
   const Operand bias = {"bias", problem.bias, type,
-                        problem.bias ? static_cast<std::size_t>(conv.out_channels()) * size_of(type) : 0};
-  const Operand residual = {"residual", problem.residual, type, problem.residual ? dy.bytes : 0};
+                        problem.bias ? static_cast<std::size_t>(conv.output().shape[1]) * size_of(type) : 0};
+  const std::size_t out_bytes = conv.direction == Direction::forward ? dy.bytes : x.bytes;
+  const Operand residual = {"residual", problem.residual, type, problem.residual ? out_bytes : 0};
   switch (conv.direction) {
     case Direction::forward: return {{x, w, {"y", true, type, dy.bytes}, bias, residual, {}, {}, {"dy, dx or dw"}}};
     case Direction::backward_data:
@@ -240,7 +239,8 @@ Result<std::pair<ConvProblem, ConvArgs>> conv_of_views(const ConstView& x, const
   if (!bias || !residual) return bias ? residual.error() : bias.error();
   return std::pair(
       ConvProblem{x.layout, w.layout, y.layout, options.stride, options.padding, options.dilation, options.groups,
-                  *bias, options.activation, options.compute, *residual, options.padding_end},
+                  *bias, options.activation, options.compute, *residual, options.padding_end, Direction::forward,
+                  options.slope, options.residual_after_activation},
       ConvArgs{x.data, w.data, y.data, options.bias.data, options.residual.data});
 }
 

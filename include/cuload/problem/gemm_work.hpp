@@ -1,7 +1,7 @@
 // A GEMM in the one form that strategies work with, and the validation that leads to it.
 #pragma once
 
-#include "operands.hpp"
+#include "epilogue.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -18,29 +18,6 @@ struct Matrix {
   [[nodiscard]] std::int64_t alignment(std::int64_t promised) const {
     const std::int64_t bits = at.alignment(promised, type) | leading() * width_of(type) | batch * width_of(type);
     return bits & -bits;
-  }
-};
-
-/// What follows a product: out = activation(alpha * scales * product + beta * addend + bias).
-struct Epilogue {
-  double alpha = 1;
-  double beta = 0;
-  /// Laid out like the output, and may be the output itself.
-  Ref addend = {};
-  Ref bias = {};
-  Activation activation = Activation::none;
-  Ref first_scale = {}, second_scale = {};
-
-  [[nodiscard]] bool empty() const {
-    return alpha == 1 && !addend && !bias && activation == Activation::none && !first_scale;
-  }
-  [[nodiscard]] std::string text() const {
-    const char* activations[] = {"", "+relu", "+gelu"};
-    return cat(alpha == 1 ? "plain" : "alpha",
-               !addend                    ? ""
-               : addend.role == Role::out ? "+beta"
-                                          : "+residual",
-               bias ? "+bias" : "", activations[static_cast<int>(activation)], first_scale ? "+scales" : "");
   }
 };
 
@@ -116,17 +93,12 @@ inline Result<void> check_gemm_types(const GemmProblem& problem) {
   if (!fits)
     return unsupported(cat("c has the type ", name_of(c), ", which is not supported with ", name_of(a), " inputs"));
   for (const auto& [name, value] : {std::pair("alpha", problem.alpha), std::pair("beta", problem.beta)}) {
-    if (!(std::fabs(value) <=
-          (a == Type::f64 ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max())))
-      return invalid(cat(name, " is not finite in the compute type"));
+    if (auto ok = check_finite(name, value, a); !ok) return ok;
     if (a == Type::i8 && (value != std::nearbyint(value) || std::fabs(value) > 2147483647))
       return invalid(cat(name, " must be a whole 32-bit number with i8 inputs"));
   }
-  if (a == Type::i8 && problem.activation == Activation::gelu)
-    return unsupported("activation GELU is not supported with i8 inputs");
   if (problem.scales && !is_fp8(a)) return unsupported(cat("scales are for fp8 inputs, and a is ", name_of(a)));
-  if (problem.residual && problem.beta != 0) return invalid("beta must be 0 with a residual");
-  return check_activation(problem.activation);
+  return {};
 }
 
 inline Result<Gemm> validate(const GemmProblem& problem) {
@@ -153,14 +125,12 @@ inline Result<Gemm> validate(const GemmProblem& problem) {
       return invalid(cat(name, " has a batch of ", size(*layout, 3), ", and c one of ", gemm.batch));
   gemm.normalize();
 
-  Epilogue& epilogue = gemm.epilogue;
-  epilogue = {problem.alpha, problem.residual ? 1 : problem.beta};
-  if (epilogue.beta != 0) epilogue.addend = {problem.residual ? Role::residual : Role::out};
-  if (problem.bias) epilogue.bias = {Role::bias};
-  epilogue.activation = problem.activation;
+  const auto epilogue = epilogue_of(problem, a->type, problem.alpha, problem.beta);
+  if (!epilogue) return epilogue.error();
+  gemm.epilogue = *epilogue;
   if (problem.scales) {
-    epilogue.first_scale = {Role::first_scale};
-    epilogue.second_scale = {Role::second_scale};
+    gemm.epilogue.first_scale = {Role::first_scale};
+    gemm.epilogue.second_scale = {Role::second_scale};
   }
   if (problem.min_m < 0 || problem.min_m > gemm.m)
     return invalid(cat("min_m is ", problem.min_m, ", outside 0 to m, ", gemm.m));
@@ -208,7 +178,8 @@ Result<std::pair<GemmProblem, GemmArgs>> gemm_of_views(const ConstView& a, const
     if (!*present) return present->error();
   return std::pair(
       GemmProblem{a.layout, b.layout, c.layout, options.alpha, options.beta, *bias, options.activation,
-                  options.compute, *residual, *a_scale || *b_scale},
+                  options.compute, *residual, *a_scale || *b_scale, 0, options.slope,
+                  options.residual_after_activation},
       GemmArgs{a.data, b.data, c.data, options.bias.data, options.residual.data,
                static_cast<const float*>(options.a_scale.data), static_cast<const float*>(options.b_scale.data)});
 }

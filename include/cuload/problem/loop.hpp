@@ -177,9 +177,9 @@ inline Loop direct_loop(const Conv& c) {
   }
   const std::int64_t bias = c.epilogue.bias ? 1 : 0;
   add(c.groups, in_group * c.x.strides[1], out_group * c.w.strides[0], out_group * c.y.strides[1], false).bias =
-      bias * out_group;
-  add(out_group, 0, c.w.strides[0], c.y.strides[1], data).bias = bias;
-  add(in_group, c.x.strides[1], c.w.strides[1], 0, forward);
+      bias * (data ? in_group : out_group);
+  add(out_group, 0, c.w.strides[0], c.y.strides[1], data).bias = data ? 0 : bias;
+  add(in_group, c.x.strides[1], c.w.strides[1], 0, forward).bias = data ? bias : 0;
   return loop;
 }
 

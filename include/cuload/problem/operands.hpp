@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../core/text.hpp"
+#include "activations.hpp"
 #include "numbers.hpp"
-#include "problems.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -80,7 +80,7 @@ inline Result<void> check_pointers(const Operands& operands, const Pointers& poi
     if (!pointer) return invalid(cat(operand.name, " is null"));
     if (reinterpret_cast<std::uintptr_t>(pointer) % size_of(operand.type))
       return invalid(cat(operand.name, " is not aligned to its ", size_of(operand.type), "-byte elements"));
-    if (&operand != &out && pointer == pointers[Role::out])
+    if (&operand != &out && static_cast<Role>(role) != Role::residual && pointer == pointers[Role::out])
       return invalid(
           cat(out.name, " and ", operand.name, " are the same memory; the output must not overlap an input"));
   }
@@ -132,10 +132,11 @@ inline Result<Compute> resolve_compute(Compute compute, Type in, Type out) {
   return unsupported(cat("compute is not supported for ", name_of(in), " inputs and ", name_of(out), " output"));
 }
 
-inline Result<void> check_activation(Activation activation) {
-  if (activation < Activation::none || activation > Activation::gelu)
-    return invalid("activation has an unknown value");
-  return {};
+inline Result<void> check_finite(const char* name, double value, Type in) {
+  if (std::fabs(value) <=
+      (in == Type::f64 ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max()))
+    return {};
+  return invalid(cat(name, " is not finite in the compute type"));
 }
 
 /// Checks that an optional view is `count` packed elements of `type`. Returns whether it is present.

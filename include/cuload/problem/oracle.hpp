@@ -40,11 +40,6 @@ struct Terms {
   }
 };
 
-inline double activate(Activation activation, double x) {
-  if (activation == Activation::gelu) return x / (1 + std::exp(-1.5957691216057308 * (x + 0.044715 * x * x * x)));
-  return activation == Activation::relu && x < 0 ? 0 : x;
-}
-
 /// How far a sum of products may be off. With u the accumulator's roundoff, k the count of terms and S the sum of
 /// their magnitudes, rounding errors of either sign add up to about u sqrt(k) S at most. Tensor cores truncate
 /// instead, once for each group of terms, which adds a drift in proportion to k and to the sum itself.
@@ -63,6 +58,16 @@ inline double sum_tolerance(const Terms& terms, Type in, Compute compute) {
   return u * (2 * (std::sqrt(terms.count) + 2) * terms.magnitude + drift) + per_term * terms.magnitude;
 }
 
+/// How far an activation's result may be off, if its input `x` may be off by `error`.
+inline double activation_tolerance(const Epilogue& epilogue, double x, double result, double error, Type out) {
+  const ActivationRow& row = row_of(epilogue.activation);
+  if (std::isinf(x)) error = 0;
+  const double arithmetic = 8 * format_of(out == Type::f64 ? out : Type::f32).roundoff();
+  const double own = row.is_exact ? 0 : std::max(arithmetic, is_16_bit(out) ? row.fast_error : 0);
+  return std::max(row.steepest, std::fabs(epilogue.slope)) * error +
+         own * std::max(std::fabs(result), std::min(std::fabs(x), row.reach));
+}
+
 /// Applies an epilogue. The tolerance allows the product, the value before the activation and the result to be
 /// rounded to the output type once each, as happens when the epilogue is a step of its own.
 inline Expected finish(const Terms& terms, const Epilogue& epilogue, const HostOperands& memory, Type in, Type out,
@@ -73,7 +78,10 @@ inline Expected finish(const Terms& terms, const Epilogue& epilogue, const HostO
   const double product = scale * terms.sum,
                addend = epilogue.addend ? epilogue.beta * memory.read(epilogue.addend, out, offset) : 0;
   const double bias = epilogue.bias ? memory.read(epilogue.bias, out, bias_index) : 0;
-  const double before = product + addend + bias, value = activate(epilogue.activation, before);
+  const double residual = epilogue.residual ? memory.read(epilogue.residual, out, offset) : 0;
+  const double early = epilogue.residual_is_late ? 0 : residual, before = product + addend + bias + early;
+  const double activated = row_of(epilogue.activation).reference(before, epilogue.slope);
+  const double value = epilogue.residual_is_late ? activated + residual : activated;
   if (is_integer(out)) return {offset, value, 0};
 
   const FloatFormat format = format_of(out);
@@ -84,10 +92,9 @@ inline Expected finish(const Terms& terms, const Epilogue& epilogue, const HostO
   double error = std::fabs(scale) * sum_tolerance(terms, in, compute);
   if (!epilogue.empty())
     error += u * (std::fabs(product) + std::fabs(product + addend)) +
-             4 * u_math * (std::fabs(product) + std::fabs(addend) + std::fabs(bias));
-  // GELU's slope reaches 1.13. For 16-bit outputs, libraries use the hardware's tanh, which is good to 11 bits.
-  if (epilogue.activation == Activation::gelu)
-    error = 1.13 * error + (is_16_bit(out) ? 0x1p-11 : 8 * u_math) * std::fabs(before);
+             4 * u_math * (std::fabs(product) + std::fabs(addend) + std::fabs(bias) + std::fabs(early));
+  error = activation_tolerance(epilogue, before, activated, error, out);
+  if (epilogue.residual_is_late) error += u_math * std::fabs(value);
   const double smallest =
       std::ldexp(1.0, format.min_exponent() - (out == Type::f16 ? format.mantissa_bits - 1 : 0));
   const double tolerance = error + u * (std::fabs(value) + error) + smallest;

@@ -8,8 +8,25 @@
 
 namespace cuload { inline namespace v1 {
 
-/// `gelu` is the tanh form.
-enum class Activation { none, relu, gelu };
+/// Each is defined as in PyTorch, and passes NaN on. As there, the GELUs, `silu`, `mish` and `hardswish` give NaN
+/// for -infinity.
+///
+/// With f16 or bf16 outputs, the GELUs, `silu`, `mish`, `sigmoid` and `tanh` may use the hardware's approximations.
+/// Their error is then at most 2^-11 of the input or of the result, whichever is larger.
+enum class Activation {
+  none,
+  relu,         ///< max(x, 0)
+  gelu,         ///< The tanh form: x (1 + tanh(sqrt(2 / pi) (x + 0.044715 x^3))) / 2
+  relu6,        ///< min(max(x, 0), 6)
+  leaky_relu,   ///< x, or below 0 the problem's `slope` times x
+  silu,         ///< x sigmoid(x), also called swish
+  mish,         ///< x tanh(log(1 + exp(x)))
+  hardswish,    ///< x hardsigmoid(x)
+  hardsigmoid,  ///< relu6(x + 3) / 6
+  sigmoid,      ///< 1 / (1 + exp(-x))
+  tanh,
+  gelu_erf,  ///< The exact form, which is PyTorch's default: x (1 + erf(x / sqrt(2))) / 2
+};
 
 /// The least precise arithmetic that a result may come from.
 enum class Compute {
@@ -31,7 +48,7 @@ enum class Compute {
 ///     f16, or bf16         the same, or f32
 ///     f32, or f64          the same
 ///     f8_e4m3, f8_e5m2     f16, bf16 or f32
-///     i8                   i32, with whole alpha and beta and no GELU
+///     i8                   i32, with whole alpha and beta, and no activation but relu or relu6
 struct GemmProblem {
   Layout a, b, c;
   double alpha = 1;
@@ -40,16 +57,20 @@ struct GemmProblem {
   bool bias = false;
   Activation activation = Activation::none;
   Compute compute = Compute::automatic;
-  /// Whether runs are given a residual, of c's type and layout. beta must be 0 then.
+  /// Whether runs are given a residual, of c's type and layout.
   bool residual = false;
   /// For fp8 inputs: whether runs are given one f32 scale each for a and b, which multiply the product.
   bool scales = false;
   /// Above 0, each run gives its own m, from `min_m` up to the layouts' m. a and c must be row-major, with no
   /// batch.
   std::int64_t min_m = 0;
+  /// For `Activation::leaky_relu`: the factor for inputs below 0. Other activations ignore it.
+  double slope = 0.01;
+  /// Whether the residual is added after the activation, and not before it.
+  bool residual_after_activation = false;
 };
 
-/// Pointers to the first elements. c must not overlap an input.
+/// Pointers to the first elements. The residual may be c itself. Otherwise c must not overlap an input.
 struct GemmArgs {
   const void* a = nullptr;
   const void* b = nullptr;
@@ -73,10 +94,13 @@ struct BasicGemmOptions {
   ConstView residual = {};
   ConstView a_scale = {};
   ConstView b_scale = {};
+  double slope = 0.01;
+  bool residual_after_activation = false;
 };
 }  // namespace detail
 
-/// The rest of a GEMM that is given as views. A view that is left empty is not used.
+/// The rest of a GEMM that is given as views. A view that is left empty is not used, and the other
+/// fields mean what the problem's do.
 using GemmOptions = detail::BasicGemmOptions<ConstDeviceView>;
 using HostGemmOptions = detail::BasicGemmOptions<ConstHostView>;
 
@@ -91,7 +115,9 @@ struct Spatial {
 
 enum class Direction {
   forward,
-  backward_data,    ///< Computes dx, laid out like x, from w and from dy, laid out like y.
+  /// Computes dx, laid out like x, from w and from dy, laid out like y. This is also a transposed convolution, with
+  /// dy as its input and dx as its output. A bias, a residual and an activation apply to dx.
+  backward_data,
   backward_filter,  ///< Computes dw, laid out like w, from x and dy.
 };
 
@@ -105,19 +131,24 @@ struct ConvProblem {
   Spatial padding = 0;
   Spatial dilation = 1;
   std::int64_t groups = 1;
-  /// Whether runs are given a bias: k packed elements of y's type.
+  /// Whether runs are given a bias: one packed element of the output's type for each of its channels.
   bool bias = false;
   Activation activation = Activation::none;
   Compute compute = Compute::automatic;
-  /// Whether runs are given a residual, of y's type and layout.
+  /// Whether runs are given a residual, of the output's type and layout.
   bool residual = false;
   /// The padding after the last element of each dimension, where it differs from `padding` before the first.
   std::optional<Spatial> padding_end = {};
-  /// The backward directions take no bias, residual or activation.
+  /// `backward_filter` takes no bias, residual or activation.
   Direction direction = Direction::forward;
+  /// For `Activation::leaky_relu`: the factor for inputs below 0. Other activations ignore it.
+  double slope = 0.01;
+  /// Whether the residual is added after the activation, and not before it.
+  bool residual_after_activation = false;
 };
 
-/// Pointers to the first elements. The output must not overlap an input.
+/// Pointers to the first elements. The residual may be the output itself. Otherwise the output must not overlap an
+/// input.
 struct ConvArgs {
   const void* x = nullptr;
   const void* w = nullptr;
@@ -130,6 +161,10 @@ struct ConvArgs {
 
   static constexpr ConvArgs backward_data(const void* gradient, const void* filter, void* out) noexcept {
     return {nullptr, filter, nullptr, nullptr, nullptr, gradient, out, nullptr};
+  }
+  static constexpr ConvArgs backward_data(const void* gradient, const void* filter, void* out, const void* its_bias,
+                                          const void* its_residual = nullptr) noexcept {
+    return {nullptr, filter, nullptr, its_bias, its_residual, gradient, out, nullptr};
   }
   static constexpr ConvArgs backward_filter(const void* input, const void* gradient, void* out) noexcept {
     return {input, nullptr, nullptr, nullptr, nullptr, gradient, nullptr, out};
@@ -148,10 +183,13 @@ struct BasicConvOptions {
   Compute compute = Compute::automatic;
   ConstView residual = {};
   std::optional<Spatial> padding_end = {};
+  double slope = 0.01;
+  bool residual_after_activation = false;
 };
 }  // namespace detail
 
-/// The rest of a convolution that is given as views. A view that is left empty is not used.
+/// The rest of a convolution that is given as views. A view that is left empty is not used, and the other
+/// fields mean what the problem's do.
 using ConvOptions = detail::BasicConvOptions<ConstDeviceView>;
 using HostConvOptions = detail::BasicConvOptions<ConstHostView>;
 

@@ -19,7 +19,7 @@ struct KernelCall {
   std::array<std::int64_t, 3> grid = {1, 1, 1};
   std::int64_t threads = 256;
   std::int64_t shared_bytes = 0;
-  /// If set, this is the kernel, and it takes the two scales in place of the sizes.
+  /// If set, this is the kernel, and it takes no sizes.
   std::string ptx = {};
 };
 

@@ -19,6 +19,7 @@ Result<void> conv(const ConstHostView& x, const ConstHostView& w, const HostView
 
 /// Checks `result`, which is laid out like the output, against the problem. `args` holds host copies of the inputs,
 /// and of the output as it was before the run (only read if beta is not 0; else it may be null).
+/// If the run had the output as its residual, `args.residual` is such a copy from before the run too.
 ///
 /// Each element has its own tolerance, from the types, the reduction length and the size of its terms. The error is
 /// `wrong_result` and names the first element outside. With `samples` above 0, only about that many elements are

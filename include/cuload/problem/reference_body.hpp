@@ -19,6 +19,8 @@ struct HostRun {
 /// `result`, if given, stands in for an output that the problem does not read.
 inline Result<HostRun> host_run(Oracle oracle, const Operands& operands, Pointers pointers, const void* result,
                                 bool reads_output) {
+  if (result && result == pointers[Role::residual])
+    return invalid("residual is the same memory as result, and must be a copy from before the run");
   if (result && !reads_output) pointers[Role::out] = const_cast<void*>(result);
   if (const auto ok = check_pointers(operands, pointers); !ok) return ok.error();
   return HostRun{std::move(oracle), {pointers}, operands[static_cast<std::size_t>(Role::out)].name, {}};

@@ -22,6 +22,11 @@ inline std::int64_t address_width(const Ref& ref, Type type, const Target& targe
   return std::min<std::int64_t>(ref ? ref.alignment(target.alignment, type) : 16, 16) / width_of(type);
 }
 
+/// The same for the tensors of an epilogue that are laid out like the output.
+inline std::int64_t address_width(const Epilogue& e, Type type, const Target& target) {
+  return std::min(address_width(e.addend, type, target), address_width(e.residual, type, target));
+}
+
 constexpr std::int64_t floor_power_of_two(std::int64_t value) {
   std::int64_t power = 1;
   while (2 * power <= value) power *= 2;
@@ -50,7 +55,8 @@ std::string instance(const char* name, const Arguments&... arguments) {
 
 inline std::string epilogue_type(const char* out, const Epilogue& e) {
   return instance("Epilogue", out, e.alpha != 1, static_cast<bool>(e.addend), static_cast<bool>(e.bias),
-                  cat("Activation(", static_cast<int>(e.activation), ")"), static_cast<bool>(e.first_scale));
+                  cat("Activation(", static_cast<int>(e.activation), ")"), static_cast<bool>(e.first_scale),
+                  static_cast<bool>(e.residual), e.residual_is_late);
 }
 
 /// `kernel` is an `instance` without the last two arguments, which are the epilogue and the shape. `span` bounds

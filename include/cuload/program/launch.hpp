@@ -38,19 +38,15 @@ inline KernelSource source_of(const KernelCall& call, bool fixes_sizes) {
 struct EpilogueArguments {
   const void *addend, *bias;
   double alpha, beta;
-  const void *first_scale, *second_scale;
+  const void *first_scale, *second_scale, *residual;
+  double slope;
 };
 
 /// The arguments of one kernel for one run, as cuLaunchKernel takes them.
 class KernelArguments {
  public:
   explicit KernelArguments(const KernelCall& call)
-      : out_(call.out),
-        first_(call.first),
-        second_(call.second),
-        epilogue_(call.epilogue),
-        is_ptx_(!call.ptx.empty()),
-        sizes_(call.sizes) {
+      : out_(call.out), first_(call.first), second_(call.second), epilogue_(call.epilogue), sizes_(call.sizes) {
     for (std::size_t i = 0; i < sizes_.size() && !call.wide; ++i) {
       const auto narrow = static_cast<std::uint32_t>(call.sizes[i]);
       std::memcpy(reinterpret_cast<char*>(sizes_.data()) + 4 * i, &narrow, 4);
@@ -61,23 +57,22 @@ class KernelArguments {
   template <class Use>
   auto with(const Pointers& pointers, Use use) {
     void *out = pointers.at(out_), *first = pointers.at(first_), *second = pointers.at(second_);
-    void* scales[] = {pointers.at(epilogue_.first_scale), pointers.at(epilogue_.second_scale)};
     EpilogueArguments epilogue = {pointers.at(epilogue_.addend),
                                   pointers.at(epilogue_.bias),
                                   epilogue_.alpha,
                                   epilogue_.beta,
-                                  scales[0],
-                                  scales[1]};
+                                  pointers.at(epilogue_.first_scale),
+                                  pointers.at(epilogue_.second_scale),
+                                  pointers.at(epilogue_.residual),
+                                  epilogue_.slope};
     std::int64_t rows = pointers.rows;
-    void* arguments[] = {&out,      &first, &second,
-                         &epilogue, &rows,  is_ptx_ ? static_cast<void*>(scales) : sizes_.data()};
+    void* arguments[] = {&out, &first, &second, &epilogue, &rows, sizes_.data()};
     return use(arguments);
   }
 
  private:
   Ref out_, first_, second_;
   Epilogue epilogue_;
-  bool is_ptx_;
   std::vector<std::int64_t> sizes_;
 };
 

@@ -44,7 +44,7 @@ class LoopKernel {
     const auto fits = [&](const Ref& ref) {
       return sizes_.out_aligned && address_width(ref, loop_.out_type, target_) >= width;
     };
-    sizes_.addend_aligned = fits(loop_.epilogue.addend);
+    sizes_.addend_aligned = fits(loop_.epilogue.addend) && fits(loop_.epilogue.residual);
     sizes_.bias_aligned = !loop_.epilogue.bias ||
                           (fits(loop_.epilogue.bias) && along_.bias == 1 && strides(&Axis::bias) % width == 0);
     return transposes ? transpose(width, across) : map_rows(width);

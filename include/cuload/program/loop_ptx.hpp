@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../problem/program.hpp"
+#include "activation_ptx.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -17,13 +18,13 @@ class LoopPtx {
   KernelCall write() {
     constexpr std::int64_t threads = 256;
     text_ =
-        ".version 6.0\n.target sm_35\n.address_size 64\n.visible .entry cuload_loop(.param .u64 out, .param .u64 "
-        "in, "
-        ".param .u64 factor, .param .align 8 .b8 epilogue[32], .param .u64 rows, .param .align 8 .b8 scales[16]) "
-        "{\n";
-    line(".reg .pred %p; .reg .b16 %h; .reg .b32 %w, %w2; .reg .b64 %d, %bits, %index, %t, %i<16>, %base<7>");
-    line(".reg .", math_, " %sum, %x, %y, %z");
-    const char* const pointers[] = {"out", "in", "factor", "epilogue", "epilogue+8", "scales", "scales+8"};
+        ".version 6.0\n.target sm_35\n.address_size 64\n.visible .entry cuload_loop(.param .u64 out, "
+        ".param .u64 in, .param .u64 factor, .param .align 8 .b8 epilogue[64], .param .u64 rows) {\n";
+    line(".reg .pred %p; .reg .b16 %h; .reg .b32 %w, %w2; .reg .b64 %d, %bits, %index, %t, %i<16>, %base<8>");
+    line(".reg .", math_, " %sum, %x, %y");
+    // The offsets are those of `EpilogueArguments`.
+    const char* const pointers[] = {"out",        "in",          "factor",      "epilogue",
+                                    "epilogue+8", "epilogue+32", "epilogue+40", "epilogue+48"};
     for (std::size_t i = 0; i < std::size(pointers); ++i) line("ld.param.u64 %base", i, ", [", pointers[i], "]");
     line("mov.u32 %w, %ctaid.x; mul.wide.u32 %index, %w, ", threads,
          "; mov.u32 %w, %tid.x; cvt.u64.u32 %t, %w; add.s64 %index, %index, %t");
@@ -54,15 +55,7 @@ class LoopPtx {
     text_ += cat(parts..., ";\n");
   }
 
-  [[nodiscard]] std::string literal(double value) const {
-    if (math_ == "s32") return cat(static_cast<std::int64_t>(value));
-    char text[24];
-    if (math_ == "f64")
-      std::snprintf(text, sizeof text, "0d%016llX", bit_cast<unsigned long long>(value));
-    else
-      std::snprintf(text, sizeof text, "0f%08X", bit_cast<unsigned>(static_cast<float>(value)));
-    return text;
-  }
+  [[nodiscard]] std::string literal(double value) const { return PtxArithmetic{math_}.literal(value); }
   [[nodiscard]] std::string multiply_add() const {
     return math_ == "s32" ? "mad.lo.s32 " : cat("fma.rn.", math_, " ");
   }
@@ -139,37 +132,20 @@ class LoopPtx {
     if (e.first_scale)
       line("ld.global.f32 %x, [%base5]; mul.f32 %y, %y, %x; ld.global.f32 %x, [%base6]; mul.f32 %y, %y, %x");
     line(multiply_add(), "%sum, %sum, %y, ", literal(0));
-    if (e.addend) {
-      linear("%index", 0, false, [](const Axis& axis) { return axis.out; });
-      load("%x", 3, loop_.out_type);
-      line(multiply_add(), "%sum, %x, ", literal(e.beta), ", %sum");
-    }
-    if (e.bias) {
-      linear("%index", 0, false, [](const Axis& axis) { return axis.bias; });
-      load("%x", 4, loop_.out_type);
-      line("add.", math_, " %sum, %sum, %x");
-    }
-    if (e.activation == Activation::relu)
-      line("setp.lt.", math_, " %p, %sum, ", literal(0), "; @%p mov.", math_, " %sum, ", literal(0));
-    if (e.activation == Activation::gelu) gelu();
+    if (e.addend) add_tensor(3, &Axis::out, e.beta);
+    if (e.bias) add_tensor(4, &Axis::bias);
+    if (e.residual && !e.residual_is_late) add_tensor(7, &Axis::out);
+    PtxArithmetic code = {math_};
+    const std::string result = ptx_formulas::write_activation(code, e, "%sum");
+    if (code.registers)
+      line(".reg .", math_, " %v<", code.registers, ">;\n", code.text, "mov.", math_, " %sum, ", result);
+    if (e.residual_is_late) add_tensor(7, &Axis::out);
   }
 
-  /// x / (1 + 2^t), with t a cubic in x.
-  void gelu() {
-    constexpr double slope = -1.5957691216057308 * 1.4426950408889634;
-    line("mul.", math_, " %x, %sum, %sum; ", multiply_add(), "%x, %x, ", literal(0.044715 * slope), ", ",
-         literal(slope), "; mul.", math_, " %x, %x, %sum");
-    if (math_ == "f32") {
-      line("ex2.approx.f32 %y, %x");
-    } else {  // there is no such instruction for f64: a whole power of two times a Taylor series
-      line("min.f64 %x, %x, ", literal(1000), "; max.f64 %x, %x, ", literal(-1000),
-           "; cvt.rni.f64.f64 %z, %x; sub.f64 %x, %x, %z");
-      line("mul.f64 %x, %x, ", literal(0.6931471805599453), "; mov.f64 %y, ", literal(1));
-      for (int term = 14; term > 0; --term)
-        line("mul.f64 %y, %y, ", literal(1.0 / term), "; fma.rn.f64 %y, %y, %x, ", literal(1));
-      line("cvt.rni.s64.f64 %d, %z; add.s64 %d, %d, 1023; shl.b64 %d, %d, 52; mov.b64 %z, %d; mul.f64 %y, %y, %z");
-    }
-    line("add.", math_, " %y, %y, ", literal(1), "; div.rn.", math_, " %sum, %sum, %y");
+  void add_tensor(int pointer, std::int64_t Axis::*step, double factor = 1) {
+    linear("%index", 0, false, [&](const Axis& axis) { return axis.*step; });
+    load("%x", pointer, loop_.out_type);
+    line(multiply_add(), "%sum, %x, ", literal(factor), ", %sum");
   }
 
   void store() {

@@ -95,6 +95,7 @@ CULOAD_CONSTANT(Attribute, attr_pointwise_math_prec, 1, CUDNN_ATTR_POINTWISE_MAT
 CULOAD_CONSTANT(Attribute, attr_pointwise_nan_propagation, 2, CUDNN_ATTR_POINTWISE_NAN_PROPAGATION)
 CULOAD_CONSTANT(Attribute, attr_pointwise_relu_lower_clip, 3, CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP)
 CULOAD_CONSTANT(Attribute, attr_pointwise_relu_upper_clip, 4, CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP)
+CULOAD_CONSTANT(Attribute, attr_pointwise_relu_lower_clip_slope, 5, CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE)
 CULOAD_CONSTANT(Attribute, attr_convolution_comp_type, 100, CUDNN_ATTR_CONVOLUTION_COMP_TYPE)
 CULOAD_CONSTANT(Attribute, attr_convolution_conv_mode, 101, CUDNN_ATTR_CONVOLUTION_CONV_MODE)
 CULOAD_CONSTANT(Attribute, attr_convolution_dilations, 102, CUDNN_ATTR_CONVOLUTION_DILATIONS)
@@ -159,6 +160,8 @@ CULOAD_CONSTANT(PointwiseMode, pointwise_relu_fwd, 100, CUDNN_POINTWISE_RELU_FWD
 CULOAD_CONSTANT(PointwiseMode, pointwise_tanh_fwd, 101, CUDNN_POINTWISE_TANH_FWD)
 CULOAD_CONSTANT(PointwiseMode, pointwise_sigmoid_fwd, 102, CUDNN_POINTWISE_SIGMOID_FWD)
 CULOAD_CONSTANT(PointwiseMode, pointwise_gelu_fwd, 104, CUDNN_POINTWISE_GELU_FWD)
+CULOAD_CONSTANT(PointwiseMode, pointwise_softplus_fwd, 105, CUDNN_POINTWISE_SOFTPLUS_FWD)
+CULOAD_CONSTANT(PointwiseMode, pointwise_swish_fwd, 106, CUDNN_POINTWISE_SWISH_FWD)
 CULOAD_CONSTANT(PointwiseMode, pointwise_gelu_approx_tanh_fwd, 107, CUDNN_POINTWISE_GELU_APPROX_TANH_FWD)
 
 CULOAD_CONSTANT(HeurMode, heur_mode_instant, 0, CUDNN_HEUR_MODE_INSTANT)
