@@ -7,17 +7,36 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// cuBLASLt takes a batch with one stride. This leaves `gemm` with its longest axis, and returns the others, for
+/// each point of which it is called once. Their strides stay in the matrices, where they count for the alignment.
+inline std::vector<BatchAxis> split_off_repeats(Gemm& gemm) {
+  std::vector<BatchAxis> axes = gemm.batch_axes();
+  const auto longest = std::max_element(axes.begin(), axes.end(),
+                                        [](const BatchAxis& x, const BatchAxis& y) { return x.size < y.size; });
+  std::iter_swap(axes.begin(), longest);
+  gemm.batch = axes[0].size, gemm.a.batch = axes[0].a, gemm.b.batch = axes[0].b, gemm.c.batch = axes[0].c;
+  axes.erase(axes.begin());
+  for (std::size_t i = 0; i < axes.size(); ++i)
+    gemm.outer_sizes[i] = 1, gemm.a.outer[i] = axes[i].a, gemm.b.outer[i] = axes[i].b, gemm.c.outer[i] = axes[i].c;
+  return axes;
+}
+
 class LtLaunch final : public Launch {
  public:
   LtLaunch(const Device& device, std::shared_ptr<LtMatmul> matmul, const cublaslt::Algo& algo,
-           std::size_t workspace)
-      : device_(device), matmul_(std::move(matmul)), algo_(algo), workspace_(workspace) {
+           std::size_t workspace, std::vector<BatchAxis> repeats)
+      : device_(device),
+        matmul_(std::move(matmul)),
+        algo_(algo),
+        workspace_(workspace),
+        repeats_(std::move(repeats)) {
+    for (const BatchAxis& axis : repeats_) calls_ *= axis.size;
     scratch_bytes = static_cast<std::int64_t>(workspace);
     if (matmul_->gemm.epilogue.first_scale) scratch_bytes = round_up(scratch_bytes, 16) + 32;
   }
 
   Result<void> enqueue(const Pointers& pointers, void* scratch, Stream stream) override {
-    if (!matmul_->gemm.epilogue.first_scale) return matmul_->enqueue(algo_, pointers, scratch, workspace_, stream);
+    if (!matmul_->gemm.epilogue.first_scale) return call(pointers, scratch, stream);
     // cuBLASLt wants even a single scale on 16 bytes. One that is not is copied to the end of the workspace.
     Pointers aligned = pointers;
     char* spare = static_cast<char*>(scratch) + scratch_bytes;
@@ -28,14 +47,23 @@ class LtLaunch final : public Launch {
           device_.api.cuMemcpyDtoDAsync_v2(address_of(spare), address_of(pointers[role]), sizeof(float), stream);
       if (status != driver::success) return driver_error(device_.api, "cuMemcpyDtoDAsync", status);
     }
-    return matmul_->enqueue(algo_, aligned, scratch, workspace_, stream);
+    return call(aligned, scratch, stream);
   }
 
  private:
+  Result<void> call(const Pointers& pointers, void* scratch, Stream stream) {
+    for (std::int64_t i = 0; i < calls_; ++i)
+      if (auto ok = matmul_->enqueue(algo_, pointers, offsets_in(repeats_, i), scratch, workspace_, stream); !ok)
+        return ok;
+    return {};
+  }
+
   const Device& device_;
   std::shared_ptr<LtMatmul> matmul_;
   cublaslt::Algo algo_;
   std::size_t workspace_;
+  std::vector<BatchAxis> repeats_;
+  std::int64_t calls_ = 1;
 };
 
 /// cuBLASLt accepts any stride below 2^31, but some of its kernels then fault: the offsets within a tile overflow.
@@ -62,6 +90,7 @@ class LtVendor : public Vendor {
     if (!api) return api.error();
     const Gemm& given = *std::get_if<Gemm>(&step.work);
     Gemm gemm = given.c.column == 1 && given.c.row >= given.n ? given : given.transposed();
+    const std::vector<BatchAxis> repeats = split_off_repeats(gemm);
     if (std::max({gemm.m, gemm.n, gemm.k, gemm.batch, gemm.a.leading(), gemm.b.leading(), gemm.c.leading()}) >> 31)
       return unsupported("cuBLASLt takes sizes below 2^31 only");
     if (has_risky_strides(gemm)) return unsupported("cuBLASLt can fault on strides this large");
@@ -86,7 +115,7 @@ class LtVendor : public Vendor {
     const cublaslt::HeuristicResult& result = (*known->second)[static_cast<std::size_t>(choice)];
     const auto workspace = matmul->workspace_over_range(result);
     if (!workspace) return workspace.error();
-    return LaunchPtr(std::make_unique<LtLaunch>(device_, matmul, result.algo, *workspace));
+    return LaunchPtr(std::make_unique<LtLaunch>(device_, matmul, result.algo, *workspace, repeats));
   }
 
  protected:

@@ -22,7 +22,8 @@ struct SmallProduct {
     const std::int64_t m_tiles = ceil_div(g.m, tile_m);
     const sizes::DotSizes<std::int64_t> all = {{g.m, g.n, g.k, divisor(m_tiles), strides_of(g.a), strides_of(g.b),
                                                 strides_of(g.c), g.min_m > 0, g.bias_per_row, bias_batch},
-                                               conv};
+                                               conv,
+                                               batch_sizes_of(g)};
     KernelCall made = call_of(file, kernel, kernel_type(g.c.type), g.epilogue, all, span);
     made.out = g.c.at, made.first = g.a.at, made.second = g.b.at;
     made.grid = {m_tiles * ceil_div(g.n, tile_n), 1, g.batch};
@@ -32,10 +33,11 @@ struct SmallProduct {
 };
 
 inline std::int64_t span_of(const Gemm& g) {
-  const auto span = [&](const Matrix& x, std::int64_t rows, std::int64_t columns) {
-    return g.batch * x.batch + (rows + 64) * x.row + (columns + 64) * x.column;
+  const BatchOffsets last = g.batch ? offsets_in(g.batch_axes(), g.batch - 1) : BatchOffsets{};
+  const auto span = [](const Matrix& x, std::int64_t start, std::int64_t rows, std::int64_t columns) {
+    return start + x.batch + (rows + 64) * x.row + (columns + 64) * x.column;
   };
-  return std::max({span(g.a, g.m, g.k), span(g.b, g.k, g.n), span(g.c, g.m, g.n)});
+  return std::max({span(g.a, last.a, g.m, g.k), span(g.b, last.b, g.k, g.n), span(g.c, last.c, g.m, g.n)});
 }
 
 /// Whether the vendor's large tiles are likely to leave time on the table: a thin product, or a small one.

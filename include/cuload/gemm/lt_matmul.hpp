@@ -113,16 +113,18 @@ class LtMatmul {
     return most;
   }
 
-  Result<void> enqueue(const cublaslt::Algo& algo, const Pointers& pointers, void* scratch,
-                       std::size_t scratch_bytes, Stream stream) {
+  Result<void> enqueue(const cublaslt::Algo& algo, const Pointers& pointers, const BatchOffsets& start,
+                       void* scratch, std::size_t scratch_bytes, Stream stream) {
     if (gemm.min_m) set_rows(pointers.rows);
     point_at(pointers);
     if (!status_) return std::exchange(status_, {});
-    void* c = pointers.at(gemm.c.at);
+    const void *a = pointers.at(gemm.a.at.plus(start.a, gemm.a.type)),
+               *b = pointers.at(gemm.b.at.plus(start.b, gemm.b.type));
+    void* c = pointers.at(gemm.c.at.plus(start.c, gemm.c.type));
+    const void* addend = gemm.epilogue.addend ? pointers.at(gemm.epilogue.addend.plus(start.c, gemm.c.type)) : c;
     const auto status =
-        api.cublasLtMatmul(handle, desc_.get(), &alpha_, pointers.at(gemm.b.at), b_.get(), pointers.at(gemm.a.at),
-                           a_.get(), &beta_, gemm.epilogue.addend ? pointers.at(gemm.epilogue.addend) : c, c_.get(),
-                           c, c_.get(), &algo, scratch_bytes ? scratch : nullptr, scratch_bytes, stream);
+        api.cublasLtMatmul(handle, desc_.get(), &alpha_, b, b_.get(), a, a_.get(), &beta_, addend, c_.get(), c,
+                           c_.get(), &algo, scratch_bytes ? scratch : nullptr, scratch_bytes, stream);
     if (status != cublas::status_success) return lt_error(api, "cublasLtMatmul", status);
     return {};
   }

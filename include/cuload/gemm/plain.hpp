@@ -23,6 +23,9 @@ inline void add_with_epilogue_apart(Program& program, const Gemm& gemm) {
   if (rest.residual) {
     // The residual may be the output, which must then stay as it is until the last step.
     product.c = reserve_matrix(program, gemm.c.type, gemm.m, gemm.n, gemm.batch, gemm.c.column == 1);
+    const std::vector<BatchAxis> axes = gemm.batch_axes();
+    for (std::size_t i = 1; i < axes.size(); ++i)
+      product.c.outer[i - 1] = axes[i - 1].size * (i > 1 ? product.c.outer[i - 2] : product.c.batch);
   } else {
     product.epilogue.beta = std::exchange(rest.beta, 0);
     product.epilogue.addend = std::exchange(rest.addend, {});

@@ -6,6 +6,22 @@
 #include "strategies.hpp"
 
 namespace cuload { inline namespace v1 {
+namespace detail {
+
+/// `on` is a RunOn, or nothing.
+template <class... On>
+Result<void> run_gemm(Plan& plan, const GemmArgs& args, const On&... on) {
+  Pointers pointers = pointers_of(args);
+  if (args.m || args.rows) {
+    const auto rows = plan.rows_of(args);
+    if (!rows) return rows.error();
+    if (*rows == 0) return {};
+    pointers.rows = *rows;
+  }
+  return plan.run(pointers, on...);
+}
+
+}  // namespace detail
 
 CULOAD_DETAIL_BODY Result<GemmPlan> GemmPlan::create(Context& context, const GemmProblem& problem,
                                                      const PlanOptions& options) {
@@ -17,14 +33,10 @@ CULOAD_DETAIL_BODY Result<GemmPlan> GemmPlan::create(Context& context, const Gem
   return GemmPlan(*plan);
 }
 
-CULOAD_DETAIL_BODY Result<void> GemmPlan::run(const GemmArgs& args) {
-  detail::Pointers pointers = detail::pointers_of(args);
-  return state_->run(pointers);
-}
+CULOAD_DETAIL_BODY Result<void> GemmPlan::run(const GemmArgs& args) { return detail::run_gemm(*state_, args); }
 
 CULOAD_DETAIL_BODY Result<void> GemmPlan::run(const GemmArgs& args, const RunOn& on) {
-  detail::Pointers pointers = detail::pointers_of(args);
-  return state_->run(pointers, on);
+  return detail::run_gemm(*state_, args, on);
 }
 
 CULOAD_DETAIL_BODY Result<void> gemm(Context& context, const ConstDeviceView& a, const ConstDeviceView& b,

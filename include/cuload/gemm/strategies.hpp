@@ -3,6 +3,7 @@
 
 #include "../program/tiled_kernel.hpp"
 #include "axpy.hpp"
+#include "batched.hpp"
 #include "cublaslt.hpp"
 #include "fold.hpp"
 #include "split_f32.hpp"
@@ -19,14 +20,33 @@ inline void offer_tiled_gemm(const Gemm& g, const Target& target, Programs& prog
                               2 * programs.back().steps[0].kernel->grid[0] >= target.multiprocessors;
 }
 
-inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
-  if (gemm.k == 0) return collect(gemm, target, {});
-  return collect(gemm, target,
-                 {offer_vendor, offer_dot, offer_axpy, offer_split_f32, offer_realigned, offer_split_k,
-                  offer_swapped, offer_widened, offer_tiled_gemm});
+/// For a batch with several strides. Our kernels take it in one launch, and cuBLASLt in a series of calls.
+inline Programs offer_for_batch_axes(const Gemm& gemm, const Target& target) {
+  Programs programs =
+      collect(gemm, target, {offer_vendor, offer_batched, offer_dot, offer_axpy, offer_tiled<Gemm>});
+  Gemm call = gemm;
+  split_off_repeats(call);
+  // Below this many products in a call, it takes longer to launch than our kernels take to compute them.
+  const double least_work =
+      (has_mma(target, gemm.a.type) ? 1e6 : 2e5) * static_cast<double>(target.multiprocessors);
+  bool prefers_own = static_cast<double>(call.batch * call.m * call.n) * static_cast<double>(call.k) < least_work;
+  for (Program& program : programs) {
+    if (!program.steps[0].kernel) continue;
+    program.last_resort = false;
+    program.preferred = std::exchange(prefers_own, false);
+  }
+  return programs;
 }
 
-/// Where a batch folds into one product, that product's candidates come first, and the rules take one of them.
+inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
+  if (gemm.k == 0) return collect(gemm, target, {});
+  if (!gemm.has_one_batch_stride()) return offer_for_batch_axes(gemm, target);
+  return collect(gemm, target,
+                 {offer_vendor, offer_batched, offer_dot, offer_axpy, offer_split_f32, offer_realigned,
+                  offer_split_k, offer_swapped, offer_widened, offer_tiled_gemm});
+}
+
+/// Where a batch folds into fewer products, their candidates come first, and the rules take one of them.
 inline Programs offer(const Gemm& gemm, const Target& target) {
   const std::optional<Gemm> single = gemm.k ? folded(gemm) : std::nullopt;
   if (!single) return offer_unfolded(gemm, target);

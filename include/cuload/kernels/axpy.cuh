@@ -23,11 +23,11 @@ __global__ void __launch_bounds__(Tile::threads, 1)
   using Math = typename Finish::Math;
   __shared__ Math partial[Tile::warps][Tile::block_m * Tile::block_n];
   const DotSizes<Index> s = Known::sizes(given);
-  const BlockTile<Tile::block_m, Tile::block_n, Index> block(s.gemm, rows);
+  const BlockTile<Tile::block_m, Tile::block_n, Index> block(s, rows);
   const int column = threadIdx.x % Tile::n_lanes * Tile::vector, length = static_cast<int>(s.gemm.k);
-  a += block.batch * s.gemm.a.batch;
+  a += block.start.a;
   // Columns past the end repeat the last ones.
-  b += block.batch * s.gemm.b.batch + min(block.first_column + column, s.gemm.n - Tile::vector);
+  b += block.start.b + min(block.first_column + column, s.gemm.n - Tile::vector);
   begin<Tile::threads>();
   if (block.first_row >= block.rows) return;
 

@@ -100,6 +100,22 @@ CULOAD_DEVICE Division<Index> divide(Dividend dividend, const Divisor<Index>& by
   return {static_cast<Index>(quotient), static_cast<Index>(n - quotient * by.value)};
 }
 
+/// Where the `index`-th product of a batch begins. `step` serves a batch that has one stride.
+template <class Index>
+CULOAD_DEVICE BatchStep<Index> batch_start(Index index, const BatchStep<Index>& step, const BatchSizes<Index>& s) {
+  if (s.axis_count == 0) return {index * step.a, index * step.b, index * step.c};
+  BatchStep<Index> at = {};
+  FOR_UNROLLED(i, max_batch_axes) {
+    if (i == s.axis_count) break;
+    const Division<Index> split = divide(index, s.axes[i].size);
+    at.a += split.remainder * s.axes[i].step.a;
+    at.b += split.remainder * s.axes[i].step.b;
+    at.c += split.remainder * s.axes[i].step.c;
+    index = split.quotient;
+  }
+  return at;
+}
+
 /// Whether 0 <= value < limit, in one comparison.
 template <class Index, class Limit>
 CULOAD_DEVICE bool is_below(Index value, Limit limit) {

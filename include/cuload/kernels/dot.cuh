@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(Tile::threads, 1)
   constexpr int bytes = Tile::vector * sizeof(In), stretch = Tile::loads * Tile::k_lanes * Tile::vector;
   __shared__ Math partial[Tile::parts][Tile::block_m * Tile::block_n];
   const DotSizes<Index> s = Known::sizes(given);
-  const BlockTile<Tile::block_m, Tile::block_n, Index> block(s.gemm, rows);
+  const BlockTile<Tile::block_m, Tile::block_n, Index> block(s, rows);
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, row_lane = lane / Tile::k_lanes,
             part = warp % Tile::parts;
   const int own_m = warp / Tile::parts / (Tile::block_n / Tile::warp_n) * Tile::warp_m;
@@ -62,12 +62,12 @@ __global__ void __launch_bounds__(Tile::threads, 1)
   // Rows past the end repeat the last one, so that the loop needs no test for them.
   typename Rows::template Row<Index> a_rows[a_count];
   const In* b_rows[b_count];
-  a += block.batch * s.gemm.a.batch;
+  a += block.start.a;
   FOR_UNROLLED(i, a_count)
     a_rows[i] = Rows::row(min(block.first_row + own_m + i * Tile::row_lanes + row_lane, block.rows - 1), s);
   FOR_UNROLLED(j, b_count) {
     const Index column = min(block.first_column + own_n + j * Tile::row_lanes + row_lane, s.gemm.n - 1);
-    b_rows[j] = b + block.batch * s.gemm.b.batch + column * s.gemm.b.column;
+    b_rows[j] = b + block.start.b + column * s.gemm.b.column;
   }
   begin<Tile::threads>();
   if (block.first_row >= block.rows) return;

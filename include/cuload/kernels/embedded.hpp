@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "94473d124a4e71cc33bf4f15fa405a17";
+inline constexpr const char* kernel_files_digest = "2bc7d251193ed6c47ec371cc07335db5";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -215,11 +215,11 @@ using Index = typename Known::Index;
 using Math = typename Finish::Math;
 __shared__ Math partial[Tile::warps][Tile::block_m * Tile::block_n];
 const DotSizes<Index> s = Known::sizes(given);
-const BlockTile<Tile::block_m, Tile::block_n, Index> block(s.gemm, rows);
+const BlockTile<Tile::block_m, Tile::block_n, Index> block(s, rows);
 const int column = threadIdx.x % Tile::n_lanes * Tile::vector, length = static_cast<int>(s.gemm.k);
-a += block.batch * s.gemm.a.batch;
+a += block.start.a;
 
-b += block.batch * s.gemm.b.batch + min(block.first_column + column, s.gemm.n - Tile::vector);
+b += block.start.b + min(block.first_column + column, s.gemm.n - Tile::vector);
 begin<Tile::threads>();
 if (block.first_row >= block.rows) return;
 
@@ -251,6 +251,113 @@ sums[i][e] += __shfl_xor_sync(~0U, sums[i][e], distance);
 if (threadIdx.x % 32 < Tile::n_lanes) partial[threadIdx.x / 32][i * Tile::block_n + column + e] = sums[i][e];
 }
 block.template write_sum<MatrixRows, Tile::threads>(out, partial, epilogue, s);
+}
+
+}}
+)cuda"},
+{"batched.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int Height, int Steps, bool BAlongK, bool AInVectors, bool BInVectors>
+struct BatchedTile {
+static constexpr int height = Height, width = 32, steps = Steps, warps = 4;
+static constexpr bool b_along_k = BAlongK, a_in_vectors = AInVectors, b_in_vectors = BInVectors;
+
+static_assert(Height % 16 == 0 && Steps > 0);
+};
+
+
+
+template <int Count, bool InVectors, class In, class Index>
+CULOAD_DEVICE Raw<2 * Count> load_run(const In* from, Index available) {
+if constexpr (InVectors) return load_if<2 * Count>(available > 0, from);
+Raw<2 * Count> run = {};
+FOR_UNROLLED(e, Count) run.words[e / 2] |= load_if<2>(e < available, from + e).words[0] << e % 2 * 16;
+return run;
+}
+
+
+template <class Tile, class In, class Index>
+CULOAD_DEVICE void load_columns(Raw<16> (&columns)[4], const In* b, Index k, Index column,
+const GemmSizes<Index>& g) {
+if constexpr (Tile::b_along_k) {
+FOR_UNROLLED(j, 4)
+columns[j] = load_run<8, Tile::b_in_vectors>(b + min(column + j, g.n - 1) * g.b.column + k, g.k - k);
+} else {
+Raw<8> rows[8];
+FOR_UNROLLED(e, 8)
+rows[e] = load_run<4, Tile::b_in_vectors>(b + (k + e) * g.b.row + column, k + e < g.k ? g.n - column : 0);
+FOR_UNROLLED(j, 4)
+FOR_UNROLLED(w, 4) columns[j].words[w] = get<u16>(rows[2 * w], j) | get<u16>(rows[2 * w + 1], j) << 16;
+}
+}
+
+
+
+template <class In, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(32 * Tile::warps)
+batched(typename Finish::Out* out, const In* a, const In* b, const Finish epilogue, i64 rows,
+const BatchedSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+constexpr int own_rows = Tile::height / 8, vector = 16 / sizeof *out;
+const BatchedSizes<Index> s = Known::sizes(given);
+const GemmSizes<Index>& g = s.gemm;
+const int row_lane = threadIdx.x % 32 / 4, k_lane = threadIdx.x % 4;
+const Index warp = static_cast<Index>(blockIdx.x) * Tile::warps + static_cast<int>(threadIdx.x / 32);
+const Division<Index> across = divide(warp, s.n_tiles), down = divide(across.quotient, g.m_tiles);
+const Index m = g.is_ranged ? static_cast<Index>(rows) : g.m;
+const Index first_row = down.remainder * Tile::height, first_column = across.remainder * Tile::width;
+const BatchStep<Index> start = batch_start(down.quotient, {g.a.batch, g.b.batch, g.c.batch}, s.batches);
+begin<32 * Tile::warps>();
+if (warp >= s.warps || first_row >= m) return;
+
+float sums[own_rows / 2][4][4] = {};
+#pragma unroll 1
+for (Index turn = 0; turn < g.k; turn += 32 * Tile::steps) {
+Raw<16> left[Tile::steps][own_rows], right[Tile::steps][4];
+FOR_UNROLLED(u, Tile::steps) {
+const Index k = turn + 32 * u + 8 * k_lane;
+
+FOR_UNROLLED(i, own_rows)
+left[u][i] = load_run<8, Tile::a_in_vectors>(
+a + start.a + min(first_row + 8 * i + row_lane, m - 1) * g.a.row + k, g.k - k);
+load_columns<Tile>(right[u], b + start.b, k, first_column + 4 * row_lane, g);
+}
+FOR_UNROLLED(u, Tile::steps)
+FOR_UNROLLED(part, 2)
+FOR_UNROLLED(i, own_rows / 2) {
+const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * part, left[u][2 * i + 1].words + 2 * part,
+hidden_zero(rows));
+FOR_UNROLLED(j, 4) mma<In>(sums[i][j], tile, right[u][j].words + 2 * part);
+}
+}
+
+const Index column = first_column + 8 * k_lane;
+FOR_UNROLLED(i, own_rows) {
+const Index row = first_row + 8 * i + row_lane, at = start.c + row * g.c.row + column;
+if (row >= m || column >= g.n) break;
+float values[8], biases[8];
+FOR_UNROLLED(e, 8) {
+values[e] = sums[i / 2][e % 4][i % 2 * 2 + e / 4];
+biases[e] = epilogue.bias_at(g.bias_per_row ? row : min(column + e, g.n - 1));
+}
+if (s.out_in_vectors) {
+FOR_UNROLLED(v, 8 / vector) {
+epilogue.template finish<vector>(values + v * vector, biases + v * vector, at + v * vector);
+write<vector>(out + at + v * vector, values + v * vector);
+}
+} else {
+FOR_UNROLLED(e, 8) values[e] = epilogue.finish_one(values[e], biases[e], at + e, column + e < g.n);
+FOR_UNROLLED(e, 8)
+if (column + e < g.n) write<1>(out + at + e, values + e);
+}
+}
 }
 
 }}
@@ -355,6 +462,22 @@ quotient = (__umulhi(n, static_cast<u32>(by.multiplier)) + n) >> by.shift;
 else
 quotient = n / static_cast<u64>(by.value);
 return {static_cast<Index>(quotient), static_cast<Index>(n - quotient * by.value)};
+}
+
+
+template <class Index>
+CULOAD_DEVICE BatchStep<Index> batch_start(Index index, const BatchStep<Index>& step, const BatchSizes<Index>& s) {
+if (s.axis_count == 0) return {index * step.a, index * step.b, index * step.c};
+BatchStep<Index> at = {};
+FOR_UNROLLED(i, max_batch_axes) {
+if (i == s.axis_count) break;
+const Division<Index> split = divide(index, s.axes[i].size);
+at.a += split.remainder * s.axes[i].step.a;
+at.b += split.remainder * s.axes[i].step.b;
+at.c += split.remainder * s.axes[i].step.c;
+index = split.quotient;
+}
+return at;
 }
 
 
@@ -688,7 +811,7 @@ constexpr int a_count = Tile::warp_m / Tile::row_lanes, b_count = Tile::warp_n /
 constexpr int bytes = Tile::vector * sizeof(In), stretch = Tile::loads * Tile::k_lanes * Tile::vector;
 __shared__ Math partial[Tile::parts][Tile::block_m * Tile::block_n];
 const DotSizes<Index> s = Known::sizes(given);
-const BlockTile<Tile::block_m, Tile::block_n, Index> block(s.gemm, rows);
+const BlockTile<Tile::block_m, Tile::block_n, Index> block(s, rows);
 const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, row_lane = lane / Tile::k_lanes,
 part = warp % Tile::parts;
 const int own_m = warp / Tile::parts / (Tile::block_n / Tile::warp_n) * Tile::warp_m;
@@ -697,12 +820,12 @@ const int own_n = warp / Tile::parts % (Tile::block_n / Tile::warp_n) * Tile::wa
 
 typename Rows::template Row<Index> a_rows[a_count];
 const In* b_rows[b_count];
-a += block.batch * s.gemm.a.batch;
+a += block.start.a;
 FOR_UNROLLED(i, a_count)
 a_rows[i] = Rows::row(min(block.first_row + own_m + i * Tile::row_lanes + row_lane, block.rows - 1), s);
 FOR_UNROLLED(j, b_count) {
 const Index column = min(block.first_column + own_n + j * Tile::row_lanes + row_lane, s.gemm.n - 1);
-b_rows[j] = b + block.batch * s.gemm.b.batch + column * s.gemm.b.column;
+b_rows[j] = b + block.start.b + column * s.gemm.b.column;
 }
 begin<Tile::threads>();
 if (block.first_row >= block.rows) return;
@@ -1147,6 +1270,34 @@ Index is_ranged;
 Index bias_per_row, bias_batch;
 };
 
+constexpr int max_batch_axes = 4;
+
+template <class Index>
+struct BatchStep {
+Index a, b, c;
+};
+
+template <class Index>
+struct BatchAxisSizes {
+Divisor<Index> size;
+BatchStep<Index> step;
+};
+
+
+template <class Index>
+struct BatchSizes {
+Index axis_count;
+BatchAxisSizes<Index> axes[max_batch_axes];
+};
+
+template <class Index>
+struct BatchedSizes {
+GemmSizes<Index> gemm;
+Divisor<Index> n_tiles;
+Index warps, out_in_vectors;
+BatchSizes<Index> batches;
+};
+
 
 template <class Index>
 struct ImageStrides {
@@ -1165,6 +1316,7 @@ template <class Index>
 struct DotSizes {
 GemmSizes<Index> gemm;
 ConvSizes<Index> conv;
+BatchSizes<Index> batches;
 };
 
 
@@ -1205,6 +1357,7 @@ TiledPlace<Index> start;
 Index limit[3];
 Divisor<Index> spacing[3];
 Index stride[3];
+BatchSizes<Index> batches;
 };
 
 constexpr int max_loop_bounds = 4, max_loop_axes = 8;
@@ -1327,10 +1480,13 @@ return y.quotient * s.conv.y.outer + y.remainder * s.conv.y.row + x.remainder * 
 template <int Height, int Width, class Index>
 struct BlockTile {
 Index first_row, first_column, rows, batch;
+BatchStep<Index> start;
 
-CULOAD_DEVICE BlockTile(const GemmSizes<Index>& g, i64 rows_of_run)
-: rows(g.is_ranged ? static_cast<Index>(rows_of_run) : g.m), batch(blockIdx.z) {
-const Division<Index> tile = divide(blockIdx.x, g.m_tiles);
+CULOAD_DEVICE BlockTile(const DotSizes<Index>& s, i64 rows_of_run)
+: rows(s.gemm.is_ranged ? static_cast<Index>(rows_of_run) : s.gemm.m),
+batch(blockIdx.z),
+start(batch_start(batch, {s.gemm.a.batch, s.gemm.b.batch, s.gemm.c.batch}, s.batches)) {
+const Division<Index> tile = divide(blockIdx.x, s.gemm.m_tiles);
 first_row = tile.remainder * Height;
 first_column = tile.quotient * Width;
 }
@@ -1344,7 +1500,7 @@ __syncthreads();
 for (int e = threadIdx.x; e < Height * Width; e += Threads) {
 const Index m = first_row + e / Width, n = first_column + e % Width;
 if (m >= rows || n >= s.gemm.n) continue;
-const Index at = batch * s.gemm.c.batch + Rows::out_offset(m, s) + n * s.gemm.c.column;
+const Index at = start.c + Rows::out_offset(m, s) + n * s.gemm.c.column;
 typename Finish::Math sum = 0;
 FOR_UNROLLED(part, Parts) sum += partial[part][e];
 sum =
@@ -1685,8 +1841,9 @@ const Index first_row = down.remainder * tiled_side, first_column = across.remai
 const int thread = threadIdx.x;
 begin<256>();
 if (first_row >= m) return;
-first += batch * s.first_batch;
-second += batch * s.second_batch;
+const BatchStep<Index> origin = batch_start(batch, {s.first_batch, s.second_batch, s.out_batch}, s.batches);
+first += origin.a;
+second += origin.b;
 
 const auto list_step = [&](Index k, int table) {
 if (has_tables && thread < depth) k_table[table][thread] = tiled_place<Kind>(k + thread, s.depth, Place{});
@@ -1751,7 +1908,7 @@ FOR_UNROLLED(j, 8) biases[j] = column_of(j) < s.n ? epilogue.bias_at(batch * s.b
 FOR_UNROLLED(i, 8) {
 const int row = top + 8 * i + thread % 32 / 4;
 if (first_row + row >= m) break;
-const Index at = batch * s.out_batch + row_place(row).other;
+const Index at = origin.c + row_place(row).other;
 Math values[8];
 FOR_UNROLLED(j, 8)
 values[j] = epilogue.finish_one(sums[i / 2][j / 2][i % 2 * 2 + j % 2], biases[j],

@@ -26,6 +26,34 @@ struct GemmSizes {
   Index bias_per_row, bias_batch;
 };
 
+constexpr int max_batch_axes = 4;
+
+template <class Index>
+struct BatchStep {
+  Index a, b, c;
+};
+
+template <class Index>
+struct BatchAxisSizes {
+  Divisor<Index> size;
+  BatchStep<Index> step;
+};
+
+/// A batch that has more than one stride, innermost axis first. For any other it is all zeros.
+template <class Index>
+struct BatchSizes {
+  Index axis_count;
+  BatchAxisSizes<Index> axes[max_batch_axes];
+};
+
+template <class Index>
+struct BatchedSizes {
+  GemmSizes<Index> gemm;
+  Divisor<Index> n_tiles;
+  Index warps, out_in_vectors;
+  BatchSizes<Index> batches;
+};
+
 /// For a filter, `outer` steps from one output channel to the next.
 template <class Index>
 struct ImageStrides {
@@ -44,6 +72,7 @@ template <class Index>
 struct DotSizes {
   GemmSizes<Index> gemm;
   ConvSizes<Index> conv;
+  BatchSizes<Index> batches;
 };
 
 /// A convolution whose output is cut into tiles.
@@ -84,6 +113,7 @@ struct TiledSizes {
   Index limit[3];
   Divisor<Index> spacing[3];
   Index stride[3];
+  BatchSizes<Index> batches;
 };
 
 constexpr int max_loop_bounds = 4, max_loop_axes = 8;

@@ -65,10 +65,13 @@ struct ImageRows {
 template <int Height, int Width, class Index>
 struct BlockTile {
   Index first_row, first_column, rows, batch;
+  BatchStep<Index> start;
 
-  CULOAD_DEVICE BlockTile(const GemmSizes<Index>& g, i64 rows_of_run)
-      : rows(g.is_ranged ? static_cast<Index>(rows_of_run) : g.m), batch(blockIdx.z) {
-    const Division<Index> tile = divide(blockIdx.x, g.m_tiles);
+  CULOAD_DEVICE BlockTile(const DotSizes<Index>& s, i64 rows_of_run)
+      : rows(s.gemm.is_ranged ? static_cast<Index>(rows_of_run) : s.gemm.m),
+        batch(blockIdx.z),
+        start(batch_start(batch, {s.gemm.a.batch, s.gemm.b.batch, s.gemm.c.batch}, s.batches)) {
+    const Division<Index> tile = divide(blockIdx.x, s.gemm.m_tiles);
     first_row = tile.remainder * Height;
     first_column = tile.quotient * Width;
   }
@@ -82,7 +85,7 @@ struct BlockTile {
     for (int e = threadIdx.x; e < Height * Width; e += Threads) {
       const Index m = first_row + e / Width, n = first_column + e % Width;
       if (m >= rows || n >= s.gemm.n) continue;
-      const Index at = batch * s.gemm.c.batch + Rows::out_offset(m, s) + n * s.gemm.c.column;
+      const Index at = start.c + Rows::out_offset(m, s) + n * s.gemm.c.column;
       typename Finish::Math sum = 0;
       FOR_UNROLLED(part, Parts) sum += partial[part][e];
       sum =

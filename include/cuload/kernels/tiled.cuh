@@ -166,8 +166,9 @@ __global__ void __launch_bounds__(256, Kind == Source::matrix && sizeof(First) +
   const int thread = threadIdx.x;
   begin<256>();
   if (first_row >= m) return;
-  first += batch * s.first_batch;
-  second += batch * s.second_batch;
+  const BatchStep<Index> origin = batch_start(batch, {s.first_batch, s.second_batch, s.out_batch}, s.batches);
+  first += origin.a;
+  second += origin.b;
 
   const auto list_step = [&](Index k, int table) {
     if (has_tables && thread < depth) k_table[table][thread] = tiled_place<Kind>(k + thread, s.depth, Place{});
@@ -232,7 +233,7 @@ __global__ void __launch_bounds__(256, Kind == Source::matrix && sizeof(First) +
   FOR_UNROLLED(i, 8) {
     const int row = top + 8 * i + thread % 32 / 4;
     if (first_row + row >= m) break;
-    const Index at = batch * s.out_batch + row_place(row).other;
+    const Index at = origin.c + row_place(row).other;
     Math values[8];
     FOR_UNROLLED(j, 8)
       values[j] = epilogue.finish_one(sums[i / 2][j / 2][i % 2 * 2 + j % 2], biases[j],

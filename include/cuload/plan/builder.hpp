@@ -50,7 +50,7 @@ class PlanBuilder {
     if (capturing_) {
       if (plan_.weights_)
         plan_.remarks_.emplace_back("the weights are not packed, as the plan was made during a capture");
-      return choose(options, 0);
+      return choose(options, options.own_workspace ? 0 : device_->room());
     }
     const auto attempt = [&] {
       const auto chosen = choose(options, device_->room());
@@ -111,7 +111,7 @@ class PlanBuilder {
 
   /// Takes all the memory that the choices need, or none.
   Result<void> allocate() {
-    auto workspace = allocate_buffer(device_, plan_.workspace_bytes());
+    auto workspace = allocate_buffer(device_, plan_.owns_workspace_ ? plan_.workspace_bytes() : 0);
     if (!workspace) return workspace.error();
     std::vector<Buffer> packed;
     for (const Case& entry : plan_.cases_) {

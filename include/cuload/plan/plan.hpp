@@ -21,6 +21,10 @@ class Plan {
   }
 
   [[nodiscard]] std::size_t workspace_bytes() const { return static_cast<std::size_t>(workspace_bytes_); }
+  /// The m of a GEMM's run.
+  [[nodiscard]] Result<std::int64_t> rows_of(const GemmArgs& args) const {
+    return rows_of_run(args, cases_[0].task.min_rows, rows_);
+  }
   /// Whether a failure that may pass had a part in its choices.
   [[nodiscard]] bool had_transient_failures() const { return had_transient_failures_; }
   /// For convolutions: which of the public arguments are the inputs and the output.
@@ -43,7 +47,13 @@ class Plan {
     return join(lines, "\n");
   }
 
-  Result<void> run(Pointers& pointers) { return enqueue(pointers, stream_, workspace_.data()); }
+  /// `pointers.rows` is 0 for all rows, or else comes from `rows_of`.
+  Result<void> run(Pointers& pointers) {
+    if (!owns_workspace_ && workspace_bytes_)
+      return invalid(cat("own_workspace was false, so each run needs a RunOn with a workspace of ",
+                         workspace_bytes_, " bytes"));
+    return enqueue(pointers, stream_, workspace_.data());
+  }
 
   Result<void> run(Pointers& pointers, const RunOn& on) {
     if (workspace_bytes_ && (!on.workspace || on.workspace_bytes < workspace_bytes()))
@@ -72,7 +82,8 @@ class Plan {
   };
 
   Plan(const ResourcesPtr& resources, std::vector<Task> tasks, const PlanOptions& options)
-      : stream_(resources->jit.device->stream()),
+      : owns_workspace_(options.own_workspace),
+        stream_(resources->jit.device->stream()),
         rows_(tasks.back().rows),
         device_(resources->jit.device),
         resources_(resources),
@@ -123,13 +134,10 @@ class Plan {
 
   Result<void> enqueue_any(Pointers& pointers, Stream stream, void* workspace) {
     Case* entry = &cases_.back();
-    if (pointers.rows) {
-      const auto rows = rows_of_run(pointers.rows, cases_[0].task.min_rows, entry->task.rows);
-      if (!rows) return rows.error();
-      for (entry = cases_.data(); entry->task.rows < *rows;) ++entry;
-    } else {
-      pointers.rows = entry->task.rows;
-    }
+    if (pointers.rows)
+      for (entry = cases_.data(); entry->task.rows < pointers.rows;) ++entry;
+    else
+      pointers.rows = rows_;
     if (weights_) {
       if (pointers[Role::second] && pointers[Role::second] != weights_) return other_weights();
       pointers[Role::second] = weights_;
@@ -217,6 +225,7 @@ class Plan {
   Launch* sole_ = nullptr;
   std::array<std::uint8_t, caller_roles> masks_ = {};
   unsigned present_ = 0;
+  bool owns_workspace_;
   Stream stream_;
   std::int64_t rows_;
   std::shared_ptr<Device> device_;

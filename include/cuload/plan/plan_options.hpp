@@ -21,6 +21,9 @@ struct PlanOptions {
   /// each run. It is device memory that stays valid and unchanged while the plan lives, and is read after the work
   /// that is on the Context's stream. Runs pass the same pointer or null.
   const void* weights = nullptr;
+  /// False makes a plan that holds no workspace, so that many plans can share one. If `workspace_bytes()` is above
+  /// 0, each run must then bring its own in a `RunOn`.
+  bool own_workspace = true;
 };
 
 /// A stream of the plan's device and a workspace, for a run that does not use the Context's stream. The workspace

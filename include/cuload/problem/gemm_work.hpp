@@ -5,18 +5,46 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// Beyond its innermost axis a batch can have three: the caller's first dimension, and the groups of heads that
+/// share a and that share b.
+using OuterAxes = std::array<std::int64_t, 3>;
+
+/// One axis of a batch, and how many elements a step along it moves in each matrix.
+struct BatchAxis {
+  std::int64_t size = 1, a = 0, b = 0, c = 0;
+};
+
+/// Where one product of a batch begins in each matrix, in elements.
+struct BatchOffsets {
+  std::int64_t a = 0, b = 0, c = 0;
+};
+
+/// `axes` are innermost first.
+inline BatchOffsets offsets_in(const std::vector<BatchAxis>& axes, std::int64_t index) {
+  BatchOffsets at;
+  for (const BatchAxis& axis : axes) {
+    const std::int64_t steps = index % axis.size;
+    at = {at.a + steps * axis.a, at.b + steps * axis.b, at.c + steps * axis.c};
+    index /= axis.size;
+  }
+  return at;
+}
+
 struct Matrix {
   Ref at;
   Type type = Type::f32;
   /// Strides in elements.
   std::int64_t row = 0, column = 0, batch = 0;
+  /// `batch` is the stride of a batch's innermost axis, and these are those of the Gemm's `outer_sizes`.
+  OuterAxes outer = {};
 
-  [[nodiscard]] Matrix transposed() const { return {at, type, column, row, batch}; }
+  [[nodiscard]] Matrix transposed() const { return {at, type, column, row, batch, outer}; }
   /// The distance between the rows, or the columns, that lie contiguous.
   [[nodiscard]] std::int64_t leading() const { return column == 1 ? row : column; }
   /// The alignment in bytes that every row (or column) of every batch begins at.
   [[nodiscard]] std::int64_t alignment(std::int64_t promised) const {
-    const std::int64_t bits = at.alignment(promised, type) | leading() * width_of(type) | batch * width_of(type);
+    const std::int64_t bits =
+        at.alignment(promised, type) | (leading() | batch | outer[0] | outer[1] | outer[2]) * width_of(type);
     return bits & -bits;
   }
 };
@@ -27,6 +55,7 @@ inline const char* compute_text(Compute compute) {
 }
 
 struct Gemm {
+  /// `batch` counts the products along all axes.
   std::int64_t m = 0, n = 0, k = 0, batch = 1;
   Matrix a, b, c;
   Compute compute = Compute::f32;
@@ -35,10 +64,47 @@ struct Gemm {
   bool bias_per_row = false;
   /// Above 0, runs may have any m from this one up.
   std::int64_t min_m = 0;
+  /// The batch's axes beyond its innermost, from the inside out. Those that it lacks have size 1.
+  OuterAxes outer_sizes = {1, 1, 1};
+
+  /// Whether product i begins at i times `Matrix::batch`. Only then may a strategy ignore `batch_axes`.
+  [[nodiscard]] bool has_one_batch_stride() const { return outer_sizes[0] == 1; }
+
+  /// Innermost first. There is always one.
+  [[nodiscard]] std::vector<BatchAxis> batch_axes() const {
+    std::vector<BatchAxis> axes = {{batch, a.batch, b.batch, c.batch}};
+    for (std::size_t i = 0; i < outer_sizes.size() && outer_sizes[i] > 1; ++i) {
+      axes[0].size /= outer_sizes[i];
+      axes.push_back({outer_sizes[i], a.outer[i], b.outer[i], c.outer[i]});
+    }
+    return axes;
+  }
+
+  /// Takes up to four, innermost first, and makes one of any two that continue each other in all three matrices.
+  void set_batch_axes(const std::vector<BatchAxis>& given) {
+    std::array<BatchAxis, 4> axes = {};
+    std::size_t count = 0;
+    batch = 1;
+    for (const BatchAxis& axis : given) batch *= axis.size;
+    for (const BatchAxis& axis : given) {
+      if (axis.size == 1 || batch == 0) continue;
+      BatchAxis& last = axes[count ? count - 1 : 0];
+      if (count && axis.a == last.size * last.a && axis.b == last.size * last.b && axis.c == last.size * last.c)
+        last.size *= axis.size;
+      else
+        axes[count++] = axis;
+    }
+    a.batch = axes[0].a, b.batch = axes[0].b, c.batch = axes[0].c;
+    for (std::size_t i = 0; i < outer_sizes.size(); ++i) {
+      const BatchAxis& axis = axes[i + 1];
+      outer_sizes[i] = axis.size, a.outer[i] = axis.a, b.outer[i] = axis.b, c.outer[i] = axis.c;
+    }
+  }
 
   /// The same computation, as c' = b' a'.
   [[nodiscard]] Gemm transposed() const {
     Gemm t = {n, m, k, batch, b.transposed(), a.transposed(), c.transposed(), compute, epilogue, !bias_per_row};
+    t.outer_sizes = outer_sizes;
     std::swap(t.epilogue.first_scale, t.epilogue.second_scale);
     return t;
   }
@@ -63,14 +129,17 @@ struct Gemm {
     const auto matrix = [](const Matrix& x) {
       return cat(name_of(x.type), "/", x.row, "/", x.column, "/", x.batch);
     };
+    std::string outer;
+    for (std::size_t i = 0; i < outer_sizes.size() && outer_sizes[i] > 1; ++i)
+      outer += cat(" outer=", outer_sizes[i], "/", a.outer[i], "/", b.outer[i], "/", c.outer[i]);
     return cat("gemm ", batch, "x", min_m ? cat(min_m, "..") : "", m, "x", n, "x", k, " a=", matrix(a),
-               " b=", matrix(b), " c=", matrix(c), " ", compute_text(compute), " ", epilogue.text(),
+               " b=", matrix(b), " c=", matrix(c), outer, " ", compute_text(compute), " ", epilogue.text(),
                epilogue.bias && bias_per_row ? "/rows" : "");
   }
 };
 
 inline Result<Matrix> to_matrix(const char* name, const Layout& layout, Role role) {
-  if (const auto ok = check_layout(name, layout, 2, 3, role == Role::out); !ok) return ok.error();
+  if (const auto ok = check_layout(name, layout, 2, 4, role == Role::out); !ok) return ok.error();
   const int r = layout.rank - 2;
   const std::int64_t rows = layout.shape[r], columns = layout.shape[r + 1], row = layout.strides[r],
                      column = layout.strides[r + 1];
@@ -79,7 +148,7 @@ inline Result<Matrix> to_matrix(const char* name, const Layout& layout, Role rol
   if (!row_major && !column_major && layout.bytes() != 0)
     return invalid(cat(name, " is neither row-major nor column-major: ", shape_text(layout), " with strides ", row,
                        " and ", column));
-  return Matrix{{role}, layout.type, row, column, r && layout.shape[0] > 1 ? layout.strides[0] : 0};
+  return Matrix{{role}, layout.type, row, column};
 }
 
 inline Result<void> check_gemm_types(const GemmProblem& problem) {
@@ -101,6 +170,42 @@ inline Result<void> check_gemm_types(const GemmProblem& problem) {
   return {};
 }
 
+/// The size of a layout's last dimension but `from_end - 1`, which is 1 if it has none.
+inline std::int64_t size_from_end(const Layout& layout, int from_end) {
+  return layout.rank >= from_end ? layout.shape[layout.rank - from_end] : 1;
+}
+
+/// Matches the leading dimensions of a and b with c's. Heads that share a matrix become an axis of their own.
+inline Result<std::vector<BatchAxis>> batch_axes_of(const GemmProblem& problem) {
+  const std::int64_t heads = size_from_end(problem.c, 3), outer = size_from_end(problem.c, 4);
+  for (const auto& [name, layout] : {std::pair("a", &problem.a), std::pair("b", &problem.b)}) {
+    const std::int64_t its_heads = size_from_end(*layout, 3), its_outer = size_from_end(*layout, 4);
+    if (its_outer != 1 && its_outer != outer)
+      return invalid(cat(name, " has a batch of ", its_outer, ", and c one of ", outer));
+    if (its_heads == 1 || its_heads == heads) continue;
+    if (problem.c.rank < 4) return invalid(cat(name, " has a batch of ", its_heads, ", and c one of ", heads));
+    if (its_heads == 0 || heads % its_heads)
+      return invalid(cat(name, " has ", its_heads, " heads, which does not divide c's ", heads));
+  }
+  if (heads == 0) return std::vector<BatchAxis>{{0}};
+  const std::int64_t a_heads = size_from_end(problem.a, 3), b_heads = size_from_end(problem.b, 3);
+  const std::int64_t most = std::max(a_heads, b_heads), fewest = std::min(a_heads, b_heads);
+  if (most % fewest)
+    return unsupported(cat("a has ", a_heads, " heads and b has ", b_heads, ", and one must divide the other"));
+  const auto stride = [](const Layout& layout, int from_end) {
+    return size_from_end(layout, from_end) > 1 ? layout.strides[layout.rank - from_end] : 0;
+  };
+  // A step along this axis passes `unit` of c's heads.
+  const auto axis = [&](std::int64_t size, std::int64_t unit) {
+    const auto step = [&](const Layout& x) { return unit / (heads / size_from_end(x, 3)) * stride(x, 3); };
+    return BatchAxis{size, step(problem.a), step(problem.b), step(problem.c)};
+  };
+  return std::vector<BatchAxis>{axis(heads / most, 1),
+                                axis(most / fewest, heads / most),
+                                axis(fewest, heads / fewest),
+                                {outer, stride(problem.a, 4), stride(problem.b, 4), stride(problem.c, 4)}};
+}
+
 inline Result<Gemm> validate(const GemmProblem& problem) {
   const auto a = to_matrix("a", problem.a, Role::first), b = to_matrix("b", problem.b, Role::second),
              c = to_matrix("c", problem.c, Role::out);
@@ -110,19 +215,16 @@ inline Result<Gemm> validate(const GemmProblem& problem) {
   const auto compute = resolve_compute(problem.compute, a->type, c->type);
   if (!compute) return compute.error();
 
-  const auto size = [](const Layout& layout, int from_end) {
-    return layout.rank >= from_end ? layout.shape[layout.rank - from_end] : 1;
-  };
-  Gemm gemm = {
-      size(problem.a, 2), size(problem.b, 1), size(problem.a, 1), size(problem.c, 3), *a, *b, *c, *compute, {}};
+  const auto size = size_from_end;
+  Gemm gemm = {size(problem.a, 2), size(problem.b, 1), size(problem.a, 1), 1, *a, *b, *c, *compute, {}};
   if (size(problem.b, 2) != gemm.k)
     return invalid(
         cat("b is ", shape_text(problem.b), ", and needs ", gemm.k, " rows to match a, ", shape_text(problem.a)));
   if (size(problem.c, 2) != gemm.m || size(problem.c, 1) != gemm.n)
     return invalid(cat("c is ", shape_text(problem.c), ", and a times b is [", gemm.m, ", ", gemm.n, "]"));
-  for (const auto& [name, layout] : {std::pair("a", &problem.a), std::pair("b", &problem.b)})
-    if (size(*layout, 3) != 1 && size(*layout, 3) != gemm.batch)
-      return invalid(cat(name, " has a batch of ", size(*layout, 3), ", and c one of ", gemm.batch));
+  const auto axes = batch_axes_of(problem);
+  if (!axes) return axes.error();
+  gemm.set_batch_axes(*axes);
   gemm.normalize();
 
   const auto epilogue = epilogue_of(problem, a->type, problem.alpha, problem.beta);
@@ -134,8 +236,8 @@ inline Result<Gemm> validate(const GemmProblem& problem) {
   }
   if (problem.min_m < 0 || problem.min_m > gemm.m)
     return invalid(cat("min_m is ", problem.min_m, ", outside 0 to m, ", gemm.m));
-  if (problem.min_m && (gemm.batch != 1 || gemm.a.column != 1 || gemm.c.column != 1))
-    return unsupported("min_m needs a and c to be row-major, with no batch");
+  if (problem.min_m && (gemm.a.column != 1 || gemm.c.column != 1))
+    return unsupported("min_m needs a and c to be row-major");
   gemm.min_m = problem.min_m;
   return gemm;
 }
@@ -153,23 +255,22 @@ inline Operands operands_of(const GemmProblem& problem, const Gemm& gemm) {
 }
 
 inline Pointers pointers_of(const GemmArgs& args) {
-  Pointers pointers =
-      pointers_in_role_order(args.a, args.b, args.c, args.bias, args.residual, args.a_scale, args.b_scale);
-  pointers.rows = args.m;
-  return pointers;
+  return pointers_in_role_order(args.a, args.b, args.c, args.bias, args.residual, args.a_scale, args.b_scale);
 }
 
-/// The m of a run that asks for `rows`.
-inline Result<std::int64_t> rows_of_run(std::int64_t rows, std::int64_t min_m, std::int64_t m) {
-  if (rows == 0 || rows == m) return m;
-  if (min_m && rows >= min_m && rows < m) return rows;
-  return invalid(cat("m is ", rows, ", and the problem covers ", min_m ? cat(min_m, " to ") : "only ", m));
+/// The m of a run, which may be 0.
+inline Result<std::int64_t> rows_of_run(const GemmArgs& args, std::int64_t min_m, std::int64_t m) {
+  if (args.m && args.rows) return invalid("m and rows were both given; pass one of them");
+  const std::int64_t rows = args.rows.value_or(args.m ? args.m : m);
+  if (rows == 0 || rows == m || (min_m && rows >= min_m && rows < m)) return rows;
+  return invalid(cat(args.rows ? "rows" : "m", " is ", rows, ", and the problem covers ",
+                     min_m ? cat(min_m, " to ") : "only ", m));
 }
 
 template <class ConstView, class View>
 Result<std::pair<GemmProblem, GemmArgs>> gemm_of_views(const ConstView& a, const ConstView& b, const View& c,
                                                        const BasicGemmOptions<ConstView>& options) {
-  if (const auto ok = check_layout("c", c.layout, 2, 3, true); !ok) return ok.error();
+  if (const auto ok = check_layout("c", c.layout, 2, 4, true); !ok) return ok.error();
   const auto bias = check_vector("bias", options.bias, c.layout.type, c.layout.shape[c.layout.rank - 1]);
   const auto residual = check_residual(options.residual, c.layout);
   const auto a_scale = check_vector("a_scale", options.a_scale, Type::f32, 1),

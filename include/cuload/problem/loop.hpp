@@ -124,9 +124,11 @@ inline Loop gemm_epilogue(const Gemm& g, const Matrix& product, const Epilogue& 
                product.type,
                {{g.m, g.c.row, product.row, 0, epilogue.bias && g.bias_per_row},
                 {g.n, g.c.column, product.column, 0, epilogue.bias && !g.bias_per_row},
-                {g.batch, g.c.batch, product.batch}},
+                {g.batch_axes()[0].size, g.c.batch, product.batch}},
                {},
                epilogue};
+  for (std::size_t i = 0; i < g.outer_sizes.size() && g.outer_sizes[i] > 1; ++i)
+    loop.axes.push_back({g.outer_sizes[i], g.c.outer[i], product.outer[i]});
   loop.ranged = g.min_m > 0;
   return loop;
 }
@@ -148,6 +150,7 @@ inline Loop direct_loop(const Gemm& g) {
   loop.axes[1].in = 0;
   loop.axes[1].factor = g.b.column;
   loop.axes[2].factor = g.b.batch;
+  for (std::size_t i = 3; i < loop.axes.size(); ++i) loop.axes[i].factor = g.b.outer[i - 3];
   loop.sums = {{g.k, 0, g.a.column, g.b.row}};
   loop.factor = g.b.at;
   loop.factor_type = g.b.type;

@@ -138,16 +138,19 @@ struct Oracle {
 };
 
 inline Oracle oracle_of(const Gemm& g) {
-  return {
-      g.c.type, {g.batch, g.m, g.n}, g.k, [g](const HostOperands& memory, const std::array<std::int64_t, 5>& at) {
-        const std::int64_t a = at[0] * g.a.batch + at[1] * g.a.row, b = at[0] * g.b.batch + at[2] * g.b.column;
-        Terms terms;
-        for (std::int64_t i = 0; i < g.k; ++i)
-          terms.add(memory.read(g.a.at, g.a.type, a + i * g.a.column) *
-                    memory.read(g.b.at, g.b.type, b + i * g.b.row));
-        return finish(terms, g.epilogue, memory, g.a.type, g.c.type, g.compute,
-                      at[0] * g.c.batch + at[1] * g.c.row + at[2] * g.c.column, at[g.bias_per_row ? 1 : 2]);
-      }};
+  return {g.c.type,
+          {g.batch, g.m, g.n},
+          g.k,
+          [g, axes = g.batch_axes()](const HostOperands& memory, const std::array<std::int64_t, 5>& at) {
+            const BatchOffsets start = offsets_in(axes, at[0]);
+            const std::int64_t a = start.a + at[1] * g.a.row, b = start.b + at[2] * g.b.column;
+            Terms terms;
+            for (std::int64_t i = 0; i < g.k; ++i)
+              terms.add(memory.read(g.a.at, g.a.type, a + i * g.a.column) *
+                        memory.read(g.b.at, g.b.type, b + i * g.b.row));
+            return finish(terms, g.epilogue, memory, g.a.type, g.c.type, g.compute,
+                          start.c + at[1] * g.c.row + at[2] * g.c.column, at[g.bias_per_row ? 1 : 2]);
+          }};
 }
 
 using Position = std::array<std::int64_t, 5>;

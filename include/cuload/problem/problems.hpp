@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "../core/result.hpp"
 #include "layout.hpp"
@@ -41,8 +42,13 @@ enum class Compute {
 /// c = activation(alpha * a * b + beta * c + bias + residual), with a as [m, k], b as [k, n] and c as [m, n].
 ///
 /// Each matrix is row-major or column-major, with any gap between its rows or columns. With beta 0, c is not read.
-/// A leading third dimension is a batch; a or b is shared by all of it if it lacks that dimension or has size 1
-/// there.
+///
+/// One or two leading dimensions are a batch, as in [batch, heads, m, n], and may have any strides. They are
+/// matched from the right. a or b is shared along one if it lacks it, or has size 1 or stride 0 there. Nothing is
+/// copied.
+///
+/// For grouped queries, where c has rank 4, a or b may have a number of heads that divides c's. With 8 heads in c
+/// and 2 in b, the heads 0 to 3 use b's first. If both a and b do so, one's number must divide the other's.
 ///
 ///     a and b              c
 ///     f16, or bf16         the same, or f32
@@ -61,8 +67,8 @@ struct GemmProblem {
   bool residual = false;
   /// For fp8 inputs: whether runs are given one f32 scale each for a and b, which multiply the product.
   bool scales = false;
-  /// Above 0, each run gives its own m, from `min_m` up to the layouts' m. a and c must be row-major, with no
-  /// batch.
+  /// Above 0, each run gives its own m, from `min_m` up to the layouts' m. a and c must be row-major. In a batch,
+  /// all products have that m, and the strides stay as the layouts give them.
   std::int64_t min_m = 0;
   /// For `Activation::leaky_relu`: the factor for inputs below 0. Other activations ignore it.
   double slope = 0.01;
@@ -81,6 +87,9 @@ struct GemmArgs {
   const float* b_scale = nullptr;
   /// The rows to compute, for a problem with `min_m`. 0 means all.
   std::int64_t m = 0;
+  /// In place of `m`, for a count that may be zero. With 0, any problem computes nothing and the pointers are not
+  /// looked at.
+  std::optional<std::int64_t> rows = {};
 };
 
 namespace detail {

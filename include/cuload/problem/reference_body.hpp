@@ -12,8 +12,8 @@ struct HostRun {
   Oracle oracle;
   HostOperands memory;
   const char* output_name;
-  /// Which of the oracle's dimensions the caller's layout has.
-  std::vector<std::size_t> shown;
+  /// The output's shape as the caller has it, for messages.
+  std::vector<std::int64_t> shape;
 };
 
 /// `result`, if given, stands in for an output that the problem does not read.
@@ -29,11 +29,13 @@ inline Result<HostRun> host_run(Oracle oracle, const Operands& operands, Pointer
 inline Result<HostRun> host_run(const GemmProblem& problem, const GemmArgs& args, const void* result) {
   auto gemm = validate(problem);
   if (!gemm) return gemm.error();
-  const auto rows = rows_of_run(args.m, gemm->min_m, gemm->m);
+  const auto rows = rows_of_run(args, gemm->min_m, gemm->m);
   if (!rows) return rows.error();
   gemm->m = *rows;
+  if (*rows == 0) return HostRun{oracle_of(*gemm), {}, "c", {}};
   auto run = host_run(oracle_of(*gemm), operands_of(problem, *gemm), pointers_of(args), result, problem.beta != 0);
-  for (int i = 3 - problem.c.rank; run && i < 3; ++i) run->shown.push_back(static_cast<std::size_t>(i));
+  for (int i = 0; run && i < problem.c.rank; ++i)
+    run->shape.push_back(i == problem.c.rank - 2 ? *rows : problem.c.shape[i]);
   return run;
 }
 
@@ -43,7 +45,7 @@ inline Result<HostRun> host_run(const ConvProblem& problem, const ConvArgs& args
   auto run =
       host_run(oracle_of(*conv), operands_of(problem, *conv), pointers_of(args, conv->direction), result, false);
   for (int i = 0; run && i < 5; ++i)
-    if (i < 2 || i >= 7 - problem.x.rank) run->shown.push_back(static_cast<std::size_t>(i));
+    if (i < 2 || i >= 7 - problem.x.rank) run->shape.push_back(run->oracle.shape[static_cast<std::size_t>(i)]);
   return run;
 }
 
@@ -66,7 +68,9 @@ inline Result<void> check_on_host(const Result<HostRun>& run, const void* result
     const double actual = read_number(oracle.type, result, static_cast<std::size_t>(expected.offset));
     if (expected.accepts(actual)) continue;
     Strings where;
-    for (const std::size_t dimension : run->shown) where.push_back(cat(oracle.position(index)[dimension]));
+    std::int64_t rest = index;
+    for (std::size_t d = run->shape.size(); d-- > 0; rest /= run->shape[d])
+      where.insert(where.begin(), cat(rest % run->shape[d]));
     return Error(ErrorCode::wrong_result,
                  cat("cuload: ", run->output_name, "[", join(where, ", "), "] is ", actual, ", and should be ",
                      expected.value, " within ", expected.tolerance, "."));

@@ -74,4 +74,12 @@ KernelCall call_of(const char* file, std::string kernel, const char* out_type, c
 
 inline sizes::MatrixStrides<std::int64_t> strides_of(const Matrix& x) { return {x.row, x.column, x.batch}; }
 
+inline sizes::BatchSizes<std::int64_t> batch_sizes_of(const Gemm& g) {
+  sizes::BatchSizes<std::int64_t> all = {};
+  if (g.has_one_batch_stride()) return all;
+  for (const BatchAxis& axis : g.batch_axes())
+    all.axes[all.axis_count++] = {divisor(axis.size), {axis.a, axis.b, axis.c}};
+  return all;
+}
+
 }}}  // namespace cuload::v1::detail

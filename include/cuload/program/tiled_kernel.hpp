@@ -13,7 +13,9 @@ class TiledKernel {
         target_(target),
         rows_{loop_.axes[0]},
         columns_(loop_.axes[1]),
-        batch_(loop_.axes[2]) {}
+        batch_(loop_.axes[2]),
+        outer_batches_(loop_.axes.begin() + 3, loop_.axes.end()),
+        batches_(batch_sizes_of(gemm)) {}
 
   TiledKernel(const Conv& conv, const Target& target)
       : loop_(direct_loop(conv)), target_(target), rows_(loop_.axes) {
@@ -54,6 +56,12 @@ class TiledKernel {
     s.second_in_vectors = second_along_k ? in_vectors(depth, {columns_}, &Axis::factor, piece)
                                          : in_vectors({columns_}, depth, &Axis::factor, piece);
     s.out_in_pairs = in_vectors({columns_}, rows_, &Axis::out, 2) && batch_.out % 2 == 0;
+    s.batches = batches_;
+    std::int64_t products = batch_.size;
+    for (const Axis& axis : outer_batches_) {
+      products *= axis.size;
+      if (axis.out % 2) s.out_in_pairs = 0;
+    }
     for (std::size_t d = 0; d < loop_.bounds.size(); ++d) {
       const Bound& bound = loop_.bounds[d];
       s.start.coordinate[d] = bound.start;
@@ -70,7 +78,7 @@ class TiledKernel {
                                        first_along_k, second_along_k, source),
                               kernel_type(loop_.out_type), loop_.epilogue, s, std::max({span(), s.m, s.n, s.k}));
     made.out = loop_.out, made.first = loop_.in, made.second = loop_.factor;
-    made.grid[0] = s.row_tiles.value * s.column_tiles.value * batch_.size;
+    made.grid[0] = s.row_tiles.value * s.column_tiles.value * products;
     return made;
   }
 
@@ -136,6 +144,7 @@ class TiledKernel {
       for (const Axis& axis : *list) add(axis, loop_.bounds.empty() ? sizes::tiled_side : 0);
     add(columns_, sizes::tiled_side);
     add(batch_, 0);
+    for (const Axis& axis : outer_batches_) add(axis, 0);
     return static_cast<std::int64_t>(std::min(span, 0x1p62));
   }
 
@@ -143,6 +152,8 @@ class TiledKernel {
   const Target& target_;
   std::vector<Axis> rows_;
   Axis columns_, batch_;
+  std::vector<Axis> outer_batches_;
+  sizes::BatchSizes<std::int64_t> batches_ = {};
 };
 
 template <class Work>
