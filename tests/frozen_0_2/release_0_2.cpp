@@ -31,6 +31,9 @@ constexpr bool numbered_from(int next, std::initializer_list<Enum> values) {
 
 static_assert(numbered_from(7, {Library::nvjitlink, Library::curand, Library::cufft, Library::cusparse,
                                 Library::cusolver, Library::nccl, Library::nvml, Library::nvjpeg}));
+static_assert(numbered_from(3, {Activation::relu6, Activation::leaky_relu, Activation::silu, Activation::mish,
+                                Activation::hardswish, Activation::hardsigmoid, Activation::sigmoid,
+                                Activation::tanh, Activation::gelu_erf}));
 static_assert(std::is_copy_constructible_v<OpenLibrary> && std::is_copy_constructible_v<FoundSet>);
 static_assert(std::is_copy_constructible_v<Kernel> && !std::is_default_constructible_v<Kernel>);
 static_assert(Extent().x == 1 && Extent{5}.y == 1 && Extent{std::size_t{2}, 3U, 4L}.z == 4);
@@ -58,6 +61,31 @@ void options() {
   const FoundLibrary file = {"path", {1}, "source", "include"};
   REQUIRE(file.path == "path" && file.version.major == 1 && file.source == "source" &&
           file.include_directory == "include");
+}
+
+template <class Problem>
+void has_new_epilogue_fields() {
+  const Problem problem = {};
+  REQUIRE(problem.slope == 0.01 && !problem.residual_after_activation);
+}
+
+void layers() {
+  has_new_epilogue_fields<GemmProblem>();
+  has_new_epilogue_fields<ConvProblem>();
+  has_new_epilogue_fields<GemmOptions>();
+  has_new_epilogue_fields<ConvOptions>();
+  const PlanOptions borrows = {true, 0.7, 16, true, nullptr, false};
+  REQUIRE(PlanOptions().own_workspace && !borrows.own_workspace && !GemmArgs().rows);
+
+  const Layout heads = Layout::packed(Type::f32, {1, 4, 1, 1}), groups = Layout::packed(Type::f32, {1, 2, 1, 1});
+  const GemmProblem problem = {heads, groups, heads, 1,   1,   false, Activation::leaky_relu, Compute::automatic,
+                               true,  false,  1,     0.5, true};
+  const float a[] = {1, 2, 3, 4}, b[] = {10, -10};
+  float c[] = {2, 2, 2, 2};
+  REQUIRE(reference::gemm(problem, {a, b, c, nullptr, c, nullptr, nullptr, 0, 0}) && c[0] == 2);
+  REQUIRE(reference::gemm(problem, {a, b, c, nullptr, c, nullptr, nullptr, 0, 1}) && c[1] == 24 && c[2] == -12);
+  const ConvArgs transposed = ConvArgs::backward_data(a, b, c, a + 1, a + 2);
+  REQUIRE(transposed.dx == c && transposed.bias == a + 1 && transposed.residual == a + 2);
 }
 
 void any_library(const Libraries& cuda) {
@@ -95,6 +123,7 @@ void own_kernel(const Libraries& cuda) {
 int main() try {
   options();
   kernel_options();
+  layers();
   std::puts("reached=host");
   const auto cuda = load();
   if (!cuda) return 0;

@@ -66,6 +66,29 @@ TEST_CASE("a bad GEMM names the argument") {
   NAMES("b is not aligned", a.b = static_cast<const char*>(a.b) + 1);
   NAMES("c and a are the same memory", a.a = a.c);
   NAMES("m is 1", a.m = 1);
+  NAMES("rows is 1, and the problem covers only 2", a.rows = 1);
+  NAMES("rows is -1, and the problem covers 1 to 2", p.min_m = 1; a.rows = -1);
+  NAMES("m and rows were both given", a.m = 2; a.rows = 2);
+  NAMES("accepted", a = {}; a.rows = 0);
+  NAMES("min_m needs a and c to be row-major", p.min_m = 1; p.c = Layout::packed(Type::f16, {4, 2}).transposed());
+}
+
+TEST_CASE("a bad batch names the argument") {
+  GemmProblem problem = {Layout::packed(Type::f16, {2, 6, 2, 3}), Layout::packed(Type::f16, {2, 2, 3, 4}),
+                         Layout::packed(Type::f16, {2, 6, 2, 4})};
+  GemmArgs args = {memory[0], memory[1], memory[2]};
+  NAMES("accepted", );
+  NAMES("accepted", p.min_m = 1);
+  NAMES("a has rank 5", p.a = Layout::packed(Type::f16, {1, 2, 6, 2, 3}));
+  NAMES("a has a batch of 3, and c one of 2", p.a.shape[0] = 3);
+  NAMES("a has a batch of 2, and c one of 1", p.c = Layout::packed(Type::f16, {6, 2, 4}));
+  NAMES("b has 4 heads, which does not divide c's 6", p.b.shape[1] = 4);
+  NAMES("b has 0 heads", p.b.shape[1] = 0);
+  NAMES("a has 3 heads and b has 2", p.a.shape[1] = 3);
+  NAMES("c is an output, and its strides", p.c.strides[0] = 0);
+  NAMES("accepted", p.a.shape[1] = p.c.shape[1] = 0);
+  NAMES("b has a batch of 2, and c one of 6", p.a = Layout::packed(Type::f16, {6, 2, 3});
+        p.b = Layout::packed(Type::f16, {2, 3, 4}); p.c = Layout::packed(Type::f16, {6, 2, 4}));
 }
 
 TEST_CASE("a bad convolution names the argument") {

@@ -79,6 +79,19 @@ Layout Problems::matrix(Type type, std::int64_t batch, std::int64_t rows, std::i
                          {leading * (row_major ? rows : columns) + one_of({0, 0, 3, 16}), row, column});
 }
 
+Layout Problems::with_heads(const Layout& x, std::int64_t outer, std::int64_t heads) {
+  const std::int64_t rows = x.shape[0], columns = x.shape[1], leading = std::max(x.strides[0], x.strides[1]);
+  const bool row_major = x.strides[1] == 1 && x.strides[0] >= columns;
+  const std::int64_t size = leading * (row_major ? rows : columns), gap = one_of({0, 0, 0, 3, 16});
+  // The heads follow each other, or lie side by side within each token.
+  if (one_in(2))
+    return Layout::strided(x.type, {outer, heads, rows, columns},
+                           {heads * size + gap, size, x.strides[0], x.strides[1]});
+  return Layout::strided(
+      x.type, {outer, heads, rows, columns},
+      {heads * size + gap, leading, row_major ? heads * leading : 1, row_major ? 1 : heads * leading});
+}
+
 template <class Problem>
 void Problems::choose_epilogue(Problem& p, Type in) {
   p.bias = random_() % 5 < 3;
@@ -98,15 +111,22 @@ GemmProblem Problems::gemm() {
                    : is_16_bit(in) && one_in(5) ? Type::f32
                                                 : in;
   const std::int64_t batch = one_in(6) ? one_of({1, 2, 5}) : 0;
+  const std::int64_t heads = !batch && one_in(6) ? one_of({2, 4, 6}) : 0, outer = heads ? one_of({1, 2, 3}) : 0;
   std::int64_t m = 0, n = 0, k = 0;
-  while (m == 0 || m * n * (k + 8) * std::max<std::int64_t>(batch, 1) > budget_)
+  while (m == 0 || m * n * (k + 8) * std::max<std::int64_t>(batch + outer * heads, 1) > budget_)
     m = size(), n = size(), k = one_in(60) ? 0 : size();
   // A long k under a small output is past any small budget, and has strategies of its own.
-  if (!batch && budget_ > 50000 && one_in(40)) m = one_of({33, 40}), n = one_of({40, 47}), k = one_of({384, 1024});
-  const bool ranged = !batch && one_in(8);
+  if (!batch && !heads && budget_ > 50000 && one_in(40))
+    m = one_of({33, 40}), n = one_of({40, 47}), k = one_of({384, 1024});
+  const bool ranged = one_in(8);
   GemmProblem p = {matrix(in, one_in(4) ? 0 : batch, m, k, ranged || !one_in(4)),
                    matrix(is_fp8(in) && one_in(3) ? Type::f8_e5m2 : in, one_in(4) ? 0 : batch, k, n, one_in(3)),
                    matrix(out, batch, m, n, ranged || !one_in(4))};
+  if (heads) {
+    p.a = with_heads(p.a, one_in(5) ? 1 : outer, one_in(5) ? one_of({1, 2}) : heads);
+    p.b = with_heads(p.b, one_in(5) ? 1 : outer, one_in(2) ? one_of({1, 2}) : heads);
+    p.c = with_heads(p.c, outer, heads);
+  }
   if (one_in(3)) p.alpha = in == Type::i8 ? 3 : -0.75;
   if (one_in(4)) p.beta = in == Type::i8 ? 2 : 0.5;
   choose_epilogue(p, in);

@@ -62,6 +62,7 @@ class Problems {
   void choose_epilogue(Problem& problem, cuload::Type in);
   cuload::Layout matrix(cuload::Type type, std::int64_t batch, std::int64_t rows, std::int64_t columns,
                         bool row_major);
+  cuload::Layout with_heads(const cuload::Layout& single, std::int64_t outer, std::int64_t heads);
   cuload::Layout tensor(cuload::Type type, const std::vector<std::int64_t>& shape, bool channels_last, bool gaps);
 
   std::mt19937 random_;

@@ -193,7 +193,7 @@ inline Result<std::vector<BatchAxis>> batch_axes_of(const GemmProblem& problem) 
   if (most % fewest)
     return unsupported(cat("a has ", a_heads, " heads and b has ", b_heads, ", and one must divide the other"));
   const auto stride = [](const Layout& layout, int from_end) {
-    return size_from_end(layout, from_end) > 1 ? layout.strides[layout.rank - from_end] : 0;
+    return size_from_end(layout, from_end) > 1 && layout.bytes() ? layout.strides[layout.rank - from_end] : 0;
   };
   // A step along this axis passes `unit` of c's heads.
   const auto axis = [&](std::int64_t size, std::int64_t unit) {

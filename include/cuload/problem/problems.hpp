@@ -10,7 +10,7 @@
 namespace cuload { inline namespace v1 {
 
 /// Each is defined as in PyTorch, and passes NaN on. As there, the GELUs, `silu`, `mish` and `hardswish` give NaN
-/// for -infinity.
+/// for -infinity. Only where a vendor's library fuses `relu`, `relu6` or `leaky_relu` may NaN become a number.
 ///
 /// With f16 or bf16 outputs, the GELUs, `silu`, `mish`, `sigmoid` and `tanh` may use the hardware's approximations.
 /// Their error is then at most 2^-11 of the input or of the result, whichever is larger.
