@@ -152,6 +152,7 @@ class Emulator {
                           region + std::min(start + size + guard_bytes, fibers::region_bytes));
       pointers.of[role] = std::memcpy(region + start, memory[role].data(), size);
     }
+    if (problem.is_in_place) pointers[Role::residual] = pointers[Role::out];
     for (const auto& [from, to] : guards) std::fill(from, to, poison);
 
     const auto narrow = [](std::int64_t value) { return static_cast<unsigned>(value); };
@@ -167,6 +168,7 @@ class Emulator {
       if (std::count(from, to, poison) != to - from) return "it wrote outside an operand";
     for (std::size_t role = 0; role < memory.size(); ++role) {
       Bytes& bytes = memory[role];
+      if (problem.is_in_place && static_cast<Role>(role) == Role::residual) continue;
       if (bytes.empty() || std::memcmp(bytes.data(), pointers.of[role], bytes.size()) == 0) continue;
       if (role < caller_roles && static_cast<Role>(role) != Role::out) return "it wrote to an input";
       std::memcpy(bytes.data(), pointers.of[role], bytes.size());

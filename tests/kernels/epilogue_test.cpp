@@ -6,7 +6,7 @@ using namespace cuload::detail;
 
 namespace {
 
-/// `parts` has a bit each for a scale, an addend and a bias.
+/// `parts` has a bit each for a scale, an addend, a bias, a residual, and its place after the activation.
 GemmProblem product(Type in, Activation activation, unsigned parts) {
   GemmProblem problem = {Layout::packed(in, {4, 16}), Layout::strided(in, {16, 48}, {1, 16}),
                          Layout::packed(in == Type::i8 ? Type::i32 : in, {4, 48})};
@@ -14,6 +14,8 @@ GemmProblem product(Type in, Activation activation, unsigned parts) {
   problem.alpha = parts & 1 ? 4 : 1;
   problem.beta = parts & 2 ? 2 : 0;
   problem.bias = parts & 4;
+  problem.residual = parts & 8;
+  problem.residual_after_activation = parts & 16;
   problem.activation = activation;
   return problem;
 }
@@ -34,13 +36,14 @@ TEST_CASE("kernels: every epilogue matches the reference on the host") {
   test::Emulator emulator;
   if (const std::string reason = emulator.why_not(); !reason.empty()) SKIP(reason);
   std::vector<test::Case> problems;
-  for (int value = 0; check_activation(static_cast<Activation>(value)); ++value)
+  for (const ActivationRow& row : activation_rows)
     for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64, Type::i8}) {
-      const GemmProblem problem = product(type, static_cast<Activation>(value), 7);
+      const GemmProblem problem = product(type, row.activation, 7);
       // Integers take only some of the activations.
       if (type != Type::i8 || validate(problem)) problems.emplace_back(problem);
     }
-  for (unsigned parts = 0; parts < 7; ++parts) problems.emplace_back(product(Type::f32, Activation::relu, parts));
+  for (const unsigned parts : {8U, 10U, 24U, 31U, 0U, 1U, 2U, 3U, 4U, 5U, 6U})
+    problems.emplace_back(product(Type::f32, Activation::relu, parts));
   for (const test::Case& problem : problems) emulator.add(finished_by_kernel(problem));
   emulator.build();
   for (const test::Case& problem : problems) {

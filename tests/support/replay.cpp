@@ -26,12 +26,13 @@ class Replayer {
 
   void operator()(Gemm gemm) {
     if (gemm.min_m) gemm.m = rows_;
-    const auto last = [&](const Matrix& x, std::int64_t rows, std::int64_t columns) {
-      element(x.at, x.type, (gemm.batch - 1) * x.batch + (rows - 1) * x.row + (columns - 1) * x.column);
+    const BatchOffsets end = offsets_in(gemm.batch_axes(), gemm.batch - 1);
+    const auto last = [&](const Matrix& x, std::int64_t start, std::int64_t rows, std::int64_t columns) {
+      element(x.at, x.type, start + (rows - 1) * x.row + (columns - 1) * x.column);
     };
-    last(gemm.a, gemm.m, gemm.k);
-    last(gemm.b, gemm.k, gemm.n);
-    last(gemm.c, gemm.m, gemm.n);
+    last(gemm.a, end.a, gemm.m, gemm.k);
+    last(gemm.b, end.b, gemm.k, gemm.n);
+    last(gemm.c, end.c, gemm.m, gemm.n);
     evaluate(oracle_of(gemm), host_, host_.pointers.at(gemm.c.at));
   }
 

@@ -29,8 +29,10 @@ SweepProblem::SweepProblem(unsigned seed, std::int64_t budget, const Target& mac
 }
 
 Case SweepProblem::with_operands() const {
-  if (const auto* gemm = std::get_if<GemmProblem>(&problem_)) return Case(*gemm, seed_, seed_ / 2);
-  return Case(std::get<ConvProblem>(problem_), seed_);
+  const auto* gemm = std::get_if<GemmProblem>(&problem_);
+  Case made = gemm ? Case(*gemm, seed_, seed_ / 2) : Case(std::get<ConvProblem>(problem_), seed_);
+  if (seed_ % 3) made.use_output_as_residual();
+  return made;
 }
 
 }  // namespace test

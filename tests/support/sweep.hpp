@@ -38,6 +38,7 @@ inline constexpr ListedStrategy strategies[] = {
     {"split-f32", cuload::Library::cublaslt, true, 70},
     {"tiled", cuload::Library::none, true},
     {"dot", cuload::Library::none, true},
+    {"batched", cuload::Library::none, true, 75},
     {"axpy", cuload::Library::none, true},
     {"depthwise", cuload::Library::none, true},
     {"window", cuload::Library::none, true, 75},

@@ -124,6 +124,10 @@ inline unsigned pack_bfloat16s(float low, float high) {
   return fibers::from_float(low, true) | fibers::from_float(high, true) << 16;
 }
 inline float max_or_nan(float value, float least) { return value < least ? least : value; }
+inline float min_or_nan(float value, float most) { return value > most ? most : value; }
+inline float tanh_approx(float value) { return tanhf(value); }
+inline float exp2_approx(float value) { return exp2f(value); }
+inline float reciprocal_approx(float value) { return 1 / value; }
 inline uint4 load_streaming(const uint4* from) { return *from; }
 inline char* dynamic_shared_memory() { return fibers::shared_memory(); }
 inline void forget_loads() {}
