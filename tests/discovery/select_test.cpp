@@ -158,9 +158,20 @@ TEST_CASE_FIXTURE(Files, "a cudart that lacks a wanted library is passed over on
   add("/a/libcudart.so.13");
   add("/b/libcudart.so.12");
   CHECK(choose() == "/a - -");
-  add_cudnn("/b", {9, 1, 0}, 12);
-  CHECK(choose() == "/b - /b");
+  add_cublas("/b", 12);
+  CHECK(choose() == "/b /b -");
   add_cublas("/a", 13);
+  CHECK(choose() == "/a /a -");
+  add_cudnn("/b", {9, 1, 0}, 12);
+  CHECK(choose() == "/b /b /b");
+}
+
+TEST_CASE_FIXTURE(Files, "of two sets that each lack a library, the first wins unless that one is required") {
+  add("/a/libcudart.so.13");
+  add_cublas("/a", 13);
+  add("/b/libcudart.so.10.2");
+  // The last cuDNN that does without cuBLAS.
+  add("/b/libcudnn.so.7", {7, 6, 5}).built_for = {10};
   CHECK(choose() == "/a /a -");
   request.components[Library::cudnn].required = true;
   CHECK(choose() == "/b - /b");
@@ -204,40 +215,38 @@ TEST_CASE_FIXTURE(Files, "cuBLAS 10.0 does not take a later release's cuBLASLt f
 
 TEST_CASE_FIXTURE(Files, "cuDNN's parts are never mixed") {
   add("/a/libcudart.so.12");
+  add_cublas("/a", 12);
   add_cudnn("/a", {9, 1, 0}, 12);
   add_cudnn("/b", {9, 5, 0}, 12);
   SUBCASE("a damaged part") { file("/a/libcudnn_cnn.so.9").set_verdict(Verdict::truncated, "truncated"); }
   SUBCASE("a part of another release") { file("/a/libcudnn_cnn.so.9").version = {9, 5, 0}; }
   SUBCASE("a part for another CUDA") { file("/a/libcudnn_cnn.so.9").built_for = {11}; }
   SUBCASE("a resident part of the other set") { make_resident("/b/libcudnn_cnn.so.9"); }
-  REQUIRE(choose() == "/a - /b");
+  REQUIRE(choose() == "/a /a /b");
   CHECK(verdict("/a/libcudnn.so.9") == Holds{"libcudnn_cnn.so.9"});
   for (const std::size_t index : result.chosen[Library::cudnn]->files)
     CHECK(result.candidates[index].directory == "/b");
 }
 
-TEST_CASE_FIXTURE(Files, "cuDNN 8 is not taken without cuBLAS") {
+TEST_CASE_FIXTURE(Files, "cuDNN 8 and 9 are not taken without cuBLAS") {
   add("/a/libcudart.so.12");
-  add_cudnn("/a", {8, 9, 7}, 12);
+  Version version;
+  SUBCASE("8") { version = {8, 9, 7}; }
+  SUBCASE("9") { version = {9, 1, 0}; }
+  add_cudnn("/a", version, 12);
   CHECK(choose() == "/a - -");
-  CHECK(verdict("/a/libcudnn.so.8") == Holds{"needs cuBLAS"});
-  SUBCASE("until there is one") {
-    add_cublas("/b", 12);
-    CHECK(choose() == "/a /b /a");
-  }
-  SUBCASE("and does not hide a later cuDNN 9, which needs none") {
-    add_cudnn("/b", {9, 1, 0}, 12);
-    CHECK(choose() == "/a - /b");
-    CHECK(verdict("/a/libcudnn.so.8") == Holds{"needs cuBLAS"});
-  }
+  CHECK(verdict(cat("/a/libcudnn.so.", version.major)) == Holds{"needs cuBLAS"});
+  add_cublas("/b", 12);
+  CHECK(choose() == "/a /b /a");
 }
 
 TEST_CASE_FIXTURE(Files, "a version range passes over what is outside it") {
   add("/a/libcudart.so.12");
+  add_cublas("/a", 12);
   add_cudnn("/a", {9, 1, 0}, 12);
   add_cudnn("/b", {9, 10, 0}, 12);
   request.components[Library::cudnn].range = {{{9, 5}}, "the test"};
-  CHECK(choose() == "/a - /b");
+  CHECK(choose() == "/a /a /b");
   CHECK(verdict("/a/libcudnn.so.9") == "out_of_range: found cuDNN 9.1.0, but the test needs 9.5 or later");
 }
 
@@ -273,11 +282,13 @@ TEST_CASE_FIXTURE(Files, "a resident library fixes the major, and a pin against 
 TEST_CASE_FIXTURE(Files, "a pin on cuDNN chooses the cudart") {
   add("/a/libcudart.so.13");
   add("/b/libcudart.so.12");
+  add_cublas("/a", 13);
+  add_cublas("/b", 12);
   add_cudnn("/a", {9, 12, 0}, 13);
   add_cudnn("/c", {9, 1, 0}, 12);
   request.components[Library::cudnn].pin = {"/c", "the pin"};
   file("/c/libcudnn.so.9").pinned = true;
-  CHECK(choose() == "/b - /c");
+  CHECK(choose() == "/b /b /c");
 }
 
 TEST_CASE_FIXTURE(Files, "a static cudart gives the major, and no cudart is chosen") {

@@ -91,3 +91,17 @@ TEST_CASE_FIXTURE(Machine, "a cuDNN needs the parts that its minor added") {
   REQUIRE(std::filesystem::remove(*this / test::here("usr/lib/libcudnn_ext.so.9")));
   CHECK(test::cause_and_fix(run({"load", "open=cudnn"})["cudnn.error"]) == Holds{"cudnn_ext"});
 }
+
+TEST_CASE_FIXTURE(Machine, "cuDNN 9 is refused without cuBLASLt, which it would open by name at a later call") {
+  const std::string lib = test::add_toolkit(*this / "usr/lib", {12, 4});
+  test::add_cudnn(lib, {9, 10, 2}, {12, 4});
+  CHECK(run({"load", "open=cudnn"})["cudnn"] == "ok");
+  REQUIRE(std::filesystem::remove(*this / test::here("usr/lib/libcublasLt.so.12")));
+  SUBCASE("beside half a cuBLAS") {}
+  SUBCASE("with no cuBLAS") { REQUIRE(std::filesystem::remove(*this / test::here("usr/lib/libcublas.so.12"))); }
+  const Run result = run({"find", "load", "open=cudnn"});
+  CHECK(result["cuda"] == "12.4");
+  CHECK(result["cudnn"] == "unusable");
+  CHECK(result["found.cudnn"] == "unusable");
+  CHECK(test::cause_and_fix(result["cudnn.error"]) == Holds{"cuBLAS"});
+}

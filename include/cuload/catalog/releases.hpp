@@ -69,14 +69,15 @@ struct CudnnRelease {
   const char* parts;
   /// The part whose text names the cuBLAS that this build expects.
   const char* names_cublas;
-  /// Whether it aborts the process when cuBLAS cannot be found.
+  /// Whether it aborts the process when cuBLAS cannot be found. cuDNN 9 loads without it, and opens cuBLASLt by
+  /// name at the first call that multiplies.
   bool needs_cublas;
 };
 
 inline constexpr CudnnRelease cudnn_releases[] = {
     {7, "", "", false},
     {8, "ops_infer ops_train cnn_infer cnn_train adv_infer adv_train", "ops_infer", true},
-    {9, "graph ops cnn adv heuristic engines_precompiled engines_runtime_compiled", "adv", false},
+    {9, "graph ops cnn adv heuristic engines_precompiled engines_runtime_compiled", "adv", true},
 };
 
 inline constexpr int oldest_cudnn = cudnn_releases[0].major;

@@ -41,12 +41,6 @@ class BundleContents {
     return nullptr;
   }
 
-  /// cuDNN 9 loads without cuBLASLt, but opens it by name at the first call that multiplies with it.
-  static bool must_ship(const Candidate& main, Library need) {
-    return cuload::detail::cannot_do_without(main, need) ||
-           (main.library() == Library::cudnn && main.version.major >= 9 && need == Library::cublas);
-  }
-
   void add_family(Library library, const std::string& user) {
     using namespace cuload::detail;
     if (has_item(families_, library)) return;
@@ -69,7 +63,7 @@ class BundleContents {
         throw bundle_error(cat(native_path(main->path), " has no ", descriptor.part_prefix, part, " beside it"),
                            cat("reinstall ", descriptor.title));
     for (const Library need : needs_of(library))
-      if (must_ship(*main, need)) add_family(need, descriptor.title);
+      if (cannot_do_without(*main, need)) add_family(need, descriptor.title);
   }
 
   [[nodiscard]] bool holds(const std::string& name) const {
