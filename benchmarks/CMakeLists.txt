@@ -1,19 +1,24 @@
 # cuload-bench, with a linked baseline where the vendor's headers and libraries are found, and cuload-bench-load.
-foreach(op gemm conv)
+foreach(op gemm conv models_gemm models_conv)
   file(READ workloads/${op}.csv ${op}_rows)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS workloads/${op}.csv)
 endforeach()
 configure_file(input/default_workloads.hpp.in default_workloads.hpp @ONLY)
+foreach(kernel check epilogue)
+  file(READ kernels/${kernel}.cuh ${kernel}_source)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernels/${kernel}.cuh)
+endforeach()
+configure_file(kernels/kernel_sources.hpp.in kernel_sources.hpp @ONLY)
 
 cuload_add_program(cuload-bench main.cpp)
 target_sources(cuload-bench PRIVATE
-  gpu.cpp measure_ceilings.cpp measure_host.cpp measure_rows.cpp report.cpp tensors.cpp)
+  check.cpp gpu.cpp measure_ceilings.cpp measure_host.cpp measure_rows.cpp race.cpp report.cpp tensors.cpp)
 target_link_libraries(cuload-bench PRIVATE cuload-separate)
 set_target_properties(cuload-bench PROPERTIES UNITY_BUILD ${CULOAD_JOIN_TESTS} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cuload-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 if(CULOAD_VENDOR_LIBRARIES)
-  target_sources(cuload-bench PRIVATE baseline/calls.cpp baseline/conv.cpp baseline/gemm.cpp)
+  target_sources(cuload-bench PRIVATE baseline/calls.cpp baseline/conv.cpp baseline/epilogue.cpp baseline/gemm.cpp)
   target_include_directories(cuload-bench SYSTEM PRIVATE ${CULOAD_VENDOR_INCLUDE_DIRS})
   target_link_libraries(cuload-bench PRIVATE ${CULOAD_VENDOR_LIBRARIES})
 else()

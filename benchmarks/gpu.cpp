@@ -10,7 +10,6 @@ namespace {
 
 namespace rt = cuload::cudart;
 
-constexpr double replay_us = 2000;
 constexpr double most_calls = 256;
 
 cuload::ContextOptions with_store(const std::string& store) {
@@ -30,6 +29,24 @@ cuload::Context Gpu::fresh_context(const std::string& store) const {
   return cuload::Context::create(libraries, options).value();
 }
 
+cuload::Context Gpu::context_without_cudnn() const {
+  cuload::Options wanted;
+  wanted.cudnn.need = cuload::Need::optional;
+  wanted.cudnn.version = {{1, 0}, {1, 0}};  // no cuDNN that cuload can use is this old
+  const cuload::Libraries set = cuload::load(wanted).value();
+  if (set.cudnn()) throw std::runtime_error("--without-cudnn could not keep cuDNN out of the set");
+  cuload::ContextOptions options;
+  options.device = context.device().index;
+  options.stream = context.stream();
+  return cuload::Context::create(set, options).value();
+}
+
+cuload::Kernel Gpu::kernel(const char* source, const std::string& name, const std::vector<std::string>& flags) {
+  const std::string key = name + cuload::detail::join(flags, " ");
+  if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
+  return kernels_.emplace(key, cuload::Kernel::compile(context, source, name, {flags}).value()).first->second;
+}
+
 void Gpu::check(rt::Status status, const char* call) const {
   if (status != rt::success)
     throw std::runtime_error(std::string(call) + ": " + cudart().cudaGetErrorString(status));
@@ -45,6 +62,10 @@ std::size_t Gpu::l2_bytes() const {
 void Gpu::copy(void* to, const void* from, std::size_t bytes) const {
   check(cudart().cudaMemcpyAsync(to, from, bytes, rt::memcpy_device_to_device, context.stream()),
         "cudaMemcpyAsync");
+}
+
+void Gpu::fill(void* to, int byte, std::size_t bytes) const {
+  check(cudart().cudaMemsetAsync(to, byte, bytes, context.stream()), "cudaMemsetAsync");
 }
 
 std::vector<double> Gpu::lap_times(std::size_t count, const std::function<void(std::size_t)>& enqueue) {
@@ -68,7 +89,7 @@ std::vector<double> Gpu::lap_times(std::size_t count, const std::function<void(s
   return laps;
 }
 
-Replay Gpu::capture(const std::function<void(std::size_t)>& enqueue, std::size_t period) {
+Replay Gpu::capture(const std::function<void(std::size_t)>& enqueue, std::size_t period, double replay_us) {
   // The first of these also loads the kernels, which a capture may not.
   const std::vector<double> trials = lap_times(3, enqueue);
   const double call_us = std::max(1.0, *std::min_element(trials.begin(), trials.end()));
@@ -99,7 +120,7 @@ void Gpu::launch(const Replay& replay) const {
 }
 
 std::vector<double> Gpu::time(const std::vector<Replay>& replays, int rounds) {
-  constexpr int warm_up_rounds = 2;
+  constexpr int warm_up_rounds = 1;
   const std::vector<std::size_t> turns = interleaved(replays.size(), warm_up_rounds + rounds);
   const std::vector<double> laps = lap_times(turns.size(), [&](std::size_t i) { launch(replays[turns[i]]); });
   std::vector<std::vector<double>> samples(replays.size());

@@ -1,17 +1,49 @@
 // cuload-bench: times cuload's plans against the vendor's default choices.
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 
-#include "baseline/baseline.hpp"
-#include "input/selection.hpp"
+#include "listing.hpp"
 #include "measure.hpp"
 #include "private_store.hpp"
 #include "report.hpp"
 
 namespace bench { namespace {
 
-void measure_workload(Gpu& gpu, const Workload& workload, bool verbose, Report& report) {
+/// Replaces the file in one step, so that a run that is killed leaves whole JSON.
+void save(const Report& report, const std::optional<std::string>& path) {
+  if (!path) return;
+  std::error_code error;
+  // A pipe, a device or a link is written through, never replaced.
+  const auto status = std::filesystem::symlink_status(*path, error);
+  const bool replaces = !std::filesystem::exists(status) || std::filesystem::is_regular_file(status);
+  const std::string written = replaces ? *path + ".part" : *path;
+  std::ofstream file(written, std::ios::binary);
+  file << report_json(report);
+  file.close();
+  error.clear();
+  if (file && replaces) std::filesystem::rename(written, *path, error);
+  if (!file || error) throw std::runtime_error("--output is '" + *path + "', which cannot be written");
+}
+
+Contest contest_of(Gpu& gpu, const Arguments& arguments) {
+  Contest contest{arguments.rounds.value_or(arguments.host ? 600 : 24)};
+  if (baseline::available() && !arguments.alone)
+    contest.vendor = {static_cast<std::size_t>(arguments.candidates.value_or(8)), arguments.compiled};
+  if (arguments.by_rule) contest.by_rule = gpu.fresh_context();
+  if (arguments.without_cudnn) contest.without_cudnn = gpu.context_without_cudnn();
+  return contest;
+}
+
+void measure_workload(Gpu& gpu, const Workload& workload, const Arguments& arguments, Contest& contest,
+                      Report& report) {
+  for (const GemmRow& row : workload.gemm) report.not_reached.push_back({"gemm", row.name});
+  for (const ConvRow& row : workload.conv) report.not_reached.push_back({"conv", row.name});
+  for (RowResult& row : report.not_reached) row.fail("not reached");
   const auto add = [&](const auto& row) {
-    RowResult& result = report.rows.emplace_back(measure(gpu, row, report.rounds));
+    save(report, arguments.output);
+    RowResult& result = report.rows.emplace_back(measure(gpu, row, contest));
+    report.not_reached.erase(report.not_reached.begin());
     try {
       result.floor_us = floor_us(gpu, report.ceilings, row.dtype, result);
     } catch (const std::exception& error) {
@@ -20,7 +52,7 @@ void measure_workload(Gpu& gpu, const Workload& workload, bool verbose, Report& 
     std::fprintf(stderr, "[%2zu/%zu] %s\n", report.rows.size(), workload.gemm.size() + workload.conv.size(),
                  table_line(result).c_str());
     for (const auto& [name, entry] : result.entries)
-      if (verbose && !entry.description.empty())
+      if (arguments.verbose && !entry.description.empty())
         std::fprintf(stderr, "%s: %s\n", name.c_str(), entry.description.c_str());
   };
   std::for_each(workload.gemm.begin(), workload.gemm.end(), add);
@@ -28,10 +60,11 @@ void measure_workload(Gpu& gpu, const Workload& workload, bool verbose, Report& 
 }
 
 /// After the whole headline, which so cannot be disturbed.
-void add_variants(Gpu& gpu, const Workload& workload, const std::string& store, Report& report) {
+void add_variants(Gpu& gpu, const Workload& workload, const std::string& store, const Contest& contest,
+                  Report& report) {
   std::size_t at = 0;
   const auto add = [&](const auto& row) {
-    for (RowResult& result : measure_variants(gpu, row, report.rows[at++], store, report.rounds)) {
+    for (RowResult& result : measure_variants(gpu, row, report.rows[at++], store, contest)) {
       std::fprintf(stderr, "%s\n", table_line(result).c_str());
       report.variants.push_back(std::move(result));
     }
@@ -52,7 +85,8 @@ int run(const Arguments& arguments, const Workload& workload) {
   if (!baseline::available())
     std::fputs("Built without the CUDA Toolkit and cuDNN, so there is no baseline.\n", stderr);
   Report report{gpu.context.device().name};
-  report.rounds = arguments.rounds.value_or(arguments.host ? 600 : 24);
+  Contest contest = contest_of(gpu, arguments);
+  report.rounds = contest.rounds;
   using cuload::Library;
   for (const auto& [name, library] : {std::pair{"driver", Library::driver},
                                       {"cudart", Library::cudart},
@@ -64,9 +98,16 @@ int run(const Arguments& arguments, const Workload& workload) {
   if (arguments.host)
     report.rows = measure_host(gpu, report.rounds);
   else
-    measure_workload(gpu, workload, arguments.verbose, report);
-  if (store) add_variants(gpu, workload, store->path(), report);
-  (arguments.json ? print_json : print_table)(report);
+    measure_workload(gpu, workload, arguments, contest, report);
+  save(report, arguments.output);
+  if (store) {
+    add_variants(gpu, workload, store->path(), contest, report);
+    save(report, arguments.output);
+  }
+  if (arguments.json)
+    std::fputs(report_json(report).c_str(), stdout);
+  else
+    print_table(report);
   std::fflush(stdout);
   return all_correct(report.rows) && all_correct(report.variants) ? 0 : 1;
 }
@@ -80,8 +121,7 @@ int main(int argc, char** argv) {
     if (arguments.help) return std::fputs(bench::usage, stdout) < 0;
     const bench::Workload workload = bench::workload_of(arguments);
     if (arguments.list) {
-      for (const auto& row : workload.gemm) std::printf("gemm %s\n", bench::line_of(row).c_str());
-      for (const auto& row : workload.conv) std::printf("conv %s\n", bench::line_of(row).c_str());
+      bench::print_listing(workload, arguments.json);
       return 0;
     }
     status_on_error = 1;

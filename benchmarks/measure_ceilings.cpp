@@ -8,6 +8,8 @@ namespace bench {
 namespace {
 
 constexpr int ceiling_rounds = 7;
+/// About what one kernel of a graph takes, however little it does.
+constexpr double launch_seconds = 1.2e-6;
 
 double copy_rate(Gpu& gpu) {
   const auto bytes =
@@ -25,7 +27,7 @@ double gemm_rate(Gpu& gpu, Dtype dtype) {
   row.m = row.n = row.k = 4096;
   row.trans_b = size_of(dtype) == 2;
   const Tensors tensors(gpu, dtype, extents(row), false);
-  const Runner runner = baseline::available() ? baseline::prepare(row, gpu.context.stream(), tensors.on_device(0))
+  const Runner runner = baseline::available() ? baseline::candidates(gpu, row, tensors.on_device(0)).front()
                                               : planned(gpu.context, problem_of(row), unmeasured());
   return extents(row).flops() / (gpu.time({tensors.capture(runner)}, ceiling_rounds)[0] * 1e-6);
 }
@@ -36,8 +38,8 @@ double floor_us(Gpu& gpu, Ceilings& ceilings, Dtype dtype, const RowResult& row)
   if (!ceilings.bytes_per_second) ceilings.bytes_per_second = copy_rate(gpu);
   if (!ceilings.flops_per_second.count(size_of(dtype)))
     ceilings.flops_per_second.emplace(size_of(dtype), gemm_rate(gpu, dtype));
-  return 1e6 *
-         std::max(row.bytes / *ceilings.bytes_per_second, row.flops / ceilings.flops_per_second[size_of(dtype)]);
+  return 1e6 * std::max({row.bytes / *ceilings.bytes_per_second,
+                         row.flops / ceilings.flops_per_second[size_of(dtype)], launch_seconds});
 }
 
 }  // namespace bench

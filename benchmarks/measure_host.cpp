@@ -2,6 +2,7 @@
 #include <cuload/plan/kernel_state.hpp>
 
 #include "baseline/baseline.hpp"
+#include "check.hpp"
 #include "input/workload.hpp"
 #include "measure.hpp"
 #include "plans.hpp"
@@ -33,10 +34,9 @@ void race(Gpu& gpu, const Batch& ours, const Batch& linked, int calls, int round
 }
 
 template <class R>
-void require_right(const R& row, const Tensors& tensors, const Runner& runner) {
-  const Operands host = tensors.on_host();
-  const Bytes output = tensors.output_of(tensors.capture(runner));
-  cuload::reference::check(problem_of(row), {host.input, host.weights, nullptr, host.bias}, output.data()).value();
+void require_right(Gpu& gpu, const R& row, const Tensors& tensors, const Runner& runner) {
+  if (const auto fault = Checker(gpu, tensors, row, problem_of(row)).check("it", tensors.capture(runner)))
+    throw std::runtime_error(runner.description + ": " + fault->cause);
 }
 
 template <class R>
@@ -44,7 +44,7 @@ void race_plan(Gpu& gpu, const R& row, int rounds, RowResult& result) {
   const Tensors tensors(gpu, row.dtype, extents(row), false);
   const Operands operands = tensors.on_device(0);
   const auto enter = [&](const char* name, const Runner& runner) -> Batch {
-    require_right(row, tensors, runner);
+    require_right(gpu, row, tensors, runner);
     result.entries[name].description = runner.description;
     return [runner, operands](int count) {
       for (int i = 0; i < count; ++i) runner.call(operands);
@@ -52,7 +52,7 @@ void race_plan(Gpu& gpu, const R& row, int rounds, RowResult& result) {
   };
   const Batch ours = enter("cuload", planned(gpu.context, problem_of(row), unmeasured()));
   const Batch linked =
-      baseline::available() ? enter("vendor", baseline::prepare(row, gpu.context.stream(), operands)) : Batch();
+      baseline::available() ? enter("vendor", baseline::candidates(gpu, row, operands).front()) : Batch();
   race(gpu, ours, linked, launches, rounds, result);
 }
 
@@ -91,7 +91,7 @@ void race_sgemm(Gpu& gpu, int rounds, RowResult& result) {
   race(
       gpu, ours, [&](int count) { baseline::repeat_sgemm(count, handle, size, operands); }, launches, rounds,
       result);
-  require_right(row, tensors, {[&](const Operands&) { ours(1); }, ""});
+  require_right(gpu, row, tensors, {[&](const Operands&) { ours(1); }, "cublasSgemm_v2"});
 }
 
 /// Against the driver's own launch of the same kernel, which is the least that a launch can cost.

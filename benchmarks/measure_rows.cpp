@@ -1,73 +1,27 @@
-// Prepares, checks and times the contenders of one row.
-#include "accuracy.hpp"
-#include "agreement.hpp"
-#include "baseline/baseline.hpp"
+// Says who takes part in the race of each row and variant.
 #include "measure.hpp"
+#include "plans.hpp"
+#include "race.hpp"
 #include "statistics.hpp"
-#include "tensors.hpp"
 
 namespace bench {
 namespace {
 
-constexpr std::size_t reference_samples = 512;
-
-template <class R>
-struct Contender {
-  std::string name;
-  /// Gives the tolerance.
-  decltype(problem_of(R{})) problem;
-  std::function<Runner()> prepare;
-};
-
-/// Checks and times the baseline and the contenders. Each is reported in JSON as `<name>_us`.
-template <class R>
-void compete(Gpu& gpu, const R& row, const Tensors& tensors, std::vector<Contender<R>> contenders, int rounds,
-             RowResult& result) {
-  if (baseline::available())
-    contenders.insert(contenders.begin(), Contender<R>{"vendor", problem_of(row), [&] {
-                                                         return baseline::prepare(row, gpu.context.stream(),
-                                                                                  tensors.on_device(0));
-                                                       }});
-  const Operands host = tensors.on_host();
+/// A race that the vendor has entered, if it takes part. `problem` gives the tolerance.
+template <class R, class Problem>
+Race start_race(Gpu& gpu, const R& row, const Problem& problem, const Tensors& tensors, const Contest& contest,
+                RowResult& result) {
   result.weight_copies = tensors.copies();
-
-  std::vector<Runner> runners;  // outlive their graphs
-  std::vector<Replay> replays;
-  std::vector<std::string> timed;
-  Bytes vendor_output;
-  for (const Contender<R>& contender : contenders) {
-    try {
-      Entry& entry = result.entries[contender.name];
-      entry.prepare_seconds = seconds_of([&] { runners.push_back(contender.prepare()); });
-      entry.description = runners.back().description;
-      const Replay replay = tensors.capture(runners.back());
-      // What is checked is what is timed: the graph.
-      Bytes output = tensors.output_of(replay);
-      replays.push_back(replay);
-      timed.push_back(contender.name);
-      if (contender.name == "vendor") {
-        replays.push_back(tensors.capture(runners.back()));
-        timed.emplace_back("vendor_again");
-      }
-      if constexpr (std::is_same_v<R, GemmRow>) {
-        if (result.variant == "split_f32")
-          entry.relative_error = relative_error(row, host, output.data(), reference_samples);
-      }
-      cuload::reference::check(contender.problem, {host.input, host.weights, nullptr, host.bias}, output.data(),
-                               reference_samples)
-          .value();
-      if (contender.name == "vendor")
-        vendor_output = std::move(output);
-      else
-        require_agreement(row, extents(row), output.data(),
-                          (vendor_output.empty() ? output : vendor_output).data());
-    } catch (const std::exception& error) {
-      result.fail(contender.name + ": " + error.what());
-      gpu.cudart().cudaGetLastError();  // or the next contender is blamed
-    }
+  Race race(gpu, tensors, Checker(gpu, tensors, row, problem), result);
+  if (!contest.vendor) return race;
+  try {
+    result.entries["vendor"].prepare_seconds = seconds_of(
+        [&] { race.enter_vendor(baseline::candidates(gpu, row, tensors.on_device(0), *contest.vendor)); });
+  } catch (const std::exception& error) {
+    result.fail(std::string("vendor: ") + error.what());
+    gpu.cudart().cudaGetLastError();
   }
-  const std::vector<double> times = gpu.time(replays, rounds);
-  for (std::size_t i = 0; i < timed.size(); ++i) result.entries[timed[i]].us = times[i];
+  return race;
 }
 
 /// What `work` fills in for a row, with anything that it throws as the error.
@@ -87,12 +41,21 @@ RowResult result_of(Gpu& gpu, const R& row, const char* variant, const Work& wor
 }
 
 template <class R>
-RowResult headline_of(Gpu& gpu, const R& row, int rounds) {
+RowResult headline_of(Gpu& gpu, const R& row, Contest& contest) {
   return result_of(gpu, row, "", [&](RowResult& result) {
     const Tensors tensors(gpu, row.dtype, extents(row), std::is_same_v<R, GemmRow>);
     const auto problem = problem_of(row);
-    compete<R>(gpu, row, tensors, {{"cuload", problem, [&] { return planned(gpu.context, problem); }}}, rounds,
-               result);
+    Race race = start_race(gpu, row, problem, tensors, contest, result);
+    race.enter("cuload", [&] { return planned(gpu.context, problem); });
+    if (contest.by_rule)
+      race.enter("cuload_by_rule", [&] { return planned(*contest.by_rule, problem, unmeasured()); });
+    // A winner that makes no use of cuDNN is also the winner without it.
+    const bool needs_cudnn = cuload::detail::contains(result.entry("cuload").plan(), "cudnn");
+    if (contest.without_cudnn && needs_cudnn)
+      race.enter("cuload_without_cudnn", [&] { return planned(*contest.without_cudnn, problem); });
+    race.run(contest.rounds);
+    if (contest.without_cudnn && !needs_cudnn)
+      result.entries["cuload_without_cudnn"] = {result.entry("cuload").us, {}, result.entry("cuload").plan()};
   });
 }
 
@@ -105,7 +68,7 @@ bool may_repack(const std::string& description) {
 
 template <class R>
 std::vector<RowResult> variants_of(Gpu& gpu, const R& row, const RowResult& headline, const std::string& store,
-                                   int rounds) {
+                                   const Contest& contest) {
   std::vector<RowResult> results;
   if (!headline.error.empty()) return results;
   const auto problem = problem_of(row);
@@ -121,13 +84,13 @@ std::vector<RowResult> variants_of(Gpu& gpu, const R& row, const RowResult& head
   if (!stored.call) return results;
 
   // The headline's plan comes from the store, so it is not tuned again.
-  const auto race = [&](const Tensors& tensors, const auto& changed, const cuload::PlanOptions& options,
-                        RowResult& result) {
+  const auto compete = [&](const Tensors& tensors, const auto& changed, const cuload::PlanOptions& options,
+                           RowResult& result) {
     cuload::Context context = gpu.fresh_context();
-    compete<R>(gpu, row, tensors,
-               {{"default", problem, [&] { return stored; }},
-                {"cuload", changed, [&] { return planned(context, changed, options); }}},
-               rounds, result);
+    Race race = start_race(gpu, row, changed, tensors, contest, result);
+    race.enter("default", [&] { return stored; });
+    race.enter("cuload", [&] { return planned(context, changed, options); });
+    race.run(contest.rounds);
   };
   if (may_repack(headline.entry("cuload").description))
     results.push_back(result_of(gpu, row, "constant_weights", [&](RowResult& result) {
@@ -135,29 +98,29 @@ std::vector<RowResult> variants_of(Gpu& gpu, const R& row, const RowResult& head
       const Tensors tensors(gpu, row.dtype, extents(row), false);
       cuload::PlanOptions options;
       options.weights = tensors.on_device(0).weights;
-      race(tensors, problem, options, result);
+      compete(tensors, problem, options, result);
     }));
   if (std::is_same_v<R, GemmRow> && row.dtype == Dtype::f32)
     results.push_back(result_of(gpu, row, "split_f32", [&](RowResult& result) {
       auto split = problem;
       split.compute = cuload::Compute::split_f32;
-      race(Tensors(gpu, row.dtype, extents(row), true), split, {}, result);
+      compete(Tensors(gpu, row.dtype, extents(row), true), split, {}, result);
     }));
   return results;
 }
 
 }  // namespace
 
-RowResult measure(Gpu& gpu, const GemmRow& row, int rounds) { return headline_of(gpu, row, rounds); }
-RowResult measure(Gpu& gpu, const ConvRow& row, int rounds) { return headline_of(gpu, row, rounds); }
+RowResult measure(Gpu& gpu, const GemmRow& row, Contest& contest) { return headline_of(gpu, row, contest); }
+RowResult measure(Gpu& gpu, const ConvRow& row, Contest& contest) { return headline_of(gpu, row, contest); }
 
 std::vector<RowResult> measure_variants(Gpu& gpu, const GemmRow& row, const RowResult& headline,
-                                        const std::string& store, int rounds) {
-  return variants_of(gpu, row, headline, store, rounds);
+                                        const std::string& store, const Contest& contest) {
+  return variants_of(gpu, row, headline, store, contest);
 }
 std::vector<RowResult> measure_variants(Gpu& gpu, const ConvRow& row, const RowResult& headline,
-                                        const std::string& store, int rounds) {
-  return variants_of(gpu, row, headline, store, rounds);
+                                        const std::string& store, const Contest& contest) {
+  return variants_of(gpu, row, headline, store, contest);
 }
 
 }  // namespace bench

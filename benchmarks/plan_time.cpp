@@ -10,7 +10,8 @@ namespace bench { namespace {
 
 using namespace cuload;
 
-constexpr const char* plan_usage = R"(usage: cuload-bench-plan [--gemm FILE] [--conv FILE] [--only A,B] [--verbose]
+constexpr const char* plan_usage =
+    R"(usage: cuload-bench-plan [--gemm FILE] [--conv FILE] [--models] [--only A,B] [--verbose]
 Times the planning of every row: measured, again in the same Context, from a store with nothing in memory, and by rule.
 Then times the host's part of one-call functions over series of new shapes. Counts NVRTC's compilations for each.
 )";
@@ -107,8 +108,9 @@ int main(int argc, char** argv) {
   try {
     const bench::Arguments arguments = bench::parse_arguments({argv + 1, argv + argc});
     if (arguments.help) return std::fputs(bench::plan_usage, stdout) < 0;
-    if (arguments.host || arguments.variants || arguments.list || arguments.json || arguments.rounds)
-      throw std::runtime_error("the only options are --gemm, --conv, --only and --verbose");
+    if (arguments.host || arguments.variants || arguments.list || arguments.json || arguments.rounds ||
+        arguments.output || arguments.chooses_contenders())
+      throw std::runtime_error("the only options are --gemm, --conv, --models, --only and --verbose");
     const bench::Workload workload = bench::workload_of(arguments);
     status_on_error = 1;
     bench::ignore_users_store();

@@ -12,10 +12,17 @@ inline cuload::Type type_of(Dtype dtype) {
   return types[static_cast<std::size_t>(dtype)];
 }
 
-inline cuload::Activation activation_of(const Row& row) {
-  constexpr cuload::Activation activations[] = {cuload::Activation::none, cuload::Activation::relu,
-                                                cuload::Activation::gelu};
-  return activations[static_cast<std::size_t>(row.activation)];
+template <class Problem>
+void set_epilogue(Problem& problem, const Row& row) {
+  problem.bias = row.bias;
+  problem.residual = row.residual;
+  problem.activation = row.activation;
+  problem.slope = leaky_slope;
+}
+
+template <class Arguments>
+Arguments arguments_of(const Operands& on) {
+  return {on.input, on.weights, on.output, on.bias, on.residual};
 }
 
 inline cuload::GemmProblem problem_of(const GemmRow& row) {
@@ -26,8 +33,7 @@ inline cuload::GemmProblem problem_of(const GemmRow& row) {
   problem.b =
       row.trans_b ? Layout::packed(type, {row.n, row.k}).transposed() : Layout::packed(type, {row.k, row.n});
   problem.c = Layout::packed(type, {row.m, row.n});
-  problem.bias = row.bias;
-  problem.activation = activation_of(row);
+  set_epilogue(problem, row);
   return problem;
 }
 
@@ -41,8 +47,7 @@ inline cuload::ConvProblem problem_of(const ConvRow& row) {
   problem.stride = row.stride;
   problem.padding = row.pad;
   problem.groups = row.groups;
-  problem.bias = row.bias;
-  problem.activation = activation_of(row);
+  set_epilogue(problem, row);
   return problem;
 }
 
@@ -51,7 +56,7 @@ Runner planned(cuload::Context& context, const Problem& problem, const cuload::P
   using Plan = std::conditional_t<std::is_same_v<Problem, cuload::GemmProblem>, cuload::GemmPlan, cuload::ConvPlan>;
   const auto plan = std::make_shared<Plan>(Plan::create(context, problem, options).value());
   return {[plan](const Operands& on) {
-            plan->run({on.input, on.weights, on.output, on.bias}).value();
+            plan->run({on.input, on.weights, on.output, on.bias, on.residual}).value();
           },
           plan->describe()};
 }

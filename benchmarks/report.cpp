@@ -2,6 +2,7 @@
 #include "report.hpp"
 
 #include "json.hpp"
+#include "models.hpp"
 #include "statistics.hpp"
 
 namespace bench {
@@ -16,8 +17,6 @@ std::map<std::string, std::vector<double>> ratios_of(const Report& report) {
 }
 
 double minimum(const std::vector<double>& values) { return *std::min_element(values.begin(), values.end()); }
-
-std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 std::string padded(std::string text, std::size_t width) {
   text.resize(std::max(width, text.size() + 1), ' ');
@@ -44,20 +43,28 @@ std::string row_json(const RowResult& row) {
                            {"error", json::string_or_null(row.error)},
                            {"ratio", json::number(row.ratio())},
                            {"vendor_spread", json::number(row.spread())},
-                           {"plan", json::string_or_null(first_line(row.entry("cuload").description))},
+                           {"plan", json::string_or_null(row.entry("cuload").plan())},
                            {"vendor_plan", json::string_or_null(row.entry("vendor").description)}};
   if (row.flops > 0)
     members.insert(members.end(), {{"plan_seconds", json::number(row.entry("cuload").prepare_seconds)},
                                    {"flops", json::number(row.flops)},
                                    {"bytes", json::number(row.bytes)},
                                    {"floor_us", json::number(row.floor_us)},
-                                   {"weight_copies", std::to_string(row.weight_copies)}});
+                                   {"weight_copies", std::to_string(row.weight_copies)},
+                                   {"vendor_best_us", json::number(row.entry("vendor_best").us)},
+                                   {"vendor_error", json::string_or_null(row.vendor_error)},
+                                   {"vendor_seconds", json::number(row.entry("vendor").prepare_seconds)}});
+  if (const auto layer = layer_of(row.name))
+    members.insert(members.end(), {{"model", json::string(layer->model)}, {"count", std::to_string(layer->count)}});
   if (!row.variant.empty())
     members.insert(members.end(), {{"variant", json::string(row.variant)},
                                    {"relative_error", json::number(row.entry("cuload").relative_error)},
                                    {"vendor_relative_error", json::number(row.entry("vendor").relative_error)}});
-  for (const auto& [name, entry] : row.entries)
-    if (name != "vendor" && name != "cuload") members.emplace_back(name + "_us", json::number(entry.us));
+  for (const auto& [name, entry] : row.entries) {
+    if (name == "vendor" || name == "cuload") continue;
+    if (name != "vendor_best") members.emplace_back(name + "_us", json::number(entry.us));
+    if (!entry.description.empty()) members.emplace_back(name + "_plan", json::string(entry.plan()));
+  }
   return json::object(members);
 }
 
@@ -71,15 +78,16 @@ std::string rows_json(const std::vector<RowResult>& rows) {
 
 std::string table_line(const RowResult& row) {
   const auto spread = row.spread();
-  std::string line = padded(row.op, 6) + padded(row.name, 22) + time_cell(row.entry("vendor").us) +
-                     time_cell(row.entry("cuload").us) + cell(row.ratio(), 9, 3, "x") +
+  std::string line = padded(row.op, 6) + padded(row.name, 26) + time_cell(row.entry("vendor").us) +
+                     time_cell(row.entry("vendor_best").us) + time_cell(row.entry("cuload").us) +
+                     cell(row.ratio(), 9, 3, "x") +
                      cell(spread ? std::optional(100 * *spread) : std::nullopt, 8, 1, "%") +
                      time_cell(row.floor_us) + cell(row.entry("cuload").prepare_seconds, 8, 2) + "  " +
-                     (row.variant.empty() ? "" : "[" + row.variant + "] ") +
-                     first_line(row.entry("cuload").description);
+                     (row.variant.empty() ? "" : "[" + row.variant + "] ") + row.entry("cuload").plan();
   for (const auto& [name, entry] : row.entries)
-    if (name != "vendor" && name != "vendor_again" && name != "cuload")
-      line += "\n" + padded("        " + name, 39) + time_cell(entry.us) + cell(row.ratio(name), 9, 3, "x");
+    if (name != "vendor" && name != "vendor_again" && name != "vendor_best" && name != "cuload")
+      line += "\n" + padded("        " + name, 54) + time_cell(entry.us) + cell(row.ratio(name), 9, 3, "x") +
+              (entry.description.empty() ? "" : std::string(29, ' ') + entry.plan());
   for (const auto& [name, entry] : row.entries)
     if (entry.relative_error) {
       char text[32];
@@ -88,6 +96,7 @@ std::string table_line(const RowResult& row) {
     }
   if (const std::string vendor = row.entry("vendor").description; vendor.find("separate") != std::string::npos)
     line += "\n      baseline: " + vendor;
+  if (!row.vendor_error.empty()) line += "\n      the baseline is outside the tolerance: " + row.vendor_error;
   return row.error.empty() ? line : line + "\n      FAILED: " + row.error;
 }
 
@@ -101,8 +110,8 @@ void print_table(const Report& report) {
       std::printf(", %zu-bit %.1f TFLOP/s", 8 * size, rate * 1e-12);
     std::printf("\n");
   }
-  std::printf("\n%-6s%-22s%11s%11s%9s%8s%11s%8s  %s\n", "op", "name", "vendor us", "cuload us", "ratio", "spread",
-              "floor us", "plan s", "plan");
+  std::printf("\n%-6s%-26s%11s%11s%11s%9s%8s%11s%8s  %s\n", "op", "name", "vendor us", "its best", "cuload us",
+              "ratio", "spread", "floor us", "plan s", "plan");
   std::size_t correct = 0;
   for (const RowResult& row : report.rows) {
     std::printf("%s\n", table_line(row).c_str());
@@ -112,11 +121,14 @@ void print_table(const Report& report) {
   for (const auto& [op, ratios] : ratios_of(report))
     std::printf("%s, %zu rows: geometric mean %.3fx, median %.3fx, minimum %.3fx\n", op.c_str(), ratios.size(),
                 geometric_mean(ratios), median(ratios), minimum(ratios));
+  const std::vector<RowResult> models = model_totals(report.rows);
+  if (!models.empty()) std::printf("\nModels, as the sums over their rows above\n");
+  for (const RowResult& model : models) std::printf("%s\n", table_line(model).c_str());
   if (!report.variants.empty()) std::printf("\nVariants, which count towards no mean\n");
   for (const RowResult& row : report.variants) std::printf("%s\n", table_line(row).c_str());
 }
 
-void print_json(const Report& report) {
+std::string report_json(const Report& report) {
   json::Members libraries, summary,
       ceilings = {{"bytes_per_second", json::number(report.ceilings.bytes_per_second)}};
   for (const auto& [name, version] : report.libraries) libraries.emplace_back(name, json::string(version));
@@ -127,14 +139,15 @@ void print_json(const Report& report) {
                                            {"geometric_mean", json::number(geometric_mean(ratios))},
                                            {"median", json::number(median(ratios))},
                                            {"minimum", json::number(minimum(ratios))}}));
-  std::puts(json::object({{"device", json::string(report.device)},
-                          {"libraries", json::object(libraries)},
-                          {"rounds", std::to_string(report.rounds)},
-                          {"ceilings", json::object(ceilings)},
-                          {"rows", rows_json(report.rows)},
-                          {"variants", rows_json(report.variants)},
-                          {"summary", json::object(summary)}})
-                .c_str());
+  return json::object({{"device", json::string(report.device)},
+                       {"libraries", json::object(libraries)},
+                       {"rounds", std::to_string(report.rounds)},
+                       {"ceilings", json::object(ceilings)},
+                       {"rows", rows_json(report.rows)},
+                       {"variants", rows_json(report.variants)},
+                       {"summary", json::object(summary)},
+                       {"not_reached", rows_json(report.not_reached)}}) +
+         "\n";
 }
 
 }  // namespace bench

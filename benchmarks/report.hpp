@@ -14,10 +14,12 @@ struct Report {
   std::vector<RowResult> rows = {};
   /// No part of any summary.
   std::vector<RowResult> variants = {};
+  /// The rows that are still to be measured, with only their names.
+  std::vector<RowResult> not_reached = {};
 };
 
 std::string table_line(const RowResult& row);
 void print_table(const Report& report);
-void print_json(const Report& report);
+std::string report_json(const Report& report);
 
 }  // namespace bench

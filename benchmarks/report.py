@@ -1,32 +1,64 @@
 #!/usr/bin/env python3
-"""Writes the results in docs/performance.md, and their chart, from the benchmarks' JSON."""
+"""Writes the results in docs/performance.md, their chart and their rows, from the benchmarks' JSON."""
 
 from __future__ import annotations
 
 import argparse
+import csv
 import importlib
 import json
-import math
 import os
 import statistics
 import sys
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-from workload_rows import read_rows
 
 Record = dict[str, Any]
 
 HERE = Path(__file__).resolve().parent
 BEGIN, END = "<!-- results: written by benchmarks/report.py -->", "<!-- end of results -->"
 OPS = {"gemm": "GEMM", "conv": "Convolution"}
-# These colours keep their contrast on white and on near black.
-SETS = {"main rows": "#2f81d6", "further shapes": "#d9822b", "other rows": "#3a9d5d"}
-INK = "#7d8590"
-PEERS = {"vendor_us": "Vendor default", "torch_us": "PyTorch eager", "compile_us": "torch.compile"}
 LIBRARIES = {"driver": "driver API", "cublaslt": "cuBLASLt", "cudnn": "cuDNN", "nvrtc": "NVRTC"}
-LARGE_GAIN = 2
+# These colours keep their contrast on white and on near black.
+BARS = {"best_peer_us": ("Over the best peer", "#2f81d6"), "vendor_best_us": ("Over the vendor's best", "#d9822b")}
+INK = "#7d8590"
+# Each is one time over another. In the first two more is better, and in the others less.
+RATIOS = {
+    "Over the best peer": ("best_peer_us", "cuload_us"),
+    "Over the vendor's best": ("vendor_best_us", "cuload_us"),
+    "Time over the floor": ("cuload_us", "floor_us"),
+    "Time by rule": ("cuload_by_rule_us", "cuload_us"),
+    "Time without cuDNN": ("cuload_without_cudnn_us", "cuload_us"),
+}
+TIMES = [
+    *("cuload_us", "best_peer_us", "vendor_us", "vendor_best_us", "torch_us", "compile_us", "floor_us"),
+    *("cuload_by_rule_us", "cuload_without_cudnn_us"),
+]
+COLUMNS = ["op", "name", "correct", *TIMES, "plan", "cuload_by_rule_plan", "cuload_without_cudnn_plan"]
+# The tuner itself keeps its incumbent against a smaller gain than this.
+LEAST_NOISE = 0.02
+
+
+@dataclass
+class Model:
+    name: str
+    layers: list[Record]
+
+    @property
+    def kind(self) -> str:
+        return "Convolutional models" if any(row["op"] == "conv" for row in self.layers) else "Transformers"
+
+    def time(self, key: str) -> float | None:
+        """None unless every layer is correct and has this time."""
+        if not all(row["correct"] and row.get(key) for row in self.layers):
+            return None
+        return float(sum(row.get("count", 1) * row[key] for row in self.layers))
+
+    def ratio(self, over: str, under: str) -> float | None:
+        above, below = self.time(over), self.time(under)
+        return above / below if above and below else None
 
 
 def load(path: Path, key: str, writer: str) -> Record:
@@ -39,35 +71,47 @@ def load(path: Path, key: str, writer: str) -> Record:
     return run
 
 
+def best_peer(row: Record, needs_torch: bool) -> float | None:
+    """The faster of the vendor's first choice and PyTorch. A wrong first choice gives way to the vendor's best."""
+    vendor = row.get("vendor_best_us" if row.get("vendor_error") else "vendor_us")
+    if not row.get("vendor_us") or (needs_torch and not row.get("torch_us")):
+        return None
+    return min(filter(None, (vendor, row.get("torch_us"))), default=None)
+
+
 def joined(benches: list[Record], torches: list[Record]) -> list[Record]:
-    """cuload-bench's rows, each with its set and PyTorch's times. Of two figures for one row the later counts."""
-    sets = {
-        (op, row["name"]): label
-        for op in OPS
-        for label, prefix in zip(SETS, ("", "more_"))
-        for row in read_rows(op, HERE / "workloads" / f"{prefix}{op}.csv")
-    }
-    rows = {(row["op"], row["name"]): dict(row) for run in benches for row in run["rows"] if row["op"] in OPS}
-    for key, row in rows.items():
-        row["set"] = sets.get(key, "other rows")
+    """cuload-bench's rows, with PyTorch's times. Of two measurements of one row the later counts."""
+    rows: dict[tuple[str, str], Record] = {}
+    for part in ("not_reached", "rows"):
+        for run in benches:
+            rows |= {(row["op"], row["name"]): dict(row) for row in run.get(part, []) if row["op"] in OPS}
     for run in torches:
         for row in run["rows"]:
             times = {peer: row[peer] for peer in ("torch_us", "compile_us") if row.get(peer)}
             rows.get((row["op"], row["name"]), {}).update(times)
+    for row in rows.values():
+        row["best_peer_us"] = best_peer(row, bool(torches))
     return list(rows.values())
 
 
-def groups(rows: list[Record]) -> list[tuple[str, list[Record]]]:
-    every = [
-        (f"{title}, {label}", [row for row in rows if (row["op"], row["set"]) == (op, label)])
-        for op, title in OPS.items()
-        for label in SETS
-    ]
-    return [(title, members) for title, members in every if members]
+def models_of(rows: list[Record]) -> list[Model]:
+    layers: dict[str, list[Record]] = {}
+    for row in rows:
+        if row.get("model"):
+            layers.setdefault(row["model"], []).append(row)
+    return sorted((Model(*item) for item in layers.items()), key=lambda model: (model.kind, model.name))
 
 
-def gain(row: Record, peer: str = "vendor_us") -> float | None:
-    return row[peer] / row["cuload_us"] if row["correct"] and row.get(peer) and row["cuload_us"] else None
+def is_behind(row: Record) -> bool:
+    """Whether the vendor's best beats cuload by more than twice what the baseline differs from itself."""
+    noise = max(2 * (row.get("vendor_spread") or 0), LEAST_NOISE)
+    return (Model("", [row]).ratio("cuload_us", "vendor_best_us") or 0) > 1 + noise
+
+
+def mean(members: list[Model], over: str, under: str) -> float | None:
+    """None unless all have the ratio: a mean of the rest would pass for that of the whole."""
+    ratios = [ratio for member in members if (ratio := member.ratio(over, under))]
+    return statistics.geometric_mean(ratios) if len(ratios) == len(members) else None
 
 
 def cell(value: float | None, form: str = "{:.2f}") -> str:
@@ -92,20 +136,56 @@ def machine(benches: list[Record], torches: list[Record]) -> str:
     return f"Measured on one {benches[0]['device']}, with {', '.join(dict.fromkeys(versions))}."
 
 
-def summary(rows: list[Record]) -> str:
+def model_table(models: list[Model]) -> str:
     lines = []
-    for title, members in groups(rows):
-        for peer, name in PEERS.items():
-            gains = [value for row in members if (value := gain(row, peer))]
-            if not gains:
-                continue
-            modest = [value for value in gains if value <= LARGE_GAIN]
-            figures = [statistics.geometric_mean(gains), statistics.median(gains), min(gains)]
-            rest = statistics.geometric_mean(modest) if modest else None
-            count = f"{len(gains)} of {len(members)}"
-            lines.append([title, name, count, *map(times, figures), str(len(gains) - len(modest)), times(rest)])
-    header = ["Set", "cuload over", "Rows", "Geometric mean", "Median", "Minimum"]
-    return table([*header, f"Rows above {LARGE_GAIN}x", "Mean without them"], lines)
+    for kind in dict.fromkeys(model.kind for model in models):
+        members = [model for model in models if model.kind == kind]
+        for model in members:
+            figures = [cell(model.time(key), "{:,.1f}") for key in ("cuload_us", "best_peer_us")]
+            lines.append([model.name, *figures, *(times(model.ratio(*pair)) for pair in RATIOS.values())])
+        means = [f"**{times(mean(members, *pair))}**" for pair in RATIOS.values()]
+        lines.append([f"**{kind}, geometric mean**", "", "", *means])
+    return table(["Model", "cuload, us", "Best peer, us", *RATIOS], lines)
+
+
+def single_table(rows: list[Record]) -> str:
+    """The rows that are layers of no model."""
+    lines = []
+    for op, title in OPS.items():
+        if members := [Model(row["name"], [row]) for row in rows if row["op"] == op]:
+            means = [times(mean(members, *pair)) for pair in RATIOS.values()]
+            lines.append([f"{title}, geometric mean of {len(members)}", *means])
+    return table(["Single rows", *RATIOS], lines)
+
+
+def behind(rows: list[Record]) -> str:
+    def line(row: Record) -> list[str]:
+        figures = [cell(row[key]) for key in ("cuload_us", "vendor_best_us")]
+        return [row["name"], *figures, times(row["cuload_us"] / row["vendor_best_us"]), strategy(row)]
+
+    compared = [row for row in rows if row["correct"] and row.get("vendor_best_us")]
+    if not compared:
+        return ""
+    slower = sorted(filter(is_behind, compared), key=lambda row: row["vendor_best_us"] / row["cuload_us"])
+    sentence = f"Layers behind the vendor's best by more than noise: {len(slower)} of {len(compared)}."
+    header = ["Layer", "cuload, us", "Vendor's best, us", "Time over it", "Strategy"]
+    return f"{sentence}\n\n{table(header, map(line, slower))}" if slower else sentence
+
+
+def exceptions(rows: list[Record], has_torch: bool) -> list[str]:
+    reached = [row for row in rows if row.get("error") != "not reached"]
+    groups = {
+        "Failed": [row for row in reached if not row["correct"]],
+        "Not reached": [row for row in rows if row not in reached],
+        "Without a time from PyTorch": [row for row in reached if has_torch and not row.get("torch_us")],
+        "The vendor's first choice was outside the tolerance on": [r for r in rows if r.get("vendor_error")],
+    }
+    notes = [
+        f"{title}: {', '.join('`' + row['name'] + '`' for row in members)}."
+        for title, members in groups.items()
+        if members
+    ]
+    return notes if has_torch else [*notes, "PyTorch was not timed, so the best peer is the vendor's first choice."]
 
 
 def creation(rows: list[Record], how: str) -> str:
@@ -120,86 +200,77 @@ def creation(rows: list[Record], how: str) -> str:
     )
 
 
-def row_table(rows: list[Record]) -> str:
-    def line(row: Record) -> list[str]:
-        distance = row["cuload_us"] / row["floor_us"] if row["cuload_us"] and row["floor_us"] else None
-        figures = [cell(row.get(key)) for key in (*PEERS, "cuload_us")]
-        return [row["name"], *figures, times(gain(row)), times(distance), strategy(row)]
-
-    return table(["Row", *PEERS.values(), "cuload", "Ratio", "Over the limit", "Strategy"], map(line, rows))
-
-
 def variant_table(variants: list[Record]) -> str:
     def line(row: Record) -> list[str]:
         figures = [cell(row.get(key)) for key in ("vendor_us", "default_us", "cuload_us")]
+        gain = Model("", [row]).ratio("vendor_us", "cuload_us")
         errors = [cell(row[key], "{:.1e}") for key in ("relative_error", "vendor_relative_error")]
-        return [f"`{row['variant']}`", row["name"], *figures, times(gain(row)), *errors, strategy(row)]
+        return [f"`{row['variant']}`", row["name"], *figures, times(gain), *errors, strategy(row)]
 
     header = ["Variant", "Row", "Vendor default", "Default plan", "Variant's plan", "Ratio"]
     ordered = sorted(variants, key=lambda row: row["variant"])
     return table([*header, "Relative error", "Vendor's error", "Strategy"], map(line, ordered))
 
 
-def section(benches: list[Record], torches: list[Record], rows: list[Record], chart: str) -> str:
+def section(benches: list[Record], torches: list[Record], rows: list[Record], chart: str, rows_file: str) -> str:
     variants = [row for run in benches for row in run.get("variants", [])]
     stored = [row for row in variants if row["variant"] == "stored" and row["correct"]]
-    failed = [f"`{row['name']}`" for row in rows if not row["correct"]]
+    models, singles = models_of(rows), [row for row in rows if not row.get("model")]
     parts = [
-        machine(benches, torches),
-        summary(rows),
-        f"Failed, and left out of these figures: {', '.join(failed)}." if failed else "",
+        f"{machine(benches, torches)}\nEvery row is in [{rows_file}]({rows_file}). A dash was not measured.",
+        model_table(models) if models else "",
+        f"![cuload's speed over the best peer and the vendor's best]({chart})",
+        single_table(singles) if singles else "",
+        behind(rows),
+        *exceptions(rows, bool(torches)),
         f"{creation(rows, 'by measuring')}\n{creation(stored, 'from the tuning store')}".strip(),
-        f"![cuload's speed over the vendor default, by row]({chart})",
-        "Times are microseconds a call, and a dash is a figure that was not measured. The ratio is the vendor\n"
-        "default's time over cuload's. \"Over the limit\" is cuload's time over `floor us`, that at the card's\n"
-        "measured bandwidth or arithmetic rate.",
     ]
-    for title, members in groups(rows):
-        parts += [f"### {title}", row_table(members)]
     if timed := [row for row in variants if row not in stored]:
         note = "These count in no mean. With `constant_weights`, weights may stay in cache for all three."
         parts += ["### Opt-in variants", note, variant_table(timed)]
     return "\n\n".join(filter(None, parts))
 
 
+def write_rows(rows: list[Record], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(COLUMNS)
+        for row in rows:
+            strategies = [(row.get(key) or "").partition(",")[0] for key in COLUMNS if key.endswith("plan")]
+            figures = [f"{row[key]:.2f}" if row.get(key) else "" for key in TIMES]
+            writer.writerow([row["op"], row["name"], int(row["correct"]), *figures, *strategies])
+
+
 def draw(rows: list[Record], device: str, path: Path) -> None:
+    """By model, or by row where there is no model."""
+    models = models_of(rows) or [Model(row["name"], [row]) for row in rows]
+    models = [model for model in models if model.ratio("best_peer_us", "cuload_us")]
+    if not models:
+        raise ValueError("no model has a peer's time for all of its layers, and all of them correct")
+    models.sort(key=lambda model: (model.kind, model.ratio("cuload_us", "best_peer_us")))
     # Imported at run time, so that the script can be checked without it.
     matplotlib: Any = importlib.import_module("matplotlib")
     inked = ("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color")
     matplotlib.rcParams.update(dict.fromkeys(inked, INK))
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "cuload", "font.size": 9})
     matplotlib.rcParams["font.sans-serif"] = ["DejaVu Sans"]
-    bars = {
-        title: sorted(
-            ((value, row["name"], row["set"]) for row in rows if row["op"] == op and (value := gain(row))),
-            reverse=True,
-        )
-        for op, title in OPS.items()
-    }
-    bars = {title: members for title, members in bars.items() if members}
-    if not bars:
-        raise ValueError("no correct row has a vendor's time to compare with")
-    most = max(map(len, bars.values()))
-    figure = importlib.import_module("matplotlib.figure").Figure(
-        figsize=(10, 1.3 + 0.18 * most), layout="constrained"
-    )
-    legend = {}
-    for axes, (title, members) in zip(figure.subplots(1, len(bars), squeeze=False)[0], bars.items()):
-        for at, (value, _, label) in enumerate(members):
-            legend[label] = axes.barh(at, value - 1, left=1, height=0.7, color=SETS[label])
-            axes.text(max(value, 1) * 1.02, at, f"{value:.2f}", va="center", fontsize=8)
-        low, high = min(members[-1][0], 1) * 0.95, max(members[0][0], 1.5) ** 1.15
-        ticks = [2.0**power for power in range(math.ceil(math.log2(low)), math.floor(math.log2(high)) + 1)]
-        axes.set(xscale="log", xlim=(low, high), ylim=(most - 0.4, -0.6), title=title)
-        axes.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
-        axes.set_yticks(range(len(members)), [name for _, name, _ in members])
-        axes.minorticks_off()
-        axes.tick_params(axis="y", length=0)
-        axes.axvline(1, color=INK, linewidth=0.8)
-        axes.spines[["left", "top", "right"]].set_visible(False)
-    figure.suptitle(f"cuload's speed over the vendor default, {device}")
-    labels = [label for label in SETS if label in legend]
-    figure.legend([legend[label] for label in labels], labels, loc="outside lower center", ncols=3, frameon=False)
+    size = (8, 1.3 + 0.34 * len(models))
+    figure = importlib.import_module("matplotlib.figure").Figure(figsize=size, layout="constrained")
+    axes = figure.subplots()
+    for shift, (key, (label, colour)) in zip((-0.2, 0.2), BARS.items(), strict=True):
+        gains = {at + shift: gain for at, model in enumerate(models) if (gain := model.ratio(key, "cuload_us"))}
+        axes.barh(list(gains), [gain - 1 for gain in gains.values()], 0.38, left=1, color=colour, label=label)
+        for at, gain in gains.items():
+            axes.text(max(gain, 1), at, f" {gain:.2f}", va="center", fontsize=8)
+    axes.use_sticky_edges = False
+    axes.set_ylim(len(models) - 0.4, -0.6)
+    axes.set_yticks(range(len(models)), [model.name for model in models])
+    axes.xaxis.set_major_formatter("{x:g}x")
+    axes.tick_params(axis="y", length=0)
+    axes.axvline(1, color=INK, linewidth=0.8)
+    axes.spines[["left", "top", "right"]].set_visible(False)
+    figure.suptitle(f"cuload's speed, {device}")
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
     figure.savefig(path, transparent=True, metadata={"Date": None, "Creator": None})
 
 
@@ -209,9 +280,11 @@ def main() -> int:
     parser.add_argument("--torch", type=Path, nargs="+", action="extend", default=[], metavar="JSON")
     parser.add_argument("--page", type=Path, default=HERE.parent / "docs" / "performance.md")
     parser.add_argument("--chart", type=Path, help="default: speedups.svg beside the page")
+    parser.add_argument("--rows", type=Path, help="default: performance.csv beside the page")
     arguments = parser.parse_args()
     page = arguments.page
     chart = arguments.chart or page.with_name("speedups.svg")
+    rows_file = arguments.rows or page.with_name("performance.csv")
     try:
         benches = [load(path, "libraries", "cuload-bench --json") for path in arguments.bench]
         torches = [load(path, "torch", "torch_baseline.py --json") for path in arguments.torch]
@@ -222,8 +295,10 @@ def main() -> int:
         if not end:
             raise ValueError(f"{page} lacks the lines {BEGIN} and {END}")
         rows = joined(benches, torches)
-        text = section(benches, torches, rows, Path(os.path.relpath(chart, page.parent)).as_posix())
+        links = [Path(os.path.relpath(path, page.parent)).as_posix() for path in (chart, rows_file)]
+        text = section(benches, torches, rows, *links)
         draw(rows, devices[0], chart)
+        write_rows(rows, rows_file)
         page.write_text(f"{before}{BEGIN}\n\n{text}\n\n{END}{after}", encoding="utf-8")
     except KeyError as error:
         parser.error(f"a row lacks the field {error}")

@@ -16,19 +16,23 @@ struct Entry {
   std::string description = {};
   /// Against f64, where the precision is what a variant changes.
   std::optional<double> relative_error = {};
+
+  [[nodiscard]] std::string plan() const { return description.substr(0, description.find('\n')); }
 };
 
 struct RowResult {
   std::string op, name;
-  /// By contender: "vendor", "vendor_again", "cuload", and any others.
+  /// By contender: "vendor", "vendor_again", "vendor_best", "cuload", and any others.
   std::map<std::string, Entry> entries = {};
-  /// Empty if every contender ran and was right.
+  /// Empty if every contender ran, and each of cuload's was right.
   std::string error = {};
   double flops = 0, bytes = 0;
   std::optional<double> floor_us = {};
   std::size_t weight_copies = 0;
   /// Empty for the headline. Otherwise "cuload" is this variant's plan, and "default" is the headline's.
   std::string variant = {};
+  /// Where the vendor's first choice is outside the tolerance.
+  std::string vendor_error = {};
 
   [[nodiscard]] Entry entry(const std::string& contender) const {
     const auto found = entries.find(contender);

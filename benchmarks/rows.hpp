@@ -4,21 +4,36 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cuload/problem/activations.hpp>
 #include <functional>
+#include <stdexcept>
 #include <string>
 
 namespace bench {
 
 enum class Dtype { f16, bf16, f32, f64 };
-enum class Activation { none, relu, gelu };
+using cuload::Activation;
+
+/// Of `leaky_relu`, in every row.
+inline constexpr double leaky_slope = 0.01;
+
+inline std::string name_of(Activation activation) {
+  for (const auto& known : cuload::detail::activation_rows)
+    if (known.activation == activation) return std::string(known.name);
+  throw std::logic_error("an activation is missing from cuload's table");
+}
 
 constexpr std::size_t size_of(Dtype dtype) { return dtype == Dtype::f64 ? 8 : dtype == Dtype::f32 ? 4 : 2; }
 
+/// The output is activation(product + bias + residual).
 struct Row {
   std::string name;
   Dtype dtype = Dtype::f32;
   bool bias = false;
   Activation activation = Activation::none;
+  bool residual = false;
+
+  [[nodiscard]] bool has_epilogue() const { return bias || residual || activation != Activation::none; }
 };
 
 /// Row-major c[m, n] = a[m, k] b, with b stored as [n, k] if `trans_b`.
@@ -41,6 +56,7 @@ struct Operands {
   const void* weights = nullptr;
   void* output = nullptr;
   const void* bias = nullptr;
+  const void* residual = nullptr;
 };
 
 /// A prepared way to compute a row. `call` only enqueues, and throws if that fails.
@@ -52,10 +68,10 @@ struct Runner {
 
 /// Counts of elements. `reduction` is the number of products in one output.
 struct Extents {
-  double input = 0, input_read = 0, weights = 0, output = 0, bias = 0, reduction = 0;
+  double input = 0, input_read = 0, weights = 0, output = 0, bias = 0, residual = 0, reduction = 0;
 
   [[nodiscard]] double flops() const { return 2 * output * reduction; }
-  [[nodiscard]] double moved() const { return input_read + weights + output + bias; }
+  [[nodiscard]] double moved() const { return input_read + weights + output + bias + residual; }
 };
 
 template <class... Factors>
@@ -65,7 +81,13 @@ double product(Factors... factors) {
 
 inline Extents extents(const GemmRow& row) {
   const double a = product(row.m, row.k);
-  return {a, a, product(row.k, row.n), product(row.m, row.n), product(row.bias, row.n), product(row.k)};
+  return {a,
+          a,
+          product(row.k, row.n),
+          product(row.m, row.n),
+          product(row.bias, row.n),
+          product(row.residual, row.m, row.n),
+          product(row.k)};
 }
 
 inline Extents extents(const ConvRow& row) {
@@ -77,6 +99,7 @@ inline Extents extents(const ConvRow& row) {
           product(row.k, group, row.r, row.r),
           product(row.n, row.k, p, q),
           product(row.bias, row.k),
+          product(row.residual, row.n, row.k, p, q),
           product(group, row.r, row.r)};
 }
 

@@ -1,7 +1,7 @@
-// Fills and uploads a row's operands.
+// Makes the patterns, and repeats them on the device.
 #include "tensors.hpp"
 
-#include <cstring>
+#include <map>
 #include <random>
 #include <stdexcept>
 
@@ -10,74 +10,62 @@
 namespace bench {
 namespace {
 
-/// Uniform in [-1, 1). A large tensor repeats one block, whose prime length keeps rows and tiles from repeating.
-Bytes random_bytes(Dtype dtype, double elements, unsigned seed) {
-  constexpr std::size_t period = 250007;
-  const auto count = static_cast<std::size_t>(elements);
+/// Uniform in [-1, 1), and made once for all rows.
+const void* pattern(Dtype dtype, unsigned seed) {
+  static std::map<std::pair<Dtype, unsigned>, std::vector<unsigned char>> made;
+  std::vector<unsigned char>& bytes = made[{dtype, seed}];
+  if (!bytes.empty()) return bytes.data();
+  constexpr auto count = static_cast<std::size_t>(pattern_elements);
   const cuload::Type type = type_of(dtype);
-  Bytes bytes(count * size_of(dtype));
+  bytes.resize(count * size_of(dtype));
   std::mt19937_64 generator(seed);
-  for (std::size_t i = 0; i < std::min(count, period); ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
     do {
       cuload::reference::write(type, bytes.data(), i, static_cast<double>(generator() >> 11) * 0x1p-52 - 1);
     } while (cuload::reference::read(type, bytes.data(), i) >= 1);
   }
-  const std::size_t block = period * size_of(dtype);
-  for (std::size_t at = block; at < bytes.size(); at += block)
-    std::memcpy(bytes.data() + at, bytes.data(), std::min(block, bytes.size() - at));
-  return bytes;
+  return bytes.data();
 }
 
-cuload::Buffer uploaded(Gpu& gpu, const Bytes& bytes, std::size_t capacity) {
-  if (bytes.empty()) return {};
-  cuload::Buffer buffer = gpu.context.allocate(capacity).value();
-  buffer.upload(bytes.data(), bytes.size()).value();
-  return buffer;
+/// Repeats the first `period` bytes up to `bytes`.
+void repeat(Gpu& gpu, const cuload::Buffer& buffer, std::size_t period, std::size_t bytes) {
+  for (std::size_t done = period; done < bytes; done *= 2)
+    gpu.copy(static_cast<char*>(buffer.data()) + done, buffer.data(), std::min(done, bytes - done));
 }
 
 }  // namespace
 
-Tensors::Tensors(Gpu& gpu, Dtype dtype, const Extents& sizes, bool rotate)
-    : gpu_(gpu), output_bytes_(static_cast<std::size_t>(sizes.output) * size_of(dtype)) {
-  // A row that cannot fit is refused before the host runs out of memory for it.
-  const double bytes = (sizes.input + sizes.weights + sizes.output) * static_cast<double>(size_of(dtype));
-  if (bytes > static_cast<double>(gpu.context.device().memory_bytes))
+Tensors::Tensors(Gpu& gpu, Dtype dtype, const Extents& sizes, bool rotate) : gpu_(gpu) {
+  const double elements = sizes.input + sizes.weights + sizes.output + sizes.residual;
+  if (elements * static_cast<double>(size_of(dtype)) > static_cast<double>(gpu.context.device().memory_bytes))
     throw std::runtime_error("the operands are larger than the device's memory");
-  host_input_ = random_bytes(dtype, sizes.input, 1);
-  host_weights_ = random_bytes(dtype, sizes.weights, 2);
-  host_bias_ = random_bytes(dtype, sizes.bias, 3);
-  pitch_ = (host_weights_.size() + 255) / 256 * 256;
+  const auto bytes_of = [&](double count) { return static_cast<std::size_t>(count) * size_of(dtype); };
+  pitch_ = (bytes_of(sizes.weights) + 255) / 256 * 256;
   copies_ = rotate ? std::min(2 * gpu.l2_bytes() / pitch_ + 1, most_weight_copies) : 1;
 
-  input_ = uploaded(gpu, host_input_, host_input_.size());
-  weights_ = uploaded(gpu, host_weights_, pitch_ * copies_);
-  bias_ = uploaded(gpu, host_bias_, host_bias_.size());
-  output_ = gpu.context.allocate(output_bytes_).value();
-  for (std::size_t i = 1; i < copies_; ++i)
-    gpu.copy(static_cast<char*>(weights_.data()) + i * pitch_, weights_.data(), host_weights_.size());
+  const auto fill = [&](cuload::Buffer& buffer, unsigned seed, double count, std::size_t capacity = 0) {
+    const std::size_t bytes = bytes_of(count), period = bytes_of(pattern_elements);
+    const void* values = bytes ? pattern(dtype, seed) : nullptr;
+    if (!values) return values;
+    buffer = gpu.context.allocate(std::max(bytes, capacity)).value();
+    buffer.upload(values, std::min(bytes, period)).value();
+    repeat(gpu, buffer, period, bytes);
+    return values;
+  };
+  patterns_ = {fill(input_, 1, sizes.input), fill(weights_, 2, sizes.weights, pitch_ * copies_), nullptr,
+               fill(bias_, 3, sizes.bias), fill(residual_, 4, sizes.residual)};
+  repeat(gpu, weights_, pitch_, pitch_ * copies_);
+  output_ = gpu.context.allocate(bytes_of(sizes.output)).value();
   gpu.context.synchronize().value();
 }
 
 Operands Tensors::on_device(std::size_t call) const {
   return {input_.data(), static_cast<const char*>(weights_.data()) + call % copies_ * pitch_, output_.data(),
-          bias_.data()};
+          bias_.data(), residual_.data()};
 }
 
-Operands Tensors::on_host() const {
-  return {host_input_.data(), host_weights_.data(), nullptr, host_bias_.empty() ? nullptr : host_bias_.data()};
-}
-
-Replay Tensors::capture(const Runner& runner) const {
-  return gpu_.capture([&](std::size_t call) { runner.call(on_device(call)); }, copies_);
-}
-
-Bytes Tensors::output_of(const Replay& replay) const {
-  gpu_.check(gpu_.cudart().cudaMemsetAsync(output_.data(), 0xFF, output_bytes_, gpu_.context.stream()),
-             "cudaMemsetAsync");
-  gpu_.launch(replay);
-  Bytes bytes(output_bytes_);
-  output_.download(bytes.data(), bytes.size()).value();
-  return bytes;
+Replay Tensors::capture(const Runner& runner, double replay_us) const {
+  return gpu_.capture([&](std::size_t call) { runner.call(on_device(call)); }, copies_, replay_us);
 }
 
 }  // namespace bench

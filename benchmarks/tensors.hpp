@@ -1,4 +1,4 @@
-// A row's random operands, on the host and on the device.
+// A row's random operands on the device. Each repeats a pattern, which is all that the host holds.
 #pragma once
 
 #include "gpu.hpp"
@@ -6,7 +6,8 @@
 
 namespace bench {
 
-using Bytes = std::vector<unsigned char>;
+/// A prime, which keeps rows and tiles from repeating.
+inline constexpr std::int64_t pattern_elements = 250007;
 
 /// With this many copies, weights under 1/512 of twice the L2 cache stay in it.
 inline constexpr std::size_t most_weight_copies = 512;
@@ -18,18 +19,16 @@ class Tensors {
 
   [[nodiscard]] std::size_t copies() const { return copies_; }
   [[nodiscard]] Operands on_device(std::size_t call) const;
-  /// The output is null.
-  [[nodiscard]] Operands on_host() const;
+  /// On the host, `pattern_elements` of each input. The output is null.
+  [[nodiscard]] const Operands& patterns() const { return patterns_; }
 
-  [[nodiscard]] Replay capture(const Runner& runner) const;
-  /// What a replay writes over an output that was all NaN.
-  [[nodiscard]] Bytes output_of(const Replay& replay) const;
+  [[nodiscard]] Replay capture(const Runner& runner, double replay_us = timed_replay_us) const;
 
  private:
   Gpu& gpu_;
-  Bytes host_input_, host_weights_, host_bias_;
-  std::size_t output_bytes_, pitch_, copies_;
-  cuload::Buffer input_, weights_, bias_, output_;
+  Operands patterns_;
+  std::size_t pitch_, copies_;
+  cuload::Buffer input_, weights_, bias_, residual_, output_;
 };
 
 }  // namespace bench

@@ -10,7 +10,9 @@ import itertools
 import json
 import multiprocessing
 import os
+import shutil
 import statistics
+import subprocess
 import sys
 import threading
 import time
@@ -18,18 +20,36 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from workload_rows import COLUMNS, Row, read_rows
-
 # PyTorch is imported at run time, so that the script can be checked without it.
 Torch = Any
 Tensor = Any
 Shared = Any  # a lock, counter or array of multiprocessing
-Call = Callable[[Tensor, Tensor, Tensor], Tensor]  # input, weights, bias
+Call = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]  # input, weights, bias, residual
+Row = dict[str, Any]  # as cuload-bench --list --json prints it
 
 DTYPES = {"f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64"}
 MOST_WEIGHT_COPIES = 512
 REPLAY_US = 2000
 PRECOMPILE_SHARE = 0.6  # of --time-limit
+
+
+def listed_rows(bench: str | None, selection: list[str]) -> list[Row]:
+    """The rows as cuload-bench reads them. It explains a bad workload itself."""
+    built = Path(__file__).resolve().parent.parent / "build" / "bin" / "cuload-bench"
+    program = shutil.which(bench) if bench else shutil.which(str(built)) or shutil.which(built.name)
+    if not program:
+        where = f"--bench is '{bench}', which is no program" if bench else f"neither {built} nor PATH has it"
+        raise ValueError(f"cuload-bench reads the rows, but {where}. Build it, and give its path with --bench")
+    # Descriptors stay open, because a workload may be a pipe.
+    command = [program, "--list", "--json", *selection]
+    listing = subprocess.run(command, stdout=subprocess.PIPE, close_fds=False, check=False)
+    if listing.returncode:
+        sys.exit(2)
+    try:
+        rows: list[Row] = json.loads(listing.stdout)
+    except ValueError as error:
+        raise ValueError(f"{program} lists no JSON: it must be cuload-bench 0.2 or later") from error
+    return rows
 
 
 def start_torch() -> Torch:
@@ -44,45 +64,79 @@ def start_torch() -> Torch:
     return torch
 
 
-def operands(torch: Torch, row: Row) -> tuple[Tensor, Tensor, Tensor]:
+def operands(torch: Torch, row: Row) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     def random(*shape: int) -> Tensor:
-        return torch.empty(shape, device="cuda", dtype=getattr(torch, DTYPES[row["dtype"]])).uniform_(-1, 1)
+        layout = torch.channels_last if len(shape) == 4 and row["layout"] == "nhwc" else torch.contiguous_format
+        dtype = getattr(torch, DTYPES[row["dtype"]])
+        return torch.empty(shape, device="cuda", dtype=dtype, memory_format=layout).uniform_(-1, 1)
 
     if row["op"] == "gemm":
-        m, n, k = (int(row[key]) for key in "mnk")
-        x, w, outputs = random(m, k), random(n, k).t() if int(row["trans_b"]) else random(k, n), n
+        m, n, k = (row[key] for key in "mnk")
+        x, w, output = random(m, k), random(n, k).t() if row["trans_b"] else random(k, n), [m, n]
     else:
-        n, c, height, width, outputs, r = (int(row[key]) for key in "nchwkr")
-        layout = {"nhwc": torch.channels_last, "nchw": torch.contiguous_format}[row["layout"]]
-        x = random(n, c, height, width).contiguous(memory_format=layout)
-        w = random(outputs, c // int(row["groups"]), r, r).contiguous(memory_format=layout)
-    return x, w, random(outputs) if row["epilogue"].startswith("bias") else None
+        n, c, k, r = (row[key] for key in "nckr")
+        x, w = random(n, c, row["h"], row["w"]), random(k, c // row["groups"], r, r)
+        output = [n, k, *((row[side] + 2 * row["pad"] - r) // row["stride"] + 1 for side in "hw")]
+    return x, w, random(output[1]) if row["bias"] else None, random(*output) if row["residual"] else None
+
+
+def activation_of(torch: Torch, row: Row) -> Callable[[Tensor], Tensor]:
+    """In place, where PyTorch can."""
+    functional = torch.nn.functional
+    activations: dict[str, Callable[[Tensor], Tensor]] = {
+        "none": lambda y: y,
+        "relu": lambda y: y.relu_(),
+        "relu6": lambda y: functional.relu6(y, inplace=True),
+        "leaky_relu": lambda y: functional.leaky_relu(y, row["slope"], inplace=True),
+        "silu": lambda y: functional.silu(y, inplace=True),
+        "mish": lambda y: functional.mish(y, inplace=True),
+        "hardswish": lambda y: functional.hardswish(y, inplace=True),
+        "hardsigmoid": lambda y: functional.hardsigmoid(y, inplace=True),
+        "sigmoid": lambda y: y.sigmoid_(),
+        "tanh": lambda y: y.tanh_(),
+        "gelu": lambda y: functional.gelu(y, approximate="tanh"),
+        "gelu_erf": lambda y: functional.gelu(y),
+    }
+    if row["activation"] not in activations:
+        raise ValueError(f"this script does not know the activation {row['activation']}")
+    return activations[row["activation"]]
 
 
 def eager_calls(torch: Torch, row: Row) -> dict[str, Call]:
     """The sensible ways to write a row. The first is the plain one."""
     functional = torch.nn.functional
-    epilogue = row["epilogue"]
-    activations: dict[str, Callable[[Any], Any]] = {
-        "": lambda y: y,
-        "none": lambda y: y,
-        "relu": torch.relu_,
-        "gelu": lambda y: functional.gelu(y, approximate="tanh"),
-    }
-    activate = activations[epilogue.removeprefix("bias").removeprefix("_")]
+    activation, activate = row["activation"], activation_of(torch, row)
+
+    def finish(y: Tensor, *addends: Tensor) -> Tensor:
+        for addend in addends:
+            if addend is not None:
+                y.add_(addend)
+        return activate(y)
+
     calls: dict[str, Call] = {}
     if row["op"] == "gemm":
-        calls["linear"] = lambda x, w, b: activate(functional.linear(x, w.t(), b))
-        calls["mm"] = lambda x, w, b: activate(torch.mm(x, w) if b is None else torch.mm(x, w).add_(b))
-        if epilogue.startswith("bias_"):
-            calls["_addmm_activation"] = lambda x, w, b: torch._addmm_activation(
-                b, x, w, use_gelu=epilogue == "bias_gelu"
-            )
-    else:
-        geometry = ([int(row["stride"])] * 2, [int(row["pad"])] * 2, [1, 1], int(row["groups"]))
-        calls["conv2d"] = lambda x, w, b: activate(functional.conv2d(x, w, b, *geometry))
-        if epilogue.endswith("relu"):
-            calls["cudnn_convolution_relu"] = lambda x, w, b: torch.cudnn_convolution_relu(x, w, b, *geometry)
+        calls["linear"] = lambda x, w, b, z: finish(functional.linear(x, w.t(), b), z)
+        if row["bias"]:
+            calls["mm"] = lambda x, w, b, z: finish(torch.mm(x, w), b, z)
+        if row["residual"]:
+            calls["addmm"] = lambda x, w, b, z: finish(torch.addmm(z, x, w), b)
+        elif row["bias"] and activation in ("relu", "gelu"):
+            gelu = activation == "gelu"
+            calls["_addmm_activation"] = lambda x, w, b, _: torch._addmm_activation(b, x, w, use_gelu=gelu)
+        return calls
+
+    geometry = ([row["stride"]] * 2, [row["pad"]] * 2, [1, 1], row["groups"])
+    calls["conv2d"] = lambda x, w, b, z: finish(functional.conv2d(x, w, b, *geometry), z)
+    if activation in ("relu", "relu6"):
+
+        def with_relu(x: Tensor, w: Tensor, b: Tensor, z: Tensor) -> Tensor:
+            if z is None:
+                y = torch.cudnn_convolution_relu(x, w, b, *geometry)
+            else:
+                y = torch.cudnn_convolution_add_relu(x, w, z, 1, b, *geometry)
+            return y if activation == "relu" else activate(y)
+
+        calls["cudnn_convolution_add_relu" if row["residual"] else "cudnn_convolution_relu"] = with_relu
     return calls
 
 
@@ -96,8 +150,8 @@ def compiled_call(torch: Torch, row: Row) -> Call:
 def promise(row: Row) -> int:
     """Lowest for the rows on which torch.compile is likeliest to beat the vendor's libraries."""
     if row["op"] == "conv":
-        return 0 if int(row["groups"]) > 1 or int(row["c"]) % 8 else 2
-    m, n, k = (int(row[key]) for key in "mnk")
+        return 0 if row["groups"] > 1 or row["c"] % 8 else 2
+    m, n, k = (row[key] for key in "mnk")
     return 0 if n % 8 or k % 8 else 1 if m <= 64 else 2 if m * n * k < 2**34 else 3
 
 
@@ -173,31 +227,35 @@ def lap_times(torch: Torch, work: list[Callable[[], Any]]) -> list[float]:
 
 
 def capture(
-    torch: Torch, call: Call, x: Tensor, weights: list[Tensor], bias: Tensor, expected: Tensor
+    torch: Torch, call: Call, x: Tensor, weights: list[Tensor], addends: list[Tensor], expected: Tensor
 ) -> tuple[Any, int]:
     """A graph of many calls and their number, once its output has been checked."""
-    call_us = min(lap_times(torch, [lambda: call(x, weights[0], bias)] * 4))
+    call_us = min(lap_times(torch, [lambda: call(x, weights[0], *addends)] * 4))
     count = -(-int(min(max(REPLAY_US / call_us, 2), 256)) // len(weights)) * len(weights)
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
+    graph.capture_begin()  # torch.cuda.graph may collect Python's garbage first, which takes longer than a row
+    try:
         for i in range(count - 1):
-            call(x, weights[i % len(weights)], bias)
-        output = call(x, weights[-1], bias)
+            call(x, weights[i % len(weights)], *addends)
+        output = call(x, weights[-1], *addends)
+    finally:
+        graph.capture_end()
     output.fill_(float("nan"))
     graph.replay()
     # Relative to the largest output: two roundings to 16 bits, or a long sum in 32 or 64.
     allowed = torch.finfo(output.dtype).eps * (2 if output.element_size() == 2 else 128) * expected.abs().max()
-    error = (output.double() - expected).abs().max()
+    error = (output.to(expected.dtype) - expected).abs().max()
     if not error <= allowed:
         raise ArithmeticError(f"off by {float(error):.3g}, where {float(allowed):.3g} is allowed")
     return graph, count
 
 
 def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile: bool) -> dict[str, Any]:
-    x, w, bias = operands(torch, row)
+    x, w, *addends = operands(torch, row)
     calls = eager_calls(torch, row)
-    with torch.backends.cudnn.flags(enabled=True, benchmark=False, allow_tf32=False):
-        expected = next(iter(calls.values()))(x.double(), w.double(), None if bias is None else bias.double())
+    wider = torch.float32 if x.element_size() == 2 else torch.float64
+    with torch.backends.cudnn.flags(enabled=False):
+        expected = next(iter(calls.values()))(*(t if t is None else t.to(wider) for t in (x, w, *addends)))
     if not with_eager:
         calls.clear()
     if with_compile:
@@ -209,7 +267,7 @@ def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile:
     graphs, refused = {}, {}
     for name, call in calls.items():
         try:
-            graphs[name] = capture(torch, call, x, weights, bias, expected)
+            graphs[name] = capture(torch, call, x, weights, addends, expected)
         except Exception as error:
             refused[name] = str(error).partition("\n")[0]
     turns = [name for i in range(rounds) for name in list(graphs)[:: -1 if i % 2 else 1]]
@@ -223,7 +281,7 @@ def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile:
 def table_line(result: dict[str, Any]) -> str:
     cells = "".join(f"{result[key]:12.2f}" if result[key] else f"{'-':>12}" for key in ("torch_us", "compile_us"))
     notes = "".join(f"\n      {name}: {cause}" for name, cause in result["refused"].items())
-    return f"{result['op']:6}{result['name']:22}{cells}  {result['call']}{notes}"
+    return f"{result['op']:6}{result['name']:26}{cells}  {result['call']}{notes}"
 
 
 def unmeasured(row: Row, cause: str) -> dict[str, Any]:
@@ -265,7 +323,7 @@ class Report:
         """Prints the report and returns the exit status. It keeps the lock, so nothing is written afterwards."""
         self.lock.acquire()
         header = (
-            f"{self.device}, PyTorch {self.version}\n{'op':6}{'name':22}{'eager us':>12}{'compile us':>12}  call"
+            f"{self.device}, PyTorch {self.version}\n{'op':6}{'name':26}{'eager us':>12}{'compile us':>12}  call"
         )
         print(
             self.as_json() if as_json else "\n".join([header, *map(table_line, self.results.values())]), flush=True
@@ -277,6 +335,10 @@ def parser_of_arguments() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gemm", type=Path, metavar="FILE")
     parser.add_argument("--conv", type=Path, metavar="FILE", help="with neither file, both default workloads run")
+    parser.add_argument("--models", action="store_true", help="run the layers of whole models instead")
+    parser.add_argument(
+        "--bench", metavar="PROGRAM", help="cuload-bench, which reads the rows (default: in build/bin or PATH)"
+    )
     parser.add_argument("--only", default="", metavar="A[,B...]", help="rows whose name contains one of these")
     parser.add_argument("--rounds", type=int, default=16)
     parser.add_argument("--compile", action="store_true", help="also time torch.compile with max-autotune")
@@ -301,18 +363,16 @@ def main() -> int:
     if parallel:
         # Rows are the unit of parallelism, and a worker that is killed must leave no pool of its own behind.
         os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
-    files = {op: getattr(arguments, op) for op in COLUMNS if getattr(arguments, op)}
-    files = files or {op: Path(__file__).parent / "workloads" / f"{op}.csv" for op in COLUMNS}
-    parts = [part.strip().lower() for part in arguments.only.split(",") if part.strip()] or [""]
+    selection = [f"--{name}={value}" for name in ("gemm", "conv", "only") if (value := getattr(arguments, name))]
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
     try:
-        rows = [row for op, path in files.items() for row in read_rows(op, path)]
-        rows = [row for row in rows if any(part in row["name"].lower() for part in parts)]
-        if not rows or arguments.rounds < 1:
-            raise ValueError("--rounds must be at least 1" if rows else "no rows are selected")
+        rows = listed_rows(arguments.bench, selection + ["--models"] * arguments.models)
         queue = sorted(rows, key=promise) if arguments.compile else rows
         torch = start_torch()
         if not torch.cuda.is_available():
             sys.exit("PyTorch finds no GPU")
+        torch.cuda.set_stream(torch.cuda.Stream())  # the default stream cannot be captured
         report = Report(torch, rows, arguments.output)
     except (OSError, ValueError, ImportError) as error:
         parser.error(str(error))
@@ -334,6 +394,8 @@ def main() -> int:
         except Exception as error:
             result = unmeasured(row, repr(error))
         report.add(row, result)
+        with contextlib.suppress(RuntimeError):
+            torch.cuda.empty_cache()  # each graph had a pool of its own
         print(f"[{count:2}/{len(rows)}] {table_line(result)}", file=sys.stderr)
     return report.finish(arguments.json)
 

@@ -9,8 +9,8 @@ namespace {
 }  // namespace
 
 bool available() { return false; }
-Runner prepare(const GemmRow&, CUstream_st*, const Operands&) { absent(); }
-Runner prepare(const ConvRow&, CUstream_st*, const Operands&) { absent(); }
+std::vector<Runner> candidates(Gpu&, const GemmRow&, const Operands&, const Search&) { absent(); }
+std::vector<Runner> candidates(Gpu&, const ConvRow&, const Operands&, const Search&) { absent(); }
 void repeat_get_device(int) { absent(); }
 void repeat_sgemm(int, cublasContext*, int, const Operands&) { absent(); }
 

@@ -1,9 +1,8 @@
-// The vendor's default choices, called as a program that links the vendor's libraries would call them.
+// The vendor's own choices, called as a program that links the vendor's libraries would call them.
 #pragma once
 
-#include "../rows.hpp"
+#include "../gpu.hpp"
 
-struct CUstream_st;
 struct cublasContext;
 
 namespace bench::baseline {
@@ -11,9 +10,17 @@ namespace bench::baseline {
 /// False in a build without a toolkit, where the other functions throw.
 bool available();
 
-/// These run the row once on `trial`, and throw if the vendor has no way to.
-Runner prepare(const GemmRow& row, CUstream_st* stream, const Operands& trial);
-Runner prepare(const ConvRow& row, CUstream_st* stream, const Operands& trial);
+struct Search {
+  /// The most fused candidates, and the most bare ones. With 1, only the first choice is given.
+  std::size_t candidates = 1;
+  /// Admits the cuDNN engines that are compiled for each shape.
+  bool compiled_engines = false;
+};
+
+/// The vendor's first choice, and then its other candidates. Each has run once on `trial`. These throw if the
+/// vendor has no way to compute the row.
+std::vector<Runner> candidates(Gpu& gpu, const GemmRow& row, const Operands& trial, const Search& search = {});
+std::vector<Runner> candidates(Gpu& gpu, const ConvRow& row, const Operands& trial, const Search& search = {});
 
 /// These loop themselves, so that nothing but the linked call is in the loop.
 void repeat_get_device(int count);

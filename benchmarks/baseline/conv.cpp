@@ -1,14 +1,16 @@
-// The convolution baseline: the first choice of cuDNN's heuristics that keeps the precision, builds and runs.
+// The convolution baseline: the choices of cuDNN's heuristics that keep the precision, build and run.
 #include <array>
+#include <map>
 #include <optional>
 
 #include "backend.hpp"
-#include "baseline.hpp"
+#include "epilogue.hpp"
 
 namespace bench::baseline {
 namespace {
 
-enum Id : std::int64_t { x_id = 1, w_id, y_id, bias_id, sum_id, biased_id };
+/// Ids from `first_virtual_id` on are those of f32 intermediates.
+constexpr std::int64_t x_id = 1, w_id = 2, y_id = 3, bias_id = 4, residual_id = 5, first_virtual_id = 6;
 using Shape = std::array<std::int64_t, 4>;
 
 cudnnHandle_t handle_on(cudaStream_t stream) {
@@ -26,9 +28,9 @@ cudnnDataType_t data_type(const Row& row) {
 
 Shape output_shape(const ConvRow& row) { return {row.n, row.k, row.output_size(row.h), row.output_size(row.w)}; }
 
-Descriptor tensor(const ConvRow& row, Id id, const Shape& shape) {
+Descriptor tensor(const ConvRow& row, std::int64_t id, const Shape& shape) {
   const auto [n, c, h, w] = shape;
-  const bool is_virtual = id == sum_id || id == biased_id;
+  const bool is_virtual = id >= first_virtual_id;
   return Descriptor(CUDNN_BACKEND_TENSOR_DESCRIPTOR)
       .set(CUDNN_ATTR_TENSOR_DATA_TYPE, CUDNN_TYPE_DATA_TYPE, is_virtual ? CUDNN_DATA_FLOAT : data_type(row))
       .integers(CUDNN_ATTR_TENSOR_DIMENSIONS, {n, c, h, w})
@@ -63,34 +65,60 @@ Descriptor convolution(const ConvRow& row, const Descriptor& output) {
       .finalize();
 }
 
-/// Left open, for a second operand.
-Descriptor pointwise(cudnnPointwiseMode_t mode, const Descriptor& input, const Descriptor& output) {
-  const Descriptor function = Descriptor(CUDNN_BACKEND_POINTWISE_DESCRIPTOR)
-                                  .set(CUDNN_ATTR_POINTWISE_MODE, CUDNN_TYPE_POINTWISE_MODE, mode)
-                                  .set(CUDNN_ATTR_POINTWISE_MATH_PREC, CUDNN_TYPE_DATA_TYPE, CUDNN_DATA_FLOAT)
-                                  .finalize();
-  return Descriptor(CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR)
-      .link(CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR, {function})
-      .link(CUDNN_ATTR_OPERATION_POINTWISE_XDESC, {input})
-      .link(CUDNN_ATTR_OPERATION_POINTWISE_YDESC, {output});
+/// Left open, for parameters.
+Descriptor pointwise_function(cudnnPointwiseMode_t mode) {
+  return Descriptor(CUDNN_BACKEND_POINTWISE_DESCRIPTOR)
+      .set(CUDNN_ATTR_POINTWISE_MODE, CUDNN_TYPE_POINTWISE_MODE, mode)
+      .set(CUDNN_ATTR_POINTWISE_MATH_PREC, CUDNN_TYPE_DATA_TYPE, CUDNN_DATA_FLOAT);
+}
+
+/// Unset where cuDNN has no single operation for the activation.
+std::optional<Descriptor> activation_function(Activation activation) {
+  static const std::map<std::string, cudnnPointwiseMode_t> modes = {{"relu", CUDNN_POINTWISE_RELU_FWD},
+                                                                    {"relu6", CUDNN_POINTWISE_RELU_FWD},
+                                                                    {"leaky_relu", CUDNN_POINTWISE_RELU_FWD},
+                                                                    {"silu", CUDNN_POINTWISE_SWISH_FWD},
+                                                                    {"sigmoid", CUDNN_POINTWISE_SIGMOID_FWD},
+                                                                    {"tanh", CUDNN_POINTWISE_TANH_FWD},
+                                                                    {"gelu", CUDNN_POINTWISE_GELU_APPROX_TANH_FWD},
+                                                                    {"gelu_erf", CUDNN_POINTWISE_GELU_FWD}};
+  const std::string name = name_of(activation);
+  const auto mode = modes.find(name);
+  if (mode == modes.end()) return std::nullopt;
+  Descriptor function = pointwise_function(mode->second);
+  if (name == "relu6") function.set(CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP, CUDNN_TYPE_DOUBLE, 6.0);
+  if (name == "leaky_relu")
+    function.set(CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE, CUDNN_TYPE_DOUBLE, leaky_slope);
+  return function.finalize();
 }
 
 Descriptor operation_graph(const ConvRow& row, cudnnHandle_t handle) {
-  const bool activated = row.activation != Activation::none;
+  // Each has a function, and may have a second operand. In this order they match cuDNN's precompiled engines.
+  std::vector<std::pair<Descriptor, std::optional<Descriptor>>> stages;
   const Shape shape = output_shape(row);
-  Descriptor last = tensor(row, row.bias || activated ? sum_id : y_id, shape);
-  std::vector<Descriptor> operations = {convolution(row, last)};
-  if (row.bias) {
-    const Descriptor biased = tensor(row, activated ? biased_id : y_id, shape);
-    operations.push_back(pointwise(CUDNN_POINTWISE_ADD, last, biased)
-                             .link(CUDNN_ATTR_OPERATION_POINTWISE_BDESC, {tensor(row, bias_id, {1, row.k, 1, 1})})
-                             .finalize());
-    last = biased;
+  const auto add = [] { return pointwise_function(CUDNN_POINTWISE_ADD).finalize(); };
+  if (row.residual) stages.emplace_back(add(), tensor(row, residual_id, shape));
+  if (row.bias) stages.emplace_back(add(), tensor(row, bias_id, {1, row.k, 1, 1}));
+  if (row.activation != Activation::none) {
+    const auto function = activation_function(row.activation);
+    if (!function) throw std::runtime_error("cuDNN has no " + name_of(row.activation));
+    stages.emplace_back(*function, std::nullopt);
   }
-  if (activated) {
-    const auto mode =
-        row.activation == Activation::relu ? CUDNN_POINTWISE_RELU_FWD : CUDNN_POINTWISE_GELU_APPROX_TANH_FWD;
-    operations.push_back(pointwise(mode, last, tensor(row, y_id, shape)).finalize());
+
+  std::vector<Descriptor> operations;
+  const auto next_result = [&] {
+    const bool is_last = operations.size() == stages.size();
+    return tensor(row, is_last ? y_id : first_virtual_id + static_cast<std::int64_t>(operations.size()), shape);
+  };
+  Descriptor result = next_result();
+  operations.push_back(convolution(row, result));
+  for (const auto& [function, operand] : stages) {
+    Descriptor operation(CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR);
+    operation.link(CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR, {function})
+        .link(CUDNN_ATTR_OPERATION_POINTWISE_XDESC, {result});
+    if (operand) operation.link(CUDNN_ATTR_OPERATION_POINTWISE_BDESC, {*operand});
+    result = next_result();
+    operations.push_back(operation.link(CUDNN_ATTR_OPERATION_POINTWISE_YDESC, {result}).finalize());
   }
   return Descriptor(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR)
       .link(CUDNN_ATTR_OPERATIONGRAPH_OPS, operations)
@@ -109,26 +137,37 @@ bool keeps_precision(const Descriptor& engine, Dtype dtype) {
   });
 }
 
+bool is_compiled(const Descriptor& engine) {
+  const auto notes = engine.read<cudnnBackendBehaviorNote_t>(
+      CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE, CUDNN_TYPE_BEHAVIOR_NOTE, CUDNN_BEHAVIOR_NOTE_TYPE_COUNT);
+  return std::count(notes.begin(), notes.end(), CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION) > 0;
+}
+
 /// An execution plan. Its pointers are bound again only when they change, as a careful caller would have it.
 class Execution {
  public:
-  Execution(cudnnHandle_t handle, const Descriptor& configuration, bool bias)
+  Execution(cudnnHandle_t handle, const Descriptor& configuration)
       : handle_(handle),
         plan_(Descriptor(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR)
                   .set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, CUDNN_TYPE_HANDLE, handle)
                   .link(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, {configuration})
                   .finalize()),
-        workspace_(allocate(static_cast<std::size_t>(plan_.integer(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE)))),
-        bias_(bias) {}
+        workspace_(workspace(static_cast<std::size_t>(plan_.integer(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE)))) {}
 
   void operator()(const Operands& operands) {
-    const std::array<const void*, 4> pointers = {operands.input, operands.weights, operands.output, operands.bias};
+    // In the order of their ids.
+    const std::array<const void*, 5> pointers = {operands.input, operands.weights, operands.output, operands.bias,
+                                                 operands.residual};
     if (!pack_ || pointers != bound_) {
-      std::vector<std::int64_t> ids = {x_id, w_id, y_id};
-      if (bias_) ids.push_back(bias_id);
+      std::vector<std::int64_t> ids;
+      std::vector<const void*> given;
+      for (std::size_t i = 0; i < pointers.size(); ++i) {
+        if (!pointers[i]) continue;
+        ids.push_back(x_id + static_cast<std::int64_t>(i));
+        given.push_back(pointers[i]);
+      }
       pack_ = Descriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)
-                  .set_all(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR,
-                           std::vector<const void*>(pointers.data(), pointers.data() + ids.size()))
+                  .set_all(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, given)
                   .integers(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, ids)
                   .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, workspace_.get())
                   .finalize();
@@ -141,9 +180,8 @@ class Execution {
   cudnnHandle_t handle_;
   Descriptor plan_;
   Owned<void*> workspace_;
-  bool bias_;
   std::optional<Descriptor> pack_;
-  std::array<const void*, 4> bound_ = {};
+  std::array<const void*, 5> bound_ = {};
 };
 
 std::vector<Descriptor> suggestions(const Descriptor& graph, cudnnBackendHeurMode_t mode) {
@@ -155,86 +193,58 @@ std::vector<Descriptor> suggestions(const Descriptor& graph, cudnnBackendHeurMod
                          heuristic.count(CUDNN_ATTR_ENGINEHEUR_RESULTS));
 }
 
-Runner first_choice(const ConvRow& row, cudaStream_t stream, const Operands& trial) {
+/// The engines that compute the whole of `row`, in the heuristics' order.
+std::vector<Runner> engines(const ConvRow& row, cudaStream_t stream, const Operands& trial, const Search& search,
+                            std::string& last_failure) {
   cudnnHandle_t handle = handle_on(stream);
-  const Descriptor graph = operation_graph(row, handle);
-  std::string last_failure = "none keeps the precision";
-  for (const cudnnBackendHeurMode_t mode : {CUDNN_HEUR_MODE_A, CUDNN_HEUR_MODE_FALLBACK}) {
-    std::vector<Descriptor> configurations;
+  const auto attempt = [&](const auto& work) {
     try {
-      configurations = suggestions(graph, mode);
+      work();
     } catch (const std::runtime_error& error) {
       last_failure = error.what();
+      cudaGetLastError();  // a refused launch must not be blamed on the next engine
     }
+  };
+  std::vector<Runner> runners;
+  bool passed_over = false;
+  for (const cudnnBackendHeurMode_t mode : {CUDNN_HEUR_MODE_A, CUDNN_HEUR_MODE_FALLBACK}) {
+    // The fallback list is slow. Where cuDNN would have compiled its fusion, a separate epilogue is the fairer
+    // choice.
+    if (!runners.empty() || (passed_over && row.has_epilogue())) break;
+    std::vector<Descriptor> configurations;
+    attempt([&] { configurations = suggestions(operation_graph(row, handle), mode); });
     for (const Descriptor& configuration : configurations) {
-      try {
+      if (runners.size() == search.candidates) break;
+      attempt([&] {
         const Descriptor engine =
             configuration.parts(CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR, 1).at(0);
-        if (!keeps_precision(engine, row.dtype)) continue;
-        Runner runner{Execution(handle, configuration, row.bias),
+        if (!keeps_precision(engine, row.dtype)) return;
+        if (!search.compiled_engines && is_compiled(engine)) {
+          passed_over = true;
+          return;
+        }
+        Runner runner{Execution(handle, configuration),
                       "cuDNN engine " + std::to_string(engine.integer(CUDNN_ATTR_ENGINE_GLOBAL_INDEX)) +
                           (mode == CUDNN_HEUR_MODE_A ? "" : " from the fallback list")};
-        runner.call(trial);
+        runner.call(row.has_epilogue() ? trial : Operands{trial.input, trial.weights, trial.output});
         check(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
-        return runner;
-      } catch (const std::runtime_error& error) {
-        last_failure = error.what();
-        cudaGetLastError();  // a refused launch must not be blamed on the next engine
-      }
+        runners.push_back(std::move(runner));
+      });
     }
   }
-  throw std::runtime_error("no cuDNN engine runs this convolution: " + last_failure);
-}
-
-Owned<cudnnTensorDescriptor_t> plain_tensor(const ConvRow& row, const Shape& shape) {
-  cudnnTensorDescriptor_t raw = nullptr;
-  check(cudnnCreateTensorDescriptor(&raw), "cudnnCreateTensorDescriptor");
-  Owned<cudnnTensorDescriptor_t> owner(raw, cudnnDestroyTensorDescriptor);
-  const auto size = [&](std::size_t i) { return static_cast<int>(shape[i]); };
-  check(cudnnSetTensor4dDescriptor(raw, row.nhwc ? CUDNN_TENSOR_NHWC : CUDNN_TENSOR_NCHW, data_type(row), size(0),
-                                   size(1), size(2), size(3)),
-        "cudnnSetTensor4dDescriptor");
-  return owner;
-}
-
-Runner with_separate_epilogue(const ConvRow& row, cudaStream_t stream, const Operands& trial) {
-  ConvRow bare = row;
-  bare.bias = false;
-  bare.activation = Activation::none;
-  const Runner first = first_choice(bare, stream, trial);
-
-  cudnnActivationDescriptor_t raw = nullptr;
-  check(cudnnCreateActivationDescriptor(&raw), "cudnnCreateActivationDescriptor");
-  const Owned<cudnnActivationDescriptor_t> relu(raw, cudnnDestroyActivationDescriptor);
-  check(cudnnSetActivationDescriptor(raw, CUDNN_ACTIVATION_RELU, CUDNN_PROPAGATE_NAN, 0),
-        "cudnnSetActivationDescriptor");
-  const auto y = plain_tensor(row, output_shape(row)), bias = plain_tensor(row, {1, row.k, 1, 1});
-  const auto call = [=, handle = handle_on(stream)](const Operands& operands) {
-    const float one = 1, zero = 0;
-    first.call(operands);
-    if (row.bias)
-      check(cudnnAddTensor(handle, &one, bias.get(), operands.bias, &one, y.get(), operands.output),
-            "cudnnAddTensor");
-    if (row.activation == Activation::relu)
-      check(cudnnActivationForward(handle, relu.get(), &one, y.get(), operands.output, &zero, y.get(),
-                                   operands.output),
-            "cudnnActivationForward");
-  };
-  call(trial);
-  check(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
-  return {call, first.description + ", then a separate epilogue: no engine fuses it"};
+  return runners;
 }
 
 }  // namespace
 
-Runner prepare(const ConvRow& row, CUstream_st* stream, const Operands& trial) {
-  try {
-    return first_choice(row, stream, trial);
-  } catch (const std::runtime_error&) {
-    const bool separable = row.activation == Activation::relu || (row.bias && row.activation == Activation::none);
-    if (!separable) throw;
-  }
-  return with_separate_epilogue(row, stream, trial);
+std::vector<Runner> candidates(Gpu& gpu, const ConvRow& row, const Operands& trial, const Search& search) {
+  std::string last_failure = "none keeps the precision";
+  const std::int64_t plane = row.nhwc ? 1 : row.output_size(row.h) * row.output_size(row.w);
+  std::vector<Runner> runners = fused_then_separate(gpu, row, search, row.k, plane, [&](const ConvRow& part) {
+    return engines(part, gpu.context.stream(), trial, search, last_failure);
+  });
+  if (runners.empty()) throw std::runtime_error("no cuDNN engine runs this convolution: " + last_failure);
+  return runners;
 }
 
 }  // namespace bench::baseline

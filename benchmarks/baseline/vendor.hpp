@@ -27,10 +27,18 @@ inline void check(cudnnStatus_t status, const char* call) {
 template <class Handle>
 using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
-inline Owned<void*> allocate(std::size_t bytes) {
+/// Candidates run on one stream, so they share a workspace for as long as it is large enough.
+inline Owned<void*> workspace(std::size_t bytes) {
+  static std::weak_ptr<void> latest;
+  static std::size_t latest_bytes = 0;
+  if (bytes == 0) return nullptr;
+  if (Owned<void*> shared = latest.lock(); shared && latest_bytes >= bytes) return shared;
   void* memory = nullptr;
-  if (bytes) check(cudaMalloc(&memory, bytes), "cudaMalloc");
-  return {memory, cudaFree};
+  check(cudaMalloc(&memory, bytes), "cudaMalloc");
+  Owned<void*> owner(memory, cudaFree);
+  latest = owner;
+  latest_bytes = bytes;
+  return owner;
 }
 
 }  // namespace bench::baseline

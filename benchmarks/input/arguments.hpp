@@ -13,23 +13,34 @@ Times cuload's plans against the vendor's default choice, with checked results.
   --gemm FILE       GEMM rows: name,dtype,m,n,k,trans_b,epilogue
   --conv FILE       convolution rows: name,dtype,layout,n,c,h,w,k,r,stride,pad,groups,epilogue
                     With neither, both built-in workloads run.
+  --models          run the built-in layers of whole models instead
   --only A[,B...]   only rows whose name contains one of these
   --rounds N        timed samples of each contender (default 24, or 600 with --host)
+  --candidates N    how many of the vendor's fused and of its bare candidates vie for vendor_best (default 8)
+  --compiled        admit the cuDNN engines that compile for each shape, which takes seconds
+  --alone           time cuload without the vendor's baseline
+  --by-rule         also time plans that measure nothing
+  --without-cudnn   also time plans that are made with no cuDNN
   --variants        then also time plans from the tuning store, constant weights and split f32
   --host            time calls on the host instead: planned runs and table calls against linked ones
   --list            print the rows as they were read; needs no GPU
   --verbose         print what each plan measured, on standard error
   --json            print JSON instead of a table
+  --output FILE     keep the JSON so far in this file, so that a run that is cut off still reports
 
 Exits 0 if every row was correct, 1 if one was not or there is no usable GPU, and 2 on bad usage or input.
 )";
 
 struct Arguments {
-  std::optional<std::string> gemm, conv;
+  std::optional<std::string> gemm, conv, output;
   std::vector<std::string> only;
-  std::optional<int> rounds;
+  std::optional<int> rounds, candidates;
+  bool models = false, compiled = false, alone = false, by_rule = false, without_cudnn = false;
   bool host = false, variants = false, list = false, verbose = false, json = false, help = false;
 
+  [[nodiscard]] bool chooses_contenders() const {
+    return candidates || compiled || alone || by_rule || without_cudnn;
+  }
   [[nodiscard]] bool selects(const std::string& name) const {
     return only.empty() || std::any_of(only.begin(), only.end(), [&](const std::string& part) {
              return csv::keyword(name).find(part) != std::string::npos;
@@ -37,12 +48,44 @@ struct Arguments {
   }
 };
 
-inline int parse_rounds(const std::string& text) {
+inline int parse_count(const std::string& option, const std::string& text) {
   const bool digits =
       !text.empty() && text.size() <= 4 && text.find_first_not_of("0123456789") == std::string::npos;
-  const int rounds = digits ? std::stoi(text) : 0;
-  if (rounds < 1) throw std::runtime_error("--rounds is '" + text + "', but must be from 1 to 9999");
-  return rounds;
+  const int count = digits ? std::stoi(text) : 0;
+  if (count < 1) throw std::runtime_error(option + " is '" + text + "', but must be from 1 to 9999");
+  return count;
+}
+
+/// Null for a word that is no switch.
+inline bool* switch_named(Arguments& arguments, const std::string& word) {
+  const std::pair<const char*, bool*> switches[] = {{"--models", &arguments.models},
+                                                    {"--compiled", &arguments.compiled},
+                                                    {"--alone", &arguments.alone},
+                                                    {"--by-rule", &arguments.by_rule},
+                                                    {"--without-cudnn", &arguments.without_cudnn},
+                                                    {"--host", &arguments.host},
+                                                    {"--variants", &arguments.variants},
+                                                    {"--list", &arguments.list},
+                                                    {"--verbose", &arguments.verbose},
+                                                    {"--json", &arguments.json},
+                                                    {"--help", &arguments.help},
+                                                    {"-h", &arguments.help}};
+  for (const auto& [name, value] : switches)
+    if (word == name) return value;
+  return nullptr;
+}
+
+inline void refuse_conflicts(const Arguments& arguments) {
+  if (arguments.host && (arguments.gemm || arguments.conv || arguments.list || !arguments.only.empty()))
+    throw std::runtime_error("--host times its own small problems, so takes no --gemm, --conv, --only or --list");
+  if (arguments.host && arguments.variants) throw std::runtime_error("--host has no --variants");
+  if (arguments.host && (arguments.models || arguments.chooses_contenders()))
+    throw std::runtime_error(
+        "--host has no --models, --candidates, --compiled, --alone, --by-rule or --without-cudnn");
+  if (arguments.models && (arguments.gemm || arguments.conv))
+    throw std::runtime_error("--models has its own rows, so takes no --gemm or --conv");
+  if (arguments.alone && (arguments.candidates || arguments.compiled))
+    throw std::runtime_error("--alone has no baseline, so takes no --candidates or --compiled");
 }
 
 inline Arguments parse_arguments(const std::vector<std::string>& words) {
@@ -60,31 +103,23 @@ inline Arguments parse_arguments(const std::vector<std::string>& words) {
     } else if (option == "--conv") {
       arguments.conv = value();
     } else if (option == "--rounds") {
-      arguments.rounds = parse_rounds(csv::trimmed(value()));
+      arguments.rounds = parse_count(option, csv::trimmed(value()));
+    } else if (option == "--candidates") {
+      arguments.candidates = parse_count(option, csv::trimmed(value()));
+    } else if (option == "--output") {
+      arguments.output = value();
     } else if (option == "--only") {
       for (const csv::Record& record : csv::split(value(), ','))
         for (const std::string& part : csv::keywords(record))
           if (!part.empty()) arguments.only.push_back(part);
       if (arguments.only.empty()) throw std::runtime_error("--only needs a part of a row's name");
-    } else if (word == "--host") {
-      arguments.host = true;
-    } else if (word == "--variants") {
-      arguments.variants = true;
-    } else if (word == "--list") {
-      arguments.list = true;
-    } else if (word == "--verbose") {
-      arguments.verbose = true;
-    } else if (word == "--json") {
-      arguments.json = true;
-    } else if (word == "--help" || word == "-h") {
-      arguments.help = true;
+    } else if (bool* const on = switch_named(arguments, word)) {
+      *on = true;
     } else {
       throw std::runtime_error("unknown option '" + word + "': see --help");
     }
   }
-  if (arguments.host && (arguments.gemm || arguments.conv || arguments.list || !arguments.only.empty()))
-    throw std::runtime_error("--host times its own small problems, so takes no --gemm, --conv, --only or --list");
-  if (arguments.host && arguments.variants) throw std::runtime_error("--host has no --variants");
+  refuse_conflicts(arguments);
   return arguments;
 }
 

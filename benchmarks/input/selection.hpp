@@ -29,8 +29,10 @@ std::vector<R> selected_rows(const Arguments& arguments, const std::optional<std
 }
 
 inline Workload workload_of(const Arguments& arguments) {
-  Workload workload{selected_rows(arguments, arguments.gemm, default_gemm_rows, read_gemm_rows),
-                    selected_rows(arguments, arguments.conv, default_conv_rows, read_conv_rows)};
+  Workload workload{selected_rows(arguments, arguments.gemm,
+                                  arguments.models ? models_gemm_rows : default_gemm_rows, read_gemm_rows),
+                    selected_rows(arguments, arguments.conv,
+                                  arguments.models ? models_conv_rows : default_conv_rows, read_conv_rows)};
   if (workload.gemm.empty() && workload.conv.empty())
     throw std::runtime_error(arguments.only.empty() ? "there are no rows below the header"
                                                     : "no row's name matches --only: see --list");

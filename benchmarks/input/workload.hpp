@@ -75,14 +75,27 @@ class Fields {
         "dtype", {{"f16", Dtype::f16}, {"bf16", Dtype::bf16}, {"f32", Dtype::f32}, {"f64", Dtype::f64}});
   }
 
+  /// `none`, or any of `bias`, `residual` and an activation, joined by `_` in that order.
   void read_epilogue(Row& row) const {
-    row.activation = choice<Activation>("epilogue", {{"none", Activation::none},
-                                                     {"bias", Activation::none},
-                                                     {"relu", Activation::relu},
-                                                     {"gelu", Activation::gelu},
-                                                     {"bias_relu", Activation::relu},
-                                                     {"bias_gelu", Activation::gelu}});
-    row.bias = csv::keyword(text("epilogue")).rfind("bias", 0) == 0;
+    std::string rest = csv::keyword(text("epilogue")) + "_", names;
+    if (rest == "none_") return;
+    const auto take = [&](const std::string& word) {
+      const bool found = cuload::detail::starts_with(rest, word + "_");
+      if (found) rest.erase(0, rest.find_first_not_of('_', word.size()));
+      return found;
+    };
+    row.bias = take("bias");
+    row.residual = take("residual");
+    if (rest.empty()) return;
+    for (const auto& known : cuload::detail::activation_rows) {
+      if (known.activation == Activation::none) continue;
+      row.activation = known.activation;
+      if (rest == name_of(known.activation) + "_") return;
+      names += (names.empty() ? "" : ", ") + name_of(known.activation);
+    }
+    refuse("epilogue",
+           "none, or any of bias, residual and an activation, joined by _ in that order. The activations are " +
+               names);
   }
 
   void require_addressable(const Extents& sizes) const {
@@ -163,8 +176,9 @@ inline std::string name_of(Dtype dtype) {
 }
 
 inline std::string epilogue_of(const Row& row) {
-  if (row.activation == Activation::none) return row.bias ? "bias" : "none";
-  return std::string(row.bias ? "bias_" : "") + (row.activation == Activation::relu ? "relu" : "gelu");
+  std::string text = std::string(row.bias ? "_bias" : "") + (row.residual ? "_residual" : "");
+  if (row.activation != Activation::none) text += "_" + name_of(row.activation);
+  return text.empty() ? "none" : text.substr(1);
 }
 
 /// A row in the clean form of its file.

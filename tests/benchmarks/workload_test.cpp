@@ -3,10 +3,10 @@
 
 #include <doctest/doctest.h>
 
-#include "../../benchmarks/accuracy.hpp"
 #include "../../benchmarks/input/arguments.hpp"
 #include "../../benchmarks/input/file.hpp"
 #include "../../benchmarks/json.hpp"
+#include "../../benchmarks/models.hpp"
 #include "../../benchmarks/statistics.hpp"
 #include "support/files.hpp"
 #include "support/skip.hpp"
@@ -88,6 +88,9 @@ TEST_CASE("the benchmark's arguments select rows and refuse mistakes") {
   CHECK(!arguments.variants);
   CHECK(bench::parse_arguments({"--variants"}).variants);
   CHECK_THROWS_WITH(bench::parse_arguments({"--host", "--variants", "--json"}), "--host has no --variants");
+  CHECK_THROWS_WITH(bench::parse_arguments({"--models", "--conv", "a"}),
+                    "--models has its own rows, so takes no --gemm or --conv");
+  CHECK_THROWS_WITH(bench::parse_arguments({"--candidates=0"}), "--candidates is '0', but must be from 1 to 9999");
   CHECK_THROWS_WITH(bench::parse_arguments({"--gemm"}), "--gemm needs a value");
   CHECK_THROWS_WITH(bench::parse_arguments({"--rounds", "0"}), "--rounds is '0', but must be from 1 to 9999");
 }
@@ -98,15 +101,42 @@ TEST_CASE("a strided convolution counts only the pixels that it reads") {
   CHECK(sizes.flops() == 256);
 }
 
-TEST_CASE("the relative error follows the layout of b and the epilogue") {
-  const float a[] = {1, 2}, b[] = {1, 0, 1, 2}, bias[] = {2, -9};
-  const bench::Operands host = {a, b, nullptr, bias};
-  const float plain[] = {3, 4}, off[] = {3, 5}, transposed[] = {1, 5}, fused[] = {5, 0};
-  CHECK(bench::relative_error({{}, 1, 2, 2, false}, host, plain, 512) == 0);
-  CHECK(bench::relative_error({{}, 1, 2, 2, false}, host, off, 512) == doctest::Approx(0.2));
-  CHECK(bench::relative_error({{}, 1, 2, 2, true}, host, transposed, 512) == 0);
-  const bench::Row epilogue = {"", bench::Dtype::f32, true, bench::Activation::relu};
-  CHECK(bench::relative_error({epilogue, 1, 2, 2, false}, host, fused, 512) == 0);
+TEST_CASE("every activation in cuload's table can be read, and both baselines have a formula for it") {
+  NEEDS_SOURCES();
+  const std::string pass = test::read_file(test::in_sources("benchmarks/kernels/epilogue.cuh"));
+  const std::string script = test::read_file(test::in_sources("benchmarks/torch_baseline.py"));
+  for (const auto& known : activation_rows) {
+    INFO(known.name);
+    CHECK(contains(pass, cat(" F ", known.name, "(F x)")));
+    CHECK(contains(script, cat("\"", known.name, "\": lambda")));
+    if (known.activation == cuload::Activation::none) continue;
+    for (const char* addends : {"", "bias_", "residual_", "bias_residual_"}) {
+      const std::string line = cat("a,f16,1,1,1,0,", addends, known.name);
+      const bench::GemmRow row = bench::read_gemm_rows("name,dtype,m,n,k,trans_b,epilogue\n" + line).at(0);
+      CHECK((row.activation == known.activation));
+      CHECK(bench::line_of(row) == line);
+    }
+  }
+}
+
+TEST_CASE("an epilogue that is unknown, empty or out of order is refused") {
+  for (const char* epilogue : {"elu", "", "_", "bias_none", "relu_bias", "residual_bias", "bias_bias", "relu_relu"})
+    CHECK(
+        contains(outcome(bench::read_gemm_rows, cat("name,dtype,m,n,k,trans_b,epilogue\na,f16,1,1,1,0,", epilogue)),
+                 "but must be none, or any of bias, residual and an activation"));
+}
+
+TEST_CASE("a model's time is the sum over its layers, each as often as its name says") {
+  const auto row = [](const char* name, double us) { return bench::RowResult{"conv", name, {{"cuload", {us}}}}; };
+  std::vector<bench::RowResult> rows = {row("v1.5.0.x3", 2), row("b.0.x1", 7), row("v1.5.1.x10", 1), row("b.x2", 1),
+                                        row("b.1.xl", 1)};
+  rows[0].entries["vendor"].us = 1;
+  const std::vector<bench::RowResult> models = bench::model_totals(rows);
+  REQUIRE(models.size() == 2);
+  CHECK(models[0].name == "v1.5");
+  CHECK(models[0].entry("cuload").us.value_or(0) == 16);
+  CHECK(!models[0].entry("vendor").us);
+  CHECK(models[1].entry("cuload").us.value_or(0) == 7);
 }
 
 TEST_CASE("three contenders run in all six orders") {
