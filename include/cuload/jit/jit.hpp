@@ -35,6 +35,13 @@ class Jit {
     return found ? *found : nullptr;
   }
 
+  /// wgmma exists only as machine code for compute 9.0. NVRTC has all that the kernel uses from 12.1 on.
+  [[nodiscard]] bool has_wgmma() const {
+    const auto nvrtc = device->set.info(Library::nvrtc);
+    return device->target.capability == 90 && !as_ptx_ && nvrtc && compare(nvrtc->version, {12, 1}) >= 0 &&
+           device->api.has("cuTensorMapEncodeTiled");
+  }
+
   /// Kernels stay loaded for the next plan that needs them. `queue` may have begun to compile this one.
   Result<ModulePtr> load(const KernelSource& source, CompileQueue* queue = nullptr) {
     const std::string key = source.key();

@@ -33,6 +33,7 @@ class Module {
         may_start_early_(device.overlaps_launches && is_machine_code),
         handle_(api_.cuModuleUnload, &device.lost()) {}
 
+  [[nodiscard]] const driver::Table& api() const { return api_; }
   [[nodiscard]] driver::Function function() const { return function_; }
 
   /// A launch with more than 48 KiB of shared memory, static and dynamic together, needs this first.

@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "2bc7d251193ed6c47ec371cc07335db5";
+inline constexpr const char* kernel_files_digest = "8727c288bf4027c49c8610493c9269d6";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -949,6 +949,826 @@ finish<1>(&sum, &its_bias, at, exists);
 return sum;
 }
 };
+
+}}
+)cuda"},
+{"hopper_conv.cuh", R"cuda(
+
+
+
+#pragma once
+
+#include "cuload/hopper_output.cuh"
+#include "cuload/hopper_pipeline.cuh"
+
+namespace cuload { namespace kernels {
+
+
+CULOAD_DEVICE void init_barriers(const Plan& s, int loader) {
+const int lane = threadIdx.x % 32, team_warps = 4 * s.groups;
+SlotBarriers* const slots = loader ? control().filters : control().windows;
+#pragma unroll 1
+for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
+barrier_init(shared_address(&slots[i].full), 1);
+barrier_init(shared_address(&slots[i].empty), team_warps);
+}
+if (lane == 0) {
+barrier_init(shared_address(&control().turn[loader]), team_warps);
+barrier_init(shared_address(&control().inputs[loader]), 1);
+if (loader) barrier_init(shared_address(&control().partial_sums), 1);
+}
+publish_barriers();
+__syncwarp();
+}
+
+
+CULOAD_DEVICE void clear_window_ends(const RingSizes<int>& ring, int threads) {
+#pragma unroll 1
+for (int at = ring.loaded_bytes + 16 * threadIdx.x; at < ring.slot_bytes; at += 16 * threads)
+#pragma unroll 1
+for (int slot = 0; slot < ring.slots; ++slot)
+store(dynamic_shared_memory() + ring.at + slot * ring.slot_bytes + at, Raw<16>{});
+}
+
+template <class In, class Form, class Finish, class Known>
+__global__ void __launch_bounds__(Form::most_threads, Form::blocks)
+hopper_conv(In* out, const In*, const In*, const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
+const __grid_constant__ HopperMaps maps) {
+static_assert(!Known::is_fixed && is_same<In, typename Finish::Out>);
+const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), team_threads = 128 * s.groups * s.teams;
+const int loader = warp - team_threads / 32;
+const BlockShare share(s);
+if (loader >= 0) {
+const bool leads = threadIdx.x % 32 == 0;
+if (leads) prefetch_map(loader ? maps.w : maps.x);
+init_barriers(s, loader);
+arrive_with_threads(0, team_threads + 64);
+if (leads && loader == 0) load_windows(s, share, maps.x);
+if (leads && loader == 1) load_filters(s, share, maps.w);
+return;
+}
+if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
+clear_window_ends(s.window_ring, team_threads);
+map_pixels<Form>(s, team_threads);
+publish_shared_memory();
+sync_threads(0, team_threads + 64);
+const Member member(warp, s);
+Multiplier<In, Form> multiplier(s, share, member);
+
+wait_for_previous_kernel();
+let_next_kernel_start();
+int parity = 0;
+#pragma unroll 1
+for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles;
+tile += s.teams * share.tile_step, parity ^= 1) {
+Corner corner = TilePlace(tile, s).corner;
+corner.channel += share.part * s.own_filters;
+const TileWriter<Form, Finish> writer(s, maps, epilogue, member, corner);
+typename Multiplier<In, Form>::Sums sums;
+multiplier.multiply(sums);
+if constexpr (Form::splits)
+if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
+writer.write(sums, out, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+}
+if (member.thread == 0) wait_for_stores();
+}
+
+}}
+)cuda"},
+{"hopper_output.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/hopper_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+CULOAD_DEVICE int staged_row(int pixel, const Plan& s) {
+const int offset = pixel << (s.chunk_shift + 1);
+return offset ^ (offset >> 3 & ((2 << s.chunk_shift) - 16));
+}
+CULOAD_DEVICE int staged_offset(int row, int filter, const Plan& s) {
+return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s.chunk_shift) - 1)));
+}
+
+
+template <class Form>
+CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+const int width = s.tile_width.value, height = s.tile_height.value;
+const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
+#pragma unroll 1
+for (int i = threadIdx.x; i < count; i += threads) {
+const int block = Form::filters_are_rows ? 0 : i / 64;
+const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
+const Division<int> y = divide(x.quotient, s.window_height);
+const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
+const int pixel = inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
+control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
+}
+}
+
+
+template <class Form, class Finish>
+class TileWriter {
+public:
+using Out = typename Finish::Out;
+
+
+CULOAD_DEVICE TileWriter(const Plan& s, const HopperMaps& maps, const Finish& epilogue, const Member& member,
+const Corner& corner)
+: s_(s),
+maps_(maps),
+epilogue_(epilogue),
+member_(member),
+corner_(corner),
+staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes) {
+FOR_UNROLLED(i, bias_turns) {
+const int own = member.thread + i * member.threads, filter = corner.channel + own;
+biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
+epilogue.bias + filter);
+}
+if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
+wait_for_stores();
+const u32 barrier = shared_address(&control().inputs[member.team]);
+const int chunks = ((s.own_filters - 1) >> s.chunk_shift) + 1;
+barrier_expect(barrier, inputs * chunks * (pixels() << (s.chunk_shift + 1)));
+FOR_UNROLLED(i, inputs) {
+each_chunk([&](const Corner& at, u32 staged) { load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier); });
+}
+}
+
+
+template <class Sums>
+CULOAD_DEVICE void write(const Sums& sums, Out* out, int width, int parity) const {
+FOR_UNROLLED(i, Finish::has_bias ? bias_turns : 0) {
+const int own = member_.thread + i * member_.threads;
+if (own < 256) control().biases[member_.team][own] = get<Out>(biases_[i], 0);
+}
+if (member_.thread == 0) wait_for_stores();
+member_.sync();
+if (inputs && s_.is_ragged) {
+if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_, width);
+if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input(), width);
+member_.sync();
+} else if (inputs) {
+barrier_wait(shared_address(&control().inputs[member_.team]), parity);
+}
+FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
+publish_shared_memory();
+member_.sync();
+if (s_.is_ragged) {
+copy_ragged<false>(out, staging_, width);
+} else if (member_.thread == 0) {
+each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
+commit_stores();
+}
+}
+
+private:
+static constexpr int inputs = Finish::has_addend + Finish::has_residual;
+static constexpr int bias_turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
+
+CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
+CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
+
+template <class Visit>
+CULOAD_DEVICE void each_chunk(Visit visit) const {
+u32 staged = shared_address(staging_);
+#pragma unroll 1
+for (int filter = 0; filter < s_.own_filters; filter += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
+visit(Corner{corner_.channel + filter, corner_.x, corner_.y, corner_.image}, staged);
+}
+
+
+CULOAD_DEVICE void stage(const float* sums, int block) const {
+constexpr bool turned = Form::filters_are_rows;
+const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4 * 16;
+const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
+
+const int row = first_row + (lane & 8), column = lane / 16 * 8;
+const u16* const staged_at = control().staged_at + (turned ? column : row) + lane % 8;
+FOR_UNROLLED(j, (Form::width + 8) / 16) {
+if (Form::splits && j && 16 * j >= s_.own_filters) break;
+const int offset = turned ? block * s_.chunk_bytes + (16 * staged_at[16 * j] ^ 2 * (row % 64))
+: staged_offset(16 * staged_at[0], 16 * j + column, s_);
+Raw<16> addends = {}, residuals = {}, results = {};
+if (Finish::has_addend) addends = load_matrices<turned>(shared_address(staging_) + offset);
+if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_input()) + offset);
+FOR_UNROLLED(i, 16 * j + 8 < Form::width ? 4 : 2) {
+float values[2];
+FOR_UNROLLED(e, 2) {
+const float bias = Finish::has_bias ? biases[turned ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
+values[e] = epilogue_.apply(sums[8 * j + 2 * i + e], bias, get<Out>(addends, 2 * i + e),
+get<Out>(residuals, 2 * i + e));
+}
+results.words[i] = pack_two<Out>(values[0], values[1]);
+}
+store_matrices<turned>(shared_address(staging_) + offset, results);
+}
+}
+
+
+template <bool Inward>
+CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging, int width) const {
+const int filters = min(s_.own_filters, s_.out_channels - corner_.channel);
+
+const int lane_bits = s_.y.channel == 1 && filters >= 16 ? 5 : 0;
+#pragma unroll 1
+for (int pixel = member_.thread >> lane_bits; pixel < pixels(); pixel += member_.threads >> lane_bits) {
+const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
+const int x = corner_.x + across.remainder, y = corner_.y + down.remainder, image = corner_.image + down.quotient;
+if (x >= width || y >= s_.height || image >= s_.images) continue;
+Out* const first = tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
+const int row = staged_row(pixel, s_);
+#pragma unroll 4
+for (int filter = member_.thread & ((1 << lane_bits) - 1); filter < filters; filter += 1 << lane_bits) {
+Out &staged = *reinterpret_cast<Out*>(staging + staged_offset(row, filter, s_)), &stored = first[filter * s_.y.channel];
+if constexpr (Inward) staged = stored; else stored = staged;
+}
+}
+}
+
+const Plan& s_;
+const HopperMaps& maps_;
+const Finish& epilogue_;
+const Member& member_;
+Corner corner_;
+char* staging_;
+Raw<sizeof(Out)> biases_[bias_turns];
+};
+
+}}
+)cuda"},
+{"hopper_pipeline.cuh", R"cuda(
+
+
+
+#pragma once
+
+#include "cuload/hopper_tile.cuh"
+#include "cuload/hopper_wgmma.cuh"
+
+namespace cuload { namespace kernels {
+
+CULOAD_DEVICE u32 slot_address(const RingSizes<int>& ring, int slot) {
+return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
+}
+
+
+CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
+const TensorMap& map, const Corner& corner) {
+const u32 full = shared_address(&barriers[cursor.slot].full);
+barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
+barrier_expect(full, ring.loaded_bytes);
+load_box(slot_address(ring, cursor.slot), map, corner, full);
+cursor.advance(ring.slots);
+}
+
+
+CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
+RingCursor cursor;
+Corner out = TilePlace(share.first_tile, s).corner;
+wait_for_previous_kernel();
+for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.tile_step, s).corner)
+#pragma unroll 1
+for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+#pragma unroll 1
+for (int i = 0; i < s.windows; ++i)
+fill_slot(cursor, s.window_ring, control().windows, map,
+{channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
+out.image});
+}
+
+CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
+return {channel, filter, s.step_codes[step] & 0xFF, 0};
+}
+
+
+CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
+
+const TilePlace first(share.first_tile, s);
+#pragma unroll 1
+for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
+prefetch_box(map, filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+wait_for_previous_kernel();
+RingCursor cursor;
+for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
+const int filter = TilePlace(tile, s).corner.channel;
+#pragma unroll 1
+for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+#pragma unroll 1
+for (int step = 0; step < s.steps; ++step)
+fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
+if (s.keeps_filters) break;
+}
+}
+
+
+template <class In, class Form>
+class Multiplier {
+public:
+using Sums = float[Form::stack][Form::width / 2];
+
+CULOAD_DEVICE Multiplier(const Plan& s, const BlockShare& share, const Member& member)
+: s_(s), share_(share), member_(member), turn_parity_(member.team ^ 1) {
+const int first_pixel = Form::filters_are_rows ? 0 : member.group * Form::stack * s.block_step;
+const int first_filter = Form::filters_are_rows ? 64 * member.group : 0;
+first_window_ = matrix_start(slot_address(s.window_ring, 0) + 128 * first_pixel);
+first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + 128 * first_filter);
+if (member.team) skip_tile();
+}
+
+
+CULOAD_DEVICE void multiply(Sums& sums) {
+if (s_.teams > 1) barrier_wait(shared_address(&control().turn[member_.team]), turn_parity_);
+turn_parity_ ^= 1;
+
+u32 held_window = 0, held_filters = 0;
+int adds = 0;
+#pragma unroll 1
+for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
+int step = 0;
+#pragma unroll 1
+for (int window = 0; window < s_.windows; ++window) {
+barrier_wait(shared_address(&control().windows[window_.slot].full), window_.parity);
+const u32 pixels = first_window_ + window_.slot * (s_.window_ring.slot_bytes >> 4);
+#pragma unroll 1
+do {
+const u32 shifted = pixels + (s_.step_codes[step] >> 8);
+const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
+barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
+if (share_.end_channel - channel > 32)
+start_step<4>(sums, shifted, filters, adds);
+else
+start_step<2>(sums, shifted, filters, adds);
+wgmma_wait<1>();
+release(held_filters), release(held_window);
+held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
+filter_.advance(s_.filter_ring.slots);
+adds = 1;
+} while (++step < s_.window_ends[window]);
+held_window = shared_address(&control().windows[window_.slot].empty);
+window_.advance(s_.window_ring.slots);
+}
+}
+if (s_.teams > 1) release(shared_address(&control().turn[member_.team ^ 1]));
+wgmma_wait<0>();
+release(held_filters), release(held_window);
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
+if (s_.teams > 1) skip_tile();
+}
+
+private:
+static CULOAD_DEVICE void release(u32 barrier) { barrier_arrive_if(barrier && threadIdx.x % 32 == 0, barrier); }
+
+
+template <int Depth>
+CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {
+wgmma_begin();
+FOR_UNROLLED(tap, Form::step_taps)
+FOR_UNROLLED(k, Depth)
+FOR_UNROLLED(i, Form::stack) {
+const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
+const u64 w = matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
+tap || k ? 1 : adds);
+}
+wgmma_commit();
+}
+
+
+CULOAD_DEVICE void skip_tile() {
+const int slabs = (share_.end_channel - share_.first_channel + 63) / 64;
+window_.skip(slabs * s_.windows, s_.window_ring.slots);
+filter_.skip(slabs * s_.steps, s_.filter_ring.slots);
+}
+
+const Plan& s_;
+const BlockShare& share_;
+const Member& member_;
+RingCursor window_, filter_;
+u32 first_window_, first_filters_;
+int turn_parity_;
+};
+
+
+
+template <int Count>
+CULOAD_DEVICE void add_across_cluster(float (&sums)[Count], const Plan& s, int part, const Member& member) {
+float4* const slots = reinterpret_cast<float4*>(dynamic_shared_memory() + hopper_control_bytes) + member.thread;
+const int own_runs = s.own_filters / 8;
+const u32 barrier = shared_address(&control().partial_sums);
+if (member.thread == 0) barrier_expect(barrier, (s.split.value - 1) * own_runs * member.threads * 16);
+sync_cluster();
+int owner = 0, run = 0;
+FOR_UNROLLED(j, Count / 4) {
+float4* const slot = slots + (part * own_runs + run) * member.threads;
+if (owner == part)
+*slot = float4{sums[4 * j], sums[4 * j + 1], sums[4 * j + 2], sums[4 * j + 3]};
+else
+send_to_block(owner, shared_address(slot), sums + 4 * j, barrier);
+if (++run == own_runs) run = 0, ++owner;
+}
+barrier_wait(barrier, 0);
+FOR_UNROLLED(i, Count / 2) sums[i] = -0.0F;
+#pragma unroll 1
+for (int from = 0; from < s.split.value; ++from)
+FOR_UNROLLED(j, Count / 8) {
+if (j >= own_runs) break;
+const float4 v = slots[(from * own_runs + j) * member.threads];
+sums[4 * j] += v.x, sums[4 * j + 1] += v.y, sums[4 * j + 2] += v.z, sums[4 * j + 3] += v.w;
+}
+}
+
+}}
+)cuda"},
+{"hopper_ptx.cuh", R"cuda(
+#pragma once
+
+#include "cuload/common.cuh"
+
+namespace cuload { namespace kernels {
+
+
+struct alignas(64) TensorMap {
+char bytes[128];
+};
+
+
+struct Corner {
+int channel, x, y, image;
+};
+
+CULOAD_DEVICE u32 shared_address(const void* pointer) { return static_cast<u32>(__cvta_generic_to_shared(pointer)); }
+
+CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
+asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
+}
+CULOAD_DEVICE void barrier_arrive_if(bool wanted, u32 barrier) {
+asm volatile("{.reg .pred go; setp.ne.b32 go, %1, 0; @go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),
+"r"(static_cast<int>(wanted))
+: "memory");
+}
+
+CULOAD_DEVICE void barrier_expect(u32 barrier, int bytes) {
+asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
+}
+
+CULOAD_DEVICE void barrier_wait(u32 barrier, int parity) {
+asm volatile(
+"{.reg .pred ended; retry: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1; @!ended bra retry;}" ::"r"(
+barrier),
+"r"(parity)
+: "memory");
+}
+
+CULOAD_DEVICE void sync_threads(int name, int count) {
+asm volatile("bar.sync %0, %1;" ::"r"(name), "r"(count) : "memory");
+}
+
+CULOAD_DEVICE void arrive_with_threads(int name, int count) {
+asm volatile("bar.arrive %0, %1;" ::"r"(name), "r"(count) : "memory");
+}
+
+CULOAD_DEVICE void sync_cluster() {
+asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+
+CULOAD_DEVICE void publish_barriers() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
+
+
+CULOAD_DEVICE void publish_shared_memory() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
+CULOAD_DEVICE void prefetch_map(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map)); }
+
+
+CULOAD_DEVICE void load_box(u32 to, const TensorMap& map, const Corner& at, u32 barrier) {
+asm volatile(
+"cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4, %5}], "
+"[%6];" ::"r"(to),
+"l"(&map), "r"(at.channel), "r"(at.x), "r"(at.y), "r"(at.image), "r"(barrier)
+: "memory");
+}
+
+
+CULOAD_DEVICE void prefetch_box(const TensorMap& map, const Corner& at) {
+asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];" ::"l"(&map), "r"(at.channel),
+"r"(at.x), "r"(at.y), "r"(at.image));
+}
+
+
+CULOAD_DEVICE void store_box(const TensorMap& map, const Corner& at, u32 from) {
+asm volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %3, %4}], [%5];" ::"l"(&map),
+"r"(at.channel), "r"(at.x), "r"(at.y), "r"(at.image), "r"(from)
+: "memory");
+}
+CULOAD_DEVICE void commit_stores() { asm volatile("cp.async.bulk.commit_group;" ::: "memory"); }
+
+CULOAD_DEVICE void wait_for_stores() { asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }
+
+
+CULOAD_DEVICE void send_to_block(int block, u32 address, const float* four, u32 barrier) {
+asm volatile(
+"{.reg .u32 to, counter; mapa.shared::cluster.u32 to, %0, %1; mapa.shared::cluster.u32 counter, %6, %1; "
+"st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [to], {%2, %3, %4, %5}, [counter];}" ::"r"(address),
+"r"(block), "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3]), "r"(barrier)
+: "memory");
+}
+
+
+template <bool Transposed>
+CULOAD_DEVICE Raw<16> load_matrices(u32 row) {
+Raw<16> raw;
+u32* const w = raw.words;
+if constexpr (Transposed)
+asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+: "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
+: "r"(row));
+else
+asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+: "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
+: "r"(row));
+return raw;
+}
+
+template <bool Transposed>
+CULOAD_DEVICE void store_matrices(u32 row, const Raw<16>& raw) {
+const u32* const w = raw.words;
+if constexpr (Transposed)
+asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(w[0]),
+"r"(w[1]), "r"(w[2]), "r"(w[3]));
+else
+asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(w[0]),
+"r"(w[1]), "r"(w[2]), "r"(w[3]));
+}
+
+}}
+)cuda"},
+{"hopper_sizes.cuh", R"cuda(
+#pragma once
+
+#include "cuload/sizes.cuh"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+
+constexpr int hopper_control_bytes = 4096;
+constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
+constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
+
+
+template <class Index>
+struct RingSizes {
+Index at, slots, slot_bytes, loaded_bytes;
+};
+
+template <class Index>
+struct HopperSizes {
+
+Index groups, teams;
+Divisor<Index> split;
+
+Index filters, own_filters;
+
+
+Index tiles, pixels_first;
+Divisor<Index> inner_tiles, tiles_across, tiles_down, tile_width, tile_height;
+Index tile_images;
+
+
+
+Divisor<Index> pitch, window_height;
+Index run_step, block_step;
+
+Index channels, channels_per_part, stride_down, stride_across;
+RingSizes<Index> window_ring, filter_ring;
+
+Index keeps_filters;
+
+Index prefetch_steps, pixel_tiles;
+
+
+
+Index staging_at, staging_bytes, chunk_shift, chunk_bytes;
+
+Index is_ragged, is_ranged, images, height, width, out_channels;
+ImageStrides<Index> y;
+
+
+Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows], window_ends[hopper_most_windows];
+
+Index steps, step_codes[hopper_most_taps];
+};
+
+}}}}
+)cuda"},
+{"hopper_tile.cuh", R"cuda(
+#pragma once
+
+#include "cuload/hopper_ptx.cuh"
+#include "cuload/hopper_sizes.cuh"
+
+namespace cuload { namespace kernels {
+
+using Plan = HopperSizes<int>;
+
+struct HopperMaps {
+TensorMap x, w, y, inputs[2];
+};
+
+
+
+template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks>
+struct HopperForm {
+static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits;
+static constexpr int stack = Stack, width = Width, step_taps = StepTaps, blocks = Blocks;
+
+static constexpr int most_threads = 320;
+
+static_assert(Stack * Width * Blocks <= 256 && (Stack == 1 || !FiltersAreRows));
+static_assert(!Splits || (!FiltersAreRows && Stack == 1));
+};
+
+struct SlotBarriers {
+u64 full, empty;
+};
+
+
+struct Control {
+SlotBarriers windows[hopper_window_slots], filters[hopper_filter_slots];
+
+u64 turn[2], inputs[2];
+
+u64 partial_sums;
+
+u16 staged_at[512];
+alignas(8) float biases[2][256];
+};
+static_assert(sizeof(Control) <= hopper_control_bytes);
+
+CULOAD_DEVICE Control& control() { return *reinterpret_cast<Control*>(dynamic_shared_memory()); }
+
+
+struct RingCursor {
+int slot = 0, parity = 0;
+
+CULOAD_DEVICE void advance(int slots) {
+if (++slot == slots) slot = 0, parity ^= 1;
+}
+CULOAD_DEVICE void skip(int count, int slots) {
+const u32 laps = static_cast<u32>(slot + count) / static_cast<u32>(slots);
+slot += count - static_cast<int>(laps) * slots;
+parity ^= laps & 1;
+}
+};
+
+
+struct BlockShare {
+int first_tile, tile_step, part, first_channel, end_channel;
+
+CULOAD_DEVICE explicit BlockShare(const Plan& s) {
+const Division<int> block = divide(blockIdx.x, s.split);
+first_tile = block.quotient;
+tile_step = divide(gridDim.x, s.split).quotient;
+part = block.remainder;
+first_channel = part * s.channels_per_part;
+end_channel = min(first_channel + s.channels_per_part, s.channels);
+}
+};
+
+struct TilePlace {
+
+Corner corner;
+int pixel_tile;
+
+CULOAD_DEVICE TilePlace(int tile, const Plan& s) {
+const Division<int> index = divide(tile, s.inner_tiles);
+pixel_tile = s.pixels_first ? index.remainder : index.quotient;
+const Division<int> x = divide(pixel_tile, s.tiles_across), y = divide(x.quotient, s.tiles_down);
+corner = {(s.pixels_first ? index.quotient : index.remainder) * s.filters, x.remainder * s.tile_width.value,
+y.remainder * s.tile_height.value, y.quotient * s.tile_images};
+}
+};
+
+
+struct Member {
+int team, group;
+
+int thread, threads;
+
+CULOAD_DEVICE Member(int warp, const Plan& s)
+: team(s.teams > 1 ? warp / 4 : 0),
+group(warp / 4 - team),
+thread(threadIdx.x - 128 * team),
+threads(128 * s.groups) {}
+
+CULOAD_DEVICE void sync() const {
+
+if (team) sync_threads(2, threads); else sync_threads(1, threads);
+}
+};
+
+}}
+)cuda"},
+{"hopper_wgmma.cuh", R"cuda(
+#pragma once
+
+#include "cuload/hopper_ptx.cuh"
+
+namespace cuload { namespace kernels {
+
+
+CULOAD_DEVICE u32 matrix_start(u32 address) { return 1U << 16 | (address >> 4 & 0x3FFF); }
+
+
+
+CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
+constexpr u32 swizzle_128 = 1U << 30;
+u64 descriptor;
+asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle_128 | 8 * run_step));
+return descriptor;
+}
+
+CULOAD_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+CULOAD_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+template <int StillRunning>
+CULOAD_DEVICE void wgmma_wait() {
+asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
+}
+
+
+CULOAD_DEVICE void hold_until_here(float& sum) { asm volatile("" : "+f"(sum)::"memory"); }
+
+
+
+template <int Width>
+struct Wgmma;
+
+
+
+#define CULOAD_SUMS_8(X)
+#define CULOAD_SUMS_16(X) CULOAD_SUMS_8(X) X(4, 5, 6, 7)
+#define CULOAD_SUMS_24(X) CULOAD_SUMS_16(X) X(8, 9, 10, 11)
+#define CULOAD_SUMS_32(X) CULOAD_SUMS_24(X) X(12, 13, 14, 15)
+#define CULOAD_SUMS_40(X) CULOAD_SUMS_32(X) X(16, 17, 18, 19)
+#define CULOAD_SUMS_48(X) CULOAD_SUMS_40(X) X(20, 21, 22, 23)
+#define CULOAD_SUMS_56(X) CULOAD_SUMS_48(X) X(24, 25, 26, 27)
+#define CULOAD_SUMS_64(X) CULOAD_SUMS_56(X) X(28, 29, 30, 31)
+#define CULOAD_SUMS_72(X) CULOAD_SUMS_64(X) X(32, 33, 34, 35)
+#define CULOAD_SUMS_80(X) CULOAD_SUMS_72(X) X(36, 37, 38, 39)
+#define CULOAD_SUMS_88(X) CULOAD_SUMS_80(X) X(40, 41, 42, 43)
+#define CULOAD_SUMS_96(X) CULOAD_SUMS_88(X) X(44, 45, 46, 47)
+#define CULOAD_SUMS_104(X) CULOAD_SUMS_96(X) X(48, 49, 50, 51)
+#define CULOAD_SUMS_112(X) CULOAD_SUMS_104(X) X(52, 53, 54, 55)
+#define CULOAD_SUMS_120(X) CULOAD_SUMS_112(X) X(56, 57, 58, 59)
+#define CULOAD_SUMS_128(X) CULOAD_SUMS_120(X) X(60, 61, 62, 63)
+#define CULOAD_SUMS_136(X) CULOAD_SUMS_128(X) X(64, 65, 66, 67)
+#define CULOAD_SUMS_144(X) CULOAD_SUMS_136(X) X(68, 69, 70, 71)
+#define CULOAD_SUMS_152(X) CULOAD_SUMS_144(X) X(72, 73, 74, 75)
+#define CULOAD_SUMS_160(X) CULOAD_SUMS_152(X) X(76, 77, 78, 79)
+#define CULOAD_SUMS_168(X) CULOAD_SUMS_160(X) X(80, 81, 82, 83)
+#define CULOAD_SUMS_176(X) CULOAD_SUMS_168(X) X(84, 85, 86, 87)
+#define CULOAD_SUMS_184(X) CULOAD_SUMS_176(X) X(88, 89, 90, 91)
+#define CULOAD_SUMS_192(X) CULOAD_SUMS_184(X) X(92, 93, 94, 95)
+#define CULOAD_SUMS_200(X) CULOAD_SUMS_192(X) X(96, 97, 98, 99)
+#define CULOAD_SUMS_208(X) CULOAD_SUMS_200(X) X(100, 101, 102, 103)
+#define CULOAD_SUMS_216(X) CULOAD_SUMS_208(X) X(104, 105, 106, 107)
+#define CULOAD_SUMS_224(X) CULOAD_SUMS_216(X) X(108, 109, 110, 111)
+#define CULOAD_SUMS_232(X) CULOAD_SUMS_224(X) X(112, 113, 114, 115)
+#define CULOAD_SUMS_240(X) CULOAD_SUMS_232(X) X(116, 117, 118, 119)
+#define CULOAD_SUMS_248(X) CULOAD_SUMS_240(X) X(120, 121, 122, 123)
+#define CULOAD_SUMS_256(X) CULOAD_SUMS_248(X) X(124, 125, 126, 127)
+#define CULOAD_NAMES(i, j, k, l) ", %" #i ", %" #j ", %" #k ", %" #l
+#define CULOAD_VALUES(i, j, k, l) , "+f"(sums[i]), "+f"(sums[j]), "+f"(sums[k]), "+f"(sums[l])
+#define CULOAD_WGMMA_OF(types, width, a_at, b_at, adds_at)                                                   \
+asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                      \
+"wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." types " {%0, %1, %2, %3"                \
+CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1, 0, 0;}"             \
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
+: "l"(a), "l"(b), "r"(adds))
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                               \
+template <> struct Wgmma<width> {                                                            \
+template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {   \
+if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("f16.f16", width, a_at, b_at, adds_at); \
+else CULOAD_WGMMA_OF("bf16.bf16", width, a_at, b_at, adds_at);                           \
+}                                                                                          \
+};
+CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
+CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
+CULOAD_WGMMA(56, 28, 29, 30) CULOAD_WGMMA(64, 32, 33, 34) CULOAD_WGMMA(72, 36, 37, 38)
+CULOAD_WGMMA(80, 40, 41, 42) CULOAD_WGMMA(88, 44, 45, 46) CULOAD_WGMMA(96, 48, 49, 50)
+CULOAD_WGMMA(104, 52, 53, 54) CULOAD_WGMMA(112, 56, 57, 58) CULOAD_WGMMA(120, 60, 61, 62)
+CULOAD_WGMMA(128, 64, 65, 66) CULOAD_WGMMA(136, 68, 69, 70) CULOAD_WGMMA(144, 72, 73, 74)
+CULOAD_WGMMA(152, 76, 77, 78) CULOAD_WGMMA(160, 80, 81, 82) CULOAD_WGMMA(168, 84, 85, 86)
+CULOAD_WGMMA(176, 88, 89, 90) CULOAD_WGMMA(184, 92, 93, 94) CULOAD_WGMMA(192, 96, 97, 98)
+CULOAD_WGMMA(200, 100, 101, 102) CULOAD_WGMMA(208, 104, 105, 106) CULOAD_WGMMA(216, 108, 109, 110)
+CULOAD_WGMMA(224, 112, 113, 114) CULOAD_WGMMA(232, 116, 117, 118) CULOAD_WGMMA(240, 120, 121, 122)
+CULOAD_WGMMA(248, 124, 125, 126) CULOAD_WGMMA(256, 128, 129, 130)
+
 
 }}
 )cuda"},

@@ -96,6 +96,7 @@ class PlanBuilder {
   void survey_libraries() {
     const auto nvrtc = device_->set.nvrtc();
     plan_.target_.has_nvrtc = static_cast<bool>(nvrtc);
+    plan_.target_.has_wgmma = nvrtc && plan_.resources_->jit.has_wgmma();
     if (!nvrtc) remark_on_missing("cuload's own kernels", nvrtc.error());
     if (!plan_.cases_[0].task.uses_cudnn) return;
     const auto cudnn = device_->set.cudnn();

@@ -7,6 +7,20 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// A tensor of 16-bit numbers, and the box of it that one tensor copy moves. All is innermost first, in elements.
+struct TensorBox {
+  Ref at;
+  std::array<std::int64_t, 4> shape;
+  /// The innermost is 1, and left out.
+  std::array<std::int64_t, 3> strides;
+  /// A box has `counts` elements, `steps` apart. Its rows are swizzled over their own length.
+  std::array<std::int64_t, 4> counts, steps = {1, 1, 1, 1};
+  /// Whether the second dimension ends at each run's own m.
+  bool ranged = false;
+};
+
+inline constexpr std::size_t most_boxes = 5;
+
 /// One launch of a kernel of ours. It takes the three pointers, the epilogue, the run's m and the sizes.
 struct KernelCall {
   /// The file in kernels/, and the kernel's name up to its last template argument, which says how it knows `sizes`.
@@ -21,6 +35,10 @@ struct KernelCall {
   std::int64_t shared_bytes = 0;
   /// If set, this is the kernel, and it takes no sizes.
   std::string ptx = {};
+  /// The tensor maps that it takes last, if any.
+  std::vector<TensorBox> boxes = {};
+  /// The blocks of a cluster, along x.
+  std::int64_t cluster = 1;
 };
 
 /// Writes each f32 row three times along k as f16, scaled by a power of two: as its low half in part `low_part`,
@@ -102,6 +120,8 @@ struct Target {
   bool constant_second = false;
   /// Whether tiles must not depend on the sizes, so that the next shape of the same kind compiles nothing.
   bool any_size = false;
+  /// Whether the GPU, the driver and NVRTC all have Hopper's wgmma and tensor copies.
+  bool has_wgmma = false;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../jit/jit.hpp"
+#include "tensor_map.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -55,7 +56,7 @@ class KernelArguments {
 
   /// Calls `use` with the addresses of the arguments.
   template <class Use>
-  auto with(const Pointers& pointers, Use use) {
+  auto with(const Pointers& pointers, Use use, driver::TensorMap* maps = nullptr) {
     void *out = pointers.at(out_), *first = pointers.at(first_), *second = pointers.at(second_);
     EpilogueArguments epilogue = {pointers.at(epilogue_.addend),
                                   pointers.at(epilogue_.bias),
@@ -66,7 +67,7 @@ class KernelArguments {
                                   pointers.at(epilogue_.residual),
                                   epilogue_.slope};
     std::int64_t rows = pointers.rows;
-    void* arguments[] = {&out, &first, &second, &epilogue, &rows, sizes_.data()};
+    void* arguments[] = {&out, &first, &second, &epilogue, &rows, sizes_.data(), maps};
     return use(arguments);
   }
 
@@ -85,24 +86,29 @@ class KernelLaunch final : public Launch {
     return LaunchPtr(std::make_unique<KernelLaunch>(call, module));
   }
 
-  KernelLaunch(const KernelCall& call, ModulePtr module) : module_(std::move(module)), arguments_(call) {
+  KernelLaunch(const KernelCall& call, ModulePtr module) : module_(std::move(module)), arguments_(call), boxes_(call.boxes) {
     const auto size = [](std::int64_t value) { return static_cast<unsigned>(value); };
     geometry_ = {{size(call.grid[0]), size(call.grid[1]), size(call.grid[2])},
                  {size(call.threads), 1, 1},
                  size(call.shared_bytes),
                  {},
                  true};
+    if (call.cluster > 1) geometry_.cluster[0] = size(call.cluster), geometry_.cluster[1] = geometry_.cluster[2] = 1;
   }
 
   Result<void> enqueue(const Pointers& pointers, void*, Stream stream) override {
-    return arguments_.with(pointers,
-                           [&](void** arguments) { return module_->launch(geometry_, arguments, stream); });
+    driver::TensorMap maps[most_boxes];
+    for (std::size_t i = 0; i < boxes_.size(); ++i)
+      if (const auto status = encode_tensor_map(module_->api(), boxes_[i], pointers, maps[i]))
+        return driver_error(module_->api(), "cuTensorMapEncodeTiled", status);
+    return arguments_.with(pointers, [&](void** arguments) { return module_->launch(geometry_, arguments, stream); }, maps);
   }
 
  private:
   ModulePtr module_;
   LaunchGeometry geometry_ = {};
   KernelArguments arguments_;
+  std::vector<TensorBox> boxes_;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -20,6 +20,16 @@ using cudart::DeviceAttr;
 
 using Status = detail::Enum<struct StatusTag>;
 using FunctionAttr = detail::Enum<struct FunctionAttrTag>;
+using TensorMapType = detail::Enum<struct TensorMapTypeTag>;
+using TensorMapInterleave = detail::Enum<struct TensorMapInterleaveTag>;
+using TensorMapSwizzle = detail::Enum<struct TensorMapSwizzleTag>;
+using TensorMapPromotion = detail::Enum<struct TensorMapPromotionTag>;
+using TensorMapFill = detail::Enum<struct TensorMapFillTag>;
+
+/// CUtensorMap.
+struct alignas(128) TensorMap {
+  std::uint64_t words[16];
+};
 
 /// CUlaunchAttribute, for the attributes whose value is a few integers.
 struct alignas(8) LaunchAttribute {

@@ -18,4 +18,12 @@ CULOAD_CONSTANT(Status, error_stream_capture_implicit, 906, CUDA_ERROR_STREAM_CA
 CULOAD_CONSTANT(FunctionAttr, func_attribute_max_dynamic_shared_size_bytes, 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
 CULOAD_CONSTANT(int, launch_attribute_cluster_dimension, 4, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
 CULOAD_CONSTANT(int, launch_attribute_programmatic_stream_serialization, 6, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+CULOAD_CONSTANT(TensorMapType, tensor_map_uint16, 1, CU_TENSOR_MAP_DATA_TYPE_UINT16)
+CULOAD_CONSTANT(TensorMapInterleave, tensor_map_interleave_none, 0, CU_TENSOR_MAP_INTERLEAVE_NONE)
+CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_none, 0, CU_TENSOR_MAP_SWIZZLE_NONE)
+CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_32, 1, CU_TENSOR_MAP_SWIZZLE_32B)
+CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_64, 2, CU_TENSOR_MAP_SWIZZLE_64B)
+CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_128, 3, CU_TENSOR_MAP_SWIZZLE_128B)
+CULOAD_CONSTANT(TensorMapPromotion, tensor_map_l2_promotion_128, 2, CU_TENSOR_MAP_L2_PROMOTION_L2_128B)
+CULOAD_CONSTANT(TensorMapFill, tensor_map_fill_zeros, 0, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE)
 // clang-format on

@@ -1,0 +1,120 @@
+// Finds the tiles that the estimate favours for a problem.
+#pragma once
+
+#include "cost.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct RankedTile {
+  HopperTile tile;
+  double cycles;
+};
+
+class TileSearch {
+ public:
+  TileSearch(const HopperShape& shape, const Target& target) : shape_(shape), target_(target) {
+    for (const std::int64_t width : box_widths()) {
+      if (shape.filters > 32) try_filters_as_rows(width);
+      for (const std::int64_t blocks : {1, 2, 4, 8})
+        if (const auto box = largest_box(width, 64 * blocks); box && (blocks == 1 || box->span > 32 * blocks))
+          try_pixels_as_rows(*box, blocks);
+    }
+    std::stable_sort(found.begin(), found.end(), [](const RankedTile& a, const RankedTile& b) { return a.cycles < b.cycles; });
+  }
+
+  /// The best first.
+  std::vector<RankedTile> found;
+
+ private:
+  [[nodiscard]] bool is_line() const { return shape_.height == 1 && shape_.images == 1; }
+
+  [[nodiscard]] std::vector<std::int64_t> box_widths() const {
+    std::vector<std::int64_t> widths;
+    const auto add = [&](std::int64_t width) {
+      if (width <= std::min<std::int64_t>(shape_.width, 256) && !std::count(widths.begin(), widths.end(), width)) widths.push_back(width);
+    };
+    for (std::int64_t parts = 1; parts <= 4; ++parts) add(ceil_div(shape_.width, parts));
+    for (std::int64_t width = is_line() ? 32 : 8; width <= 256; width += is_line() ? 16 : width)
+      add(is_line() ? width - shape_.border_across : width);
+    return widths;
+  }
+
+  /// wgmma takes a box's pixels in their window's order, with the border between its rows. Of a box that is 8
+  /// wide it takes one run from each row, and so wastes nothing.
+  [[nodiscard]] std::optional<PixelBox> box_of(std::int64_t images, std::int64_t height, std::int64_t width) const {
+    PixelBox box = {images, height, width, shape_.window_extent(width, 2), shape_.window_extent(height, 1)};
+    if (width < 1 || box.pitch * shape_.conv.stride[2] > 256 || box.window_height * shape_.conv.stride[1] > 256) return std::nullopt;
+    const std::int64_t rows = (images - 1) * box.window_height + height;
+    const bool in_runs = width <= 8 && box.pitch > 8;
+    if (in_runs) box.run_step = box.pitch, box.block_step = 8 * box.pitch;
+    box.span = in_runs ? 8 * rows : (rows - 1) * box.pitch + width;
+    return box;
+  }
+
+  /// Visits the boxes of one width that cut the output evenly, from the smallest up to `most` pixels.
+  template <class Visit>
+  void each_box(std::int64_t width, std::int64_t most, Visit visit) const {
+    const auto fits = [&](std::int64_t images, std::int64_t height) {
+      const auto box = box_of(images, height, width);
+      const bool is_even = ceil_div(shape_.height, ceil_div(shape_.height, height)) == height &&
+                           ceil_div(shape_.images, ceil_div(shape_.images, images)) == images;
+      if (box && box->span <= most && is_even) visit(*box);
+      return box && box->span <= most;
+    };
+    for (std::int64_t height = 1; height <= shape_.height; ++height)
+      if (!fits(1, height)) return;
+    for (std::int64_t images = 2; images <= std::min<std::int64_t>(shape_.images, 256) && fits(images, shape_.height);) ++images;
+  }
+
+  [[nodiscard]] std::optional<PixelBox> largest_box(std::int64_t width, std::int64_t most) const {
+    std::optional<PixelBox> largest;
+    each_box(width, most, [&](const PixelBox& box) { largest = box; });
+    if (is_line() && largest && width != std::min(most - shape_.border_across, shape_.width)) return std::nullopt;
+    return largest;
+  }
+
+  void try_filters_as_rows(std::int64_t width) {
+    each_box(width, 256, [&](const PixelBox& box) {
+      if (box.span < 32 && box.count() < shape_.conv.pixels()) return;
+      for (std::int64_t groups = 1; groups <= (shape_.filters > 64 ? 2 : 1); ++groups)
+        try_schedules({box, true, 1, round_up(box.span, 8), groups});
+    });
+  }
+
+  void try_pixels_as_rows(const PixelBox& box, std::int64_t blocks) {
+    for (const std::int64_t width : {8, 16, 32, 48, 64, 96, 128, 192, 256}) {
+      for (std::int64_t groups = 1; groups <= std::min<std::int64_t>(blocks, 2); ++groups) {
+        HopperTile tile = {box, false, blocks / groups, width, groups};
+        if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
+        try_schedules(tile);
+        const std::int64_t slabs = ceil_div(shape_.channels, 64);
+        for (const std::int64_t split : {2, 3, 4, 6, 8}) {
+          tile.split = split;
+          if (tile.stack == 1 && width % (8 * split) == 0 && ceil_div(slabs, split) * (split - 1) < slabs) try_schedules(tile);
+        }
+      }
+      if (width >= shape_.filters) break;
+    }
+  }
+
+  void try_schedules(HopperTile tile) {
+    const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
+                               ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
+    const bool one_round = tiles * tile.split <= target_.multiprocessors;
+    if (!one_round && tile.split > 1) return;
+    const auto add = [&] {
+      const HopperLayout layout(shape_, tile, target_);
+      if (layout.fits) found.push_back({tile, estimate_cycles(shape_, tile, layout, target_)});
+    };
+    tile.teams = !one_round && tile.groups == 1 ? 2 : 1;
+    add();
+    tile.teams = 1;
+    tile.halved = true;
+    if (tile.groups == 1 || tile.sums() <= 64) add();
+  }
+
+  const HopperShape& shape_;
+  const Target& target_;
+};
+
+}}}  // namespace cuload::v1::detail

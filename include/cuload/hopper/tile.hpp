@@ -1,0 +1,122 @@
+// One way to cut a problem into the wgmma kernel's tiles, and the shared memory that follows from it.
+#pragma once
+
+#include "shape.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// A box of the output's pixels, and how wgmma walks its window.
+struct PixelBox {
+  std::int64_t images = 1, height = 1, width = 1;
+  std::int64_t pitch = 1, window_height = 1, run_step = 8, block_step = 64;
+  /// How many pixels wgmma must take to cover it.
+  std::int64_t span = 0;
+
+  [[nodiscard]] std::int64_t count() const { return images * height * width; }
+};
+
+struct HopperTile {
+  PixelBox box;
+  bool filters_are_rows = false;
+  /// As in `HopperForm` and `HopperSizes`.
+  std::int64_t stack = 1, width = 8, groups = 1, teams = 1, split = 1;
+  /// Whether it keeps to half a multiprocessor, so that another block, or the next kernel's, can start beside it.
+  bool halved = false;
+
+  [[nodiscard]] std::int64_t filters() const { return filters_are_rows ? 64 * groups : width; }
+  [[nodiscard]] std::int64_t sums() const { return stack * width / 2; }
+
+  [[nodiscard]] std::string name() const {
+    return cat(filters_are_rows ? "f" : "p", filters(), "x", box.images, "x", box.height, "x", box.width,
+               box.run_step == 8 ? "" : "r", teams > 1 ? "t" : "g", groups * teams, split > 1 ? cat("k", split) : "",
+               halved ? "h" : "");
+  }
+};
+
+/// The grid and the shared memory of a tile. `fits` is false if there is too little of that.
+struct HopperLayout {
+  using Ring = sizes::RingSizes<std::int64_t>;
+
+  HopperLayout(const HopperShape& shape, const HopperTile& tile, const Target& target) {
+    const Conv& c = shape.conv;
+    const PixelBox& box = tile.box;
+    // With few filters one tap is too little work to hide a step's bookkeeping.
+    if (tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1) step_taps = c.w.shape[4];
+    slabs = ceil_div(ceil_div(shape.channels, 64), tile.split);
+    steps = slabs * c.taps() / step_taps;
+    filter_tiles = ceil_div(shape.filters, tile.filters());
+    pixel_tiles = ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
+    const std::int64_t tiles = filter_tiles * pixel_tiles, room = target.multiprocessors * (tile.halved ? 2 : 1);
+    rounds = ceil_div(tiles, room);
+    blocks = std::min(tiles, room);
+    // What comes first stays in the cache for its neighbours, so that should be the larger.
+    pixels_first = rounds > 1 && c.w.count() > c.x.count();
+    if (rounds > 1 && !pixels_first && blocks / filter_tiles * filter_tiles * rounds >= tiles)
+      blocks = blocks / filter_tiles * filter_tiles;
+
+    const std::int64_t own = tile.filters() / tile.split;
+    chunk = filter_tiles * tile.split > 1 ? common_width(64, {own}) : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
+    chunk_bytes = round_up((box.count() + 1) * 2 * chunk, 1024);
+    staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
+    const std::int64_t staging = tile.teams * (shape.inputs.size() > 1 ? 2 : 1) * staging_bytes;
+    // A block with one tile stages it where its rings were.
+    const bool overlays = rounds == 1 && shape.inputs.empty();
+    const std::int64_t limit = tile.halved ? (target.shared_bytes - 1024) / 2 : target.shared_bytes;
+
+    const std::int64_t border = shape.border_down * box.pitch + shape.border_across;
+    const std::int64_t loaded = box.images * box.window_height * box.pitch;
+    const std::int64_t read = ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
+    windows = {sizes::hopper_control_bytes, 0, round_up(128 * std::max(loaded, read), 1024), 128 * loaded};
+    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * tile.filters() * step_taps};
+    fits = share_out(limit - windows.at - (overlays ? 0 : staging), slabs * shape.windows);
+    filters.at = windows.at + windows.slots * windows.slot_bytes;
+    // wgmma reads on past the last window's pixels, and a cluster adds up its sums in the rings' place.
+    const std::int64_t reach = tile.filters_are_rows ? tile.width / 8 * box.run_step
+                                                     : (tile.stack * tile.groups - 1) * box.block_step + 8 * box.run_step;
+    const std::int64_t exchange = tile.split > 1 ? 512 * tile.groups * tile.sums() : 0;
+    const std::int64_t end = std::max(filters.at + filters.slots * filters.slot_bytes, windows.at + exchange);
+    staging_at = overlays ? windows.at : end;
+    shared_bytes = std::max({end, staging_at + staging, filters.at - windows.slot_bytes + 128 * (reach + border)});
+    fits = fits && shared_bytes <= limit && tiles >> 30 == 0;
+  }
+
+  /// The steps by which the shorter ring runs ahead of the one being multiplied.
+  [[nodiscard]] double lead(const HopperShape& shape) const {
+    const auto ahead = [&](const Ring& ring, std::int64_t loads) {
+      return ring.slots >= loads * rounds ? 1e3 : static_cast<double>((ring.slots - 1) * steps) / static_cast<double>(loads);
+    };
+    return std::min(ahead(windows, slabs * shape.windows), keeps_filters ? 1e3 : ahead(filters, steps));
+  }
+
+  bool fits = false, pixels_first = false, keeps_filters = false;
+  /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
+  std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
+  std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
+  Ring windows = {}, filters = {};
+
+ private:
+  /// Gives the two rings `bytes`, so that both run about as far ahead. A slot is released one step late, so a ring
+  /// that is used twice needs two.
+  bool share_out(std::int64_t bytes, std::int64_t tile_windows) {
+    const std::int64_t most_windows = std::min<std::int64_t>(tile_windows * rounds, sizes::hopper_window_slots);
+    const std::int64_t most_filters = std::min<std::int64_t>(steps * rounds, sizes::hopper_filter_slots);
+    const std::int64_t beside_filters = std::min((bytes - steps * filters.slot_bytes) / windows.slot_bytes, most_windows);
+    keeps_filters = rounds > 1 && !pixels_first && blocks % filter_tiles == 0 && steps <= most_filters &&
+                    beside_filters >= (steps > tile_windows ? 2 : std::min<std::int64_t>(most_windows, 4));
+    windows.slots = keeps_filters ? beside_filters : std::min<std::int64_t>(most_windows, 2);
+    filters.slots = keeps_filters ? steps : std::min<std::int64_t>(most_filters, 2);
+    bytes -= windows.slots * windows.slot_bytes + filters.slots * filters.slot_bytes;
+    while (!keeps_filters) {
+      const bool windows_lag = (windows.slots - 1) * steps < (filters.slots - 1) * tile_windows;
+      const bool more_windows = windows.slots < most_windows && windows.slot_bytes <= bytes;
+      const bool more_filters = filters.slots < most_filters && filters.slot_bytes <= bytes;
+      if (!more_windows && !more_filters) break;
+      Ring& ring = more_windows && (windows_lag || !more_filters) ? windows : filters;
+      ++ring.slots;
+      bytes -= ring.slot_bytes;
+    }
+    return bytes >= 0;
+  }
+};
+
+}}}  // namespace cuload::v1::detail

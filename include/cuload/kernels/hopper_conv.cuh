@@ -1,0 +1,82 @@
+// Convolution on Hopper's wgmma, with channels last. A matrix product is the case of one tap and one row of pixels.
+//
+// Blocks stay for many tiles. Two threads keep tensor copies ahead of the warps that multiply, and with two teams
+// one finishes a tile while the other has the tensor cores. The filter, the tile and the rings are all arguments.
+#pragma once
+
+#include "hopper_output.cuh"
+#include "hopper_pipeline.cuh"
+
+namespace cuload { namespace kernels {
+
+/// For the two warps that load.
+CULOAD_DEVICE void init_barriers(const Plan& s, int loader) {
+  const int lane = threadIdx.x % 32, team_warps = 4 * s.groups;
+  SlotBarriers* const slots = loader ? control().filters : control().windows;
+#pragma unroll 1
+  for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
+    barrier_init(shared_address(&slots[i].full), 1);
+    barrier_init(shared_address(&slots[i].empty), team_warps);
+  }
+  if (lane == 0) {
+    barrier_init(shared_address(&control().turn[loader]), team_warps);
+    barrier_init(shared_address(&control().inputs[loader]), 1);
+    if (loader) barrier_init(shared_address(&control().partial_sums), 1);
+  }
+  publish_barriers();
+  __syncwarp();
+}
+
+/// Where rows or images share their padding, that of the last lies past the box that is loaded.
+CULOAD_DEVICE void clear_window_ends(const RingSizes<int>& ring, int threads) {
+#pragma unroll 1
+  for (int at = ring.loaded_bytes + 16 * threadIdx.x; at < ring.slot_bytes; at += 16 * threads)
+#pragma unroll 1
+    for (int slot = 0; slot < ring.slots; ++slot)
+      store(dynamic_shared_memory() + ring.at + slot * ring.slot_bytes + at, Raw<16>{});
+}
+
+template <class In, class Form, class Finish, class Known>
+__global__ void __launch_bounds__(Form::most_threads, Form::blocks)
+    hopper_conv(In* out, const In*, const In*, const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
+                const __grid_constant__ HopperMaps maps) {
+  static_assert(!Known::is_fixed && is_same<In, typename Finish::Out>);
+  const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), team_threads = 128 * s.groups * s.teams;
+  const int loader = warp - team_threads / 32;
+  const BlockShare share(s);
+  if (loader >= 0) {
+    const bool leads = threadIdx.x % 32 == 0;
+    if (leads) prefetch_map(loader ? maps.w : maps.x);
+    init_barriers(s, loader);
+    arrive_with_threads(0, team_threads + 64);
+    if (leads && loader == 0) load_windows(s, share, maps.x);
+    if (leads && loader == 1) load_filters(s, share, maps.w);
+    return;
+  }
+  if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
+  clear_window_ends(s.window_ring, team_threads);
+  map_pixels<Form>(s, team_threads);
+  publish_shared_memory();
+  sync_threads(0, team_threads + 64);
+  const Member member(warp, s);
+  Multiplier<In, Form> multiplier(s, share, member);
+  // In this order at most two kernels overlap. With more, blocks of one would pile up on the same multiprocessors.
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+  int parity = 0;
+#pragma unroll 1
+  for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles;
+       tile += s.teams * share.tile_step, parity ^= 1) {
+    Corner corner = TilePlace(tile, s).corner;
+    corner.channel += share.part * s.own_filters;
+    const TileWriter<Form, Finish> writer(s, maps, epilogue, member, corner);
+    typename Multiplier<In, Form>::Sums sums;
+    multiplier.multiply(sums);
+    if constexpr (Form::splits)
+      if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
+    writer.write(sums, out, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+  }
+  if (member.thread == 0) wait_for_stores();
+}
+
+}}  // namespace cuload::kernels

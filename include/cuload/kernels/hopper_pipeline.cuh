@@ -1,0 +1,183 @@
+// Carries windows of the image and taps of the filters through shared memory into wgmma.
+//
+// A step is one or a few taps of 64 channels. A window is the tile's pixels with their border, and each tap reads it from a
+// later row. With a stride there is a window for each remainder of the tap's offset.
+#pragma once
+
+#include "hopper_tile.cuh"
+#include "hopper_wgmma.cuh"
+
+namespace cuload { namespace kernels {
+
+CULOAD_DEVICE u32 slot_address(const RingSizes<int>& ring, int slot) {
+  return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
+}
+
+/// Waits until the cursor's slot is free, and has a box copied into it.
+CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
+                             const TensorMap& map, const Corner& corner) {
+  const u32 full = shared_address(&barriers[cursor.slot].full);
+  barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
+  barrier_expect(full, ring.loaded_bytes);
+  load_box(slot_address(ring, cursor.slot), map, corner, full);
+  cursor.advance(ring.slots);
+}
+
+/// For one thread.
+CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
+  RingCursor cursor;
+  Corner out = TilePlace(share.first_tile, s).corner;
+  wait_for_previous_kernel();
+  for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.tile_step, s).corner)
+#pragma unroll 1
+    for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+#pragma unroll 1
+      for (int i = 0; i < s.windows; ++i)
+        fill_slot(cursor, s.window_ring, control().windows, map,
+                  {channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
+                   out.image});
+}
+
+CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
+  return {channel, filter, s.step_codes[step] & 0xFF, 0};
+}
+
+/// For one thread.
+CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
+  // The tiles that need the same filters share the work of fetching them.
+  const TilePlace first(share.first_tile, s);
+#pragma unroll 1
+  for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
+    prefetch_box(map, filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+  wait_for_previous_kernel();
+  RingCursor cursor;
+  for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
+    const int filter = TilePlace(tile, s).corner.channel;
+#pragma unroll 1
+    for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+#pragma unroll 1
+      for (int step = 0; step < s.steps; ++step)
+        fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
+    if (s.keeps_filters) break;
+  }
+}
+
+/// A team's side of the rings.
+template <class In, class Form>
+class Multiplier {
+ public:
+  using Sums = float[Form::stack][Form::width / 2];
+
+  CULOAD_DEVICE Multiplier(const Plan& s, const BlockShare& share, const Member& member)
+      : s_(s), share_(share), member_(member), turn_parity_(member.team ^ 1) {
+    const int first_pixel = Form::filters_are_rows ? 0 : member.group * Form::stack * s.block_step;
+    const int first_filter = Form::filters_are_rows ? 64 * member.group : 0;
+    first_window_ = matrix_start(slot_address(s.window_ring, 0) + 128 * first_pixel);
+    first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + 128 * first_filter);
+    if (member.team) skip_tile();
+  }
+
+  /// Computes the team's next tile.
+  CULOAD_DEVICE void multiply(Sums& sums) {
+    if (s_.teams > 1) barrier_wait(shared_address(&control().turn[member_.team]), turn_parity_);
+    turn_parity_ ^= 1;
+    // The barriers of the slots that the step in flight still reads, or 0.
+    u32 held_window = 0, held_filters = 0;
+    int adds = 0;
+#pragma unroll 1
+    for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
+      int step = 0;
+#pragma unroll 1
+      for (int window = 0; window < s_.windows; ++window) {
+        barrier_wait(shared_address(&control().windows[window_.slot].full), window_.parity);
+        const u32 pixels = first_window_ + window_.slot * (s_.window_ring.slot_bytes >> 4);
+#pragma unroll 1
+        do {
+          const u32 shifted = pixels + (s_.step_codes[step] >> 8);
+          const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
+          barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
+          if (share_.end_channel - channel > 32)
+            start_step<4>(sums, shifted, filters, adds);
+          else
+            start_step<2>(sums, shifted, filters, adds);
+          wgmma_wait<1>();
+          release(held_filters), release(held_window);
+          held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
+          filter_.advance(s_.filter_ring.slots);
+          adds = 1;
+        } while (++step < s_.window_ends[window]);
+        held_window = shared_address(&control().windows[window_.slot].empty);
+        window_.advance(s_.window_ring.slots);
+      }
+    }
+    if (s_.teams > 1) release(shared_address(&control().turn[member_.team ^ 1]));
+    wgmma_wait<0>();
+    release(held_filters), release(held_window);
+    FOR_UNROLLED(i, Form::stack)
+      FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
+    if (s_.teams > 1) skip_tile();
+  }
+
+ private:
+  static CULOAD_DEVICE void release(u32 barrier) { barrier_arrive_if(barrier && threadIdx.x % 32 == 0, barrier); }
+
+  /// Starts the products of `Depth` times 16 channels, for neighbouring taps of one row of the filter.
+  template <int Depth>
+  CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {
+    wgmma_begin();
+    FOR_UNROLLED(tap, Form::step_taps)
+      FOR_UNROLLED(k, Depth)
+        FOR_UNROLLED(i, Form::stack) {
+          const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
+          const u64 w = matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+          Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
+                                               tap || k ? 1 : adds);
+        }
+    wgmma_commit();
+  }
+
+  /// Passes over the slots of the other team's tile.
+  CULOAD_DEVICE void skip_tile() {
+    const int slabs = (share_.end_channel - share_.first_channel + 63) / 64;
+    window_.skip(slabs * s_.windows, s_.window_ring.slots);
+    filter_.skip(slabs * s_.steps, s_.filter_ring.slots);
+  }
+
+  const Plan& s_;
+  const BlockShare& share_;
+  const Member& member_;
+  RingCursor window_, filter_;
+  u32 first_window_, first_filters_;
+  int turn_parity_;
+};
+
+/// Adds up the sums of a cluster's blocks. Each is left with its own filters' totals, in its first sums. The order
+/// is fixed, so the result is the same in every run. The rings are no longer needed, and lend their memory.
+template <int Count>
+CULOAD_DEVICE void add_across_cluster(float (&sums)[Count], const Plan& s, int part, const Member& member) {
+  float4* const slots = reinterpret_cast<float4*>(dynamic_shared_memory() + hopper_control_bytes) + member.thread;
+  const int own_runs = s.own_filters / 8;
+  const u32 barrier = shared_address(&control().partial_sums);
+  if (member.thread == 0) barrier_expect(barrier, (s.split.value - 1) * own_runs * member.threads * 16);
+  sync_cluster();
+  int owner = 0, run = 0;
+  FOR_UNROLLED(j, Count / 4) {
+    float4* const slot = slots + (part * own_runs + run) * member.threads;
+    if (owner == part)
+      *slot = float4{sums[4 * j], sums[4 * j + 1], sums[4 * j + 2], sums[4 * j + 3]};
+    else
+      send_to_block(owner, shared_address(slot), sums + 4 * j, barrier);
+    if (++run == own_runs) run = 0, ++owner;
+  }
+  barrier_wait(barrier, 0);
+  FOR_UNROLLED(i, Count / 2) sums[i] = -0.0F;
+#pragma unroll 1
+  for (int from = 0; from < s.split.value; ++from)
+    FOR_UNROLLED(j, Count / 8) {
+      if (j >= own_runs) break;
+      const float4 v = slots[(from * own_runs + j) * member.threads];
+      sums[4 * j] += v.x, sums[4 * j + 1] += v.y, sums[4 * j + 2] += v.z, sums[4 * j + 3] += v.w;
+    }
+}
+
+}}  // namespace cuload::kernels

@@ -1,0 +1,97 @@
+// wgmma, the product that four warps compute together from shared memory, at every width.
+#pragma once
+
+#include "hopper_ptx.cuh"
+
+namespace cuload { namespace kernels {
+
+/// Where a matrix begins, as its descriptor says it. Adding 1 moves it by 16 bytes.
+CULOAD_DEVICE u32 matrix_start(u32 address) { return 1U << 16 | (address >> 4 & 0x3FFF); }
+
+/// A matrix whose rows are 64 numbers, swizzled as tensor copies leave them, in runs of 8 rows that begin `run_step`
+/// rows apart. The swizzle follows the address, so it may begin at any row.
+CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
+  constexpr u32 swizzle_128 = 1U << 30;
+  u64 descriptor;
+  asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle_128 | 8 * run_step));
+  return descriptor;
+}
+
+CULOAD_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+CULOAD_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+template <int StillRunning>
+CULOAD_DEVICE void wgmma_wait() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
+}
+
+/// Keeps the compiler from reading a sum before the wait that completes it.
+CULOAD_DEVICE void hold_until_here(float& sum) { asm volatile("" : "+f"(sum)::"memory"); }
+
+/// sums = a b' + (adds ? sums : 0), for a 64 x 16 and a `Width` x 16 matrix. Thread 32w + 4g + t holds in
+/// sums[4j + 2h + e] the row 16w + 8h + g and the column 8j + 2t + e.
+template <int Width>
+struct Wgmma;
+
+// An asm statement must spell out each operand. These list the sums beyond the first four.
+// clang-format off
+#define CULOAD_SUMS_8(X)
+#define CULOAD_SUMS_16(X) CULOAD_SUMS_8(X) X(4, 5, 6, 7)
+#define CULOAD_SUMS_24(X) CULOAD_SUMS_16(X) X(8, 9, 10, 11)
+#define CULOAD_SUMS_32(X) CULOAD_SUMS_24(X) X(12, 13, 14, 15)
+#define CULOAD_SUMS_40(X) CULOAD_SUMS_32(X) X(16, 17, 18, 19)
+#define CULOAD_SUMS_48(X) CULOAD_SUMS_40(X) X(20, 21, 22, 23)
+#define CULOAD_SUMS_56(X) CULOAD_SUMS_48(X) X(24, 25, 26, 27)
+#define CULOAD_SUMS_64(X) CULOAD_SUMS_56(X) X(28, 29, 30, 31)
+#define CULOAD_SUMS_72(X) CULOAD_SUMS_64(X) X(32, 33, 34, 35)
+#define CULOAD_SUMS_80(X) CULOAD_SUMS_72(X) X(36, 37, 38, 39)
+#define CULOAD_SUMS_88(X) CULOAD_SUMS_80(X) X(40, 41, 42, 43)
+#define CULOAD_SUMS_96(X) CULOAD_SUMS_88(X) X(44, 45, 46, 47)
+#define CULOAD_SUMS_104(X) CULOAD_SUMS_96(X) X(48, 49, 50, 51)
+#define CULOAD_SUMS_112(X) CULOAD_SUMS_104(X) X(52, 53, 54, 55)
+#define CULOAD_SUMS_120(X) CULOAD_SUMS_112(X) X(56, 57, 58, 59)
+#define CULOAD_SUMS_128(X) CULOAD_SUMS_120(X) X(60, 61, 62, 63)
+#define CULOAD_SUMS_136(X) CULOAD_SUMS_128(X) X(64, 65, 66, 67)
+#define CULOAD_SUMS_144(X) CULOAD_SUMS_136(X) X(68, 69, 70, 71)
+#define CULOAD_SUMS_152(X) CULOAD_SUMS_144(X) X(72, 73, 74, 75)
+#define CULOAD_SUMS_160(X) CULOAD_SUMS_152(X) X(76, 77, 78, 79)
+#define CULOAD_SUMS_168(X) CULOAD_SUMS_160(X) X(80, 81, 82, 83)
+#define CULOAD_SUMS_176(X) CULOAD_SUMS_168(X) X(84, 85, 86, 87)
+#define CULOAD_SUMS_184(X) CULOAD_SUMS_176(X) X(88, 89, 90, 91)
+#define CULOAD_SUMS_192(X) CULOAD_SUMS_184(X) X(92, 93, 94, 95)
+#define CULOAD_SUMS_200(X) CULOAD_SUMS_192(X) X(96, 97, 98, 99)
+#define CULOAD_SUMS_208(X) CULOAD_SUMS_200(X) X(100, 101, 102, 103)
+#define CULOAD_SUMS_216(X) CULOAD_SUMS_208(X) X(104, 105, 106, 107)
+#define CULOAD_SUMS_224(X) CULOAD_SUMS_216(X) X(108, 109, 110, 111)
+#define CULOAD_SUMS_232(X) CULOAD_SUMS_224(X) X(112, 113, 114, 115)
+#define CULOAD_SUMS_240(X) CULOAD_SUMS_232(X) X(116, 117, 118, 119)
+#define CULOAD_SUMS_248(X) CULOAD_SUMS_240(X) X(120, 121, 122, 123)
+#define CULOAD_SUMS_256(X) CULOAD_SUMS_248(X) X(124, 125, 126, 127)
+#define CULOAD_NAMES(i, j, k, l) ", %" #i ", %" #j ", %" #k ", %" #l
+#define CULOAD_VALUES(i, j, k, l) , "+f"(sums[i]), "+f"(sums[j]), "+f"(sums[k]), "+f"(sums[l])
+#define CULOAD_WGMMA_OF(types, width, a_at, b_at, adds_at)                                                   \
+  asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                      \
+               "wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." types " {%0, %1, %2, %3"                \
+               CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1, 0, 0;}"             \
+               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
+               : "l"(a), "l"(b), "r"(adds))
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                               \
+  template <> struct Wgmma<width> {                                                            \
+    template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {   \
+      if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("f16.f16", width, a_at, b_at, adds_at); \
+      else CULOAD_WGMMA_OF("bf16.bf16", width, a_at, b_at, adds_at);                           \
+    }                                                                                          \
+  };
+CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
+CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
+CULOAD_WGMMA(56, 28, 29, 30) CULOAD_WGMMA(64, 32, 33, 34) CULOAD_WGMMA(72, 36, 37, 38)
+CULOAD_WGMMA(80, 40, 41, 42) CULOAD_WGMMA(88, 44, 45, 46) CULOAD_WGMMA(96, 48, 49, 50)
+CULOAD_WGMMA(104, 52, 53, 54) CULOAD_WGMMA(112, 56, 57, 58) CULOAD_WGMMA(120, 60, 61, 62)
+CULOAD_WGMMA(128, 64, 65, 66) CULOAD_WGMMA(136, 68, 69, 70) CULOAD_WGMMA(144, 72, 73, 74)
+CULOAD_WGMMA(152, 76, 77, 78) CULOAD_WGMMA(160, 80, 81, 82) CULOAD_WGMMA(168, 84, 85, 86)
+CULOAD_WGMMA(176, 88, 89, 90) CULOAD_WGMMA(184, 92, 93, 94) CULOAD_WGMMA(192, 96, 97, 98)
+CULOAD_WGMMA(200, 100, 101, 102) CULOAD_WGMMA(208, 104, 105, 106) CULOAD_WGMMA(216, 108, 109, 110)
+CULOAD_WGMMA(224, 112, 113, 114) CULOAD_WGMMA(232, 116, 117, 118) CULOAD_WGMMA(240, 120, 121, 122)
+CULOAD_WGMMA(248, 124, 125, 126) CULOAD_WGMMA(256, 128, 129, 130)
+// clang-format on
+
+}}  // namespace cuload::kernels
