@@ -7,6 +7,7 @@
 #include "cublaslt.hpp"
 #include "fold.hpp"
 #include "split_f32.hpp"
+#include "wgmma.hpp"
 #include "widen.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -42,7 +43,7 @@ inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
   if (gemm.k == 0) return collect(gemm, target, {});
   if (!gemm.has_one_batch_stride()) return offer_for_batch_axes(gemm, target);
   return collect(gemm, target,
-                 {offer_vendor, offer_batched, offer_dot, offer_axpy, offer_split_f32, offer_realigned,
+                 {offer_vendor, offer_batched, offer_dot, offer_wgmma, offer_axpy, offer_split_f32, offer_realigned,
                   offer_split_k, offer_swapped, offer_widened, offer_tiled_gemm});
 }
 

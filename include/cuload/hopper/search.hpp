@@ -14,6 +14,10 @@ class TileSearch {
  public:
   TileSearch(const HopperShape& shape, const Target& target) : shape_(shape), target_(target) {
     for (const std::int64_t width : box_widths()) {
+      if (target.few_kernels) {
+        try_usual_form(width);
+        continue;
+      }
       if (shape.filters > 32) try_filters_as_rows(width);
       for (const std::int64_t blocks : {1, 2, 4, 8})
         if (const auto box = largest_box(width, 64 * blocks); box && (blocks == 1 || box->span > 32 * blocks))
@@ -73,6 +77,16 @@ class TileSearch {
     return largest;
   }
 
+  /// The one form for this many filters that is never far from the best.
+  void try_usual_form(std::int64_t width) {
+    each_box(width, 128, [&](const PixelBox& box) {
+      if (shape_.filters > 32)
+        try_schedules({box, true, 1, 128, shape_.filters > 64 ? 2 : 1});
+      else
+        try_schedules({box, false, 2, 32});
+    });
+  }
+
   void try_filters_as_rows(std::int64_t width) {
     each_box(width, 256, [&](const PixelBox& box) {
       if (box.span < 32 && box.count() < shape_.conv.pixels()) return;
@@ -110,7 +124,7 @@ class TileSearch {
     add();
     tile.teams = 1;
     tile.halved = true;
-    if (tile.groups == 1 || tile.sums() <= 64) add();
+    if (tile.groups == 1 || (tile.sums() <= 64 && !target_.few_kernels)) add();
   }
 
   const HopperShape& shape_;

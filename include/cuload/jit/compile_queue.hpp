@@ -44,6 +44,9 @@ class CompileQueue {
 
   void start(const KernelSource& source) { job_for(source); }
 
+  /// Whether it is compiled, or has been asked for, so that it costs nothing more.
+  bool is_at_hand(const KernelSource& source) { return jobs_.count(source.key()) || compiler_->find(source); }
+
   /// Whether `finish` should be called: it would return at once, or it has the work to do itself and there is time
   /// for that. Waits until `deadline`.
   bool ready(const KernelSource& source, std::chrono::steady_clock::time_point deadline) {

@@ -31,6 +31,7 @@ class PlanBuilder {
     if (!capturing) return capturing.error();
     device->transient_failures().clear();
     std::shared_ptr<Plan> plan(new Plan(resources, std::move(tasks), options));
+    plan->target_.few_kernels = shared_workspace && !options.measure;
     PlanBuilder builder(*plan, *capturing);
     const auto chosen = shared_workspace ? builder.choose(options, *shared_workspace) : builder.equip(options);
     plan->watch_exit();

@@ -41,6 +41,8 @@ class Chooser {
   }
 
  private:
+  static constexpr double thorough_seconds = 2;
+
   struct Slot {
     const Task* task = nullptr;
     std::unique_ptr<Tuner> tuner;
@@ -99,7 +101,7 @@ class Chooser {
   Result<void> tune(const std::vector<Slot*>& open, const PlanOptions& options) {
     for (Slot* slot : open) make_tuner(*slot, !options.measure);
     if (options.measure && !open.empty()) {
-      for (Slot* slot : open) slot->tuner->start_compiling();
+      for (Slot* slot : open) slot->tuner->start_compiling(options.budget_seconds >= thorough_seconds);
       open[0]->tuner->warm_up();
     }
     const auto after = [start = Clock::now(), &options](std::size_t part, std::size_t parts) {
@@ -110,7 +112,7 @@ class Chooser {
     for (std::size_t i = 0; i < open.size(); ++i) {
       Slot& slot = *open[i];
       auto choice = options.measure
-                        ? slot.tuner->by_measuring(after(open.size() + i + 1, 2 * open.size()), after(1, 1))
+                        ? slot.tuner->by_measuring(after(open.size() + i + 1, 2 * open.size()), after(2, 1))
                         : slot.tuner->by_rule("by rule");
       slot.tuner.reset();
       if (!choice) return choice.error();

@@ -10,7 +10,8 @@ namespace cuload { inline namespace v1 {
 struct PlanOptions {
   /// False times nothing, and takes the candidate that the rules favour.
   bool measure = true;
-  /// No further candidate is begun once this much time has passed. The vendor's default is always tried.
+  /// No further candidate is begun once this much time has passed. Kernels that are being compiled are waited for
+  /// up to twice as long. The vendor's default is always tried. From 2 seconds on, more tiles are compiled.
   double budget_seconds = 0.7;
   /// The alignment in bytes, a power of two, that the pointers of most runs will have. Less aligned ones stay
   /// right, on a slower path.

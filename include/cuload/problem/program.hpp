@@ -86,6 +86,8 @@ struct Program {
   bool slow_to_build = false;
   /// Whether it is only for when nothing else can run.
   bool last_resort = false;
+  /// Above 0, its expected time among the other tiles of its kernel. Not all of those are worth a compilation.
+  double estimate = 0;
 
   Ref reserve(std::int64_t elements, Type type, bool constant = false) {
     std::int64_t& used = constant ? packed : workspace;
@@ -122,6 +124,8 @@ struct Target {
   bool any_size = false;
   /// Whether the GPU, the driver and NVRTC all have Hopper's wgmma and tensor copies.
   bool has_wgmma = false;
+  /// Whether shapes come and go, as in the one-call functions. Then one tile of wgmma serves for all sizes.
+  bool few_kernels = false;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -28,6 +28,11 @@ class ProgramBuilder {
     return cat(program.name, !program.fixes_sizes && needs_compiler(program) ? any_size_suffix : "");
   }
 
+  bool is_at_hand(const Program& program) {
+    const std::vector<KernelSource>& sources = sources_of(program);
+    return std::all_of(sources.begin(), sources.end(), [&](const KernelSource& source) { return queue_.is_at_hand(source); });
+  }
+
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
     const std::vector<KernelSource>& sources = sources_of(program);

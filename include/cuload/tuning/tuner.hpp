@@ -65,8 +65,10 @@ class Tuner {
     if (const std::optional<Program> program = named(name)) builder_.compile(*program);
   }
 
-  /// Has the kernels of all compiled in the background, the likeliest winners first.
-  void start_compiling() {
+  /// Has the kernels of all compiled in the background, the likeliest winners first. Unless it is to be `thorough`,
+  /// it drops the tiles that promise little over those that are compiled already.
+  void start_compiling(bool thorough) {
+    if (!thorough) drop_unpromising_tiles();
     std::vector<const Program*> new_kinds;
     for (const Program& program : candidates_)
       if (program.choice == 0 && !program.last_resort && !program.slow_to_build && !builder_.compile(program))
@@ -114,6 +116,24 @@ class Tuner {
     for (const Program& program : candidates_)
       if (program.name == name) return any_size ? program : with_fixed_sizes(program);
     return std::nullopt;
+  }
+
+  /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates.
+  void drop_unpromising_tiles() {
+    constexpr double least_gain = 1.04;
+    double best_at_hand = std::numeric_limits<double>::infinity();
+    for (const Program& program : candidates_)
+      if (program.estimate > 0 && builder_.is_at_hand(program)) best_at_hand = std::min(best_at_hand, program.estimate);
+    int compilations_left = 4;
+    Programs kept;
+    for (Program& program : candidates_) {
+      if (program.estimate > 0 && !builder_.is_at_hand(program)) {
+        if (program.estimate * least_gain > best_at_hand || compilations_left-- <= 0) continue;
+        builder_.compile(program);
+      }
+      kept.push_back(std::move(program));
+    }
+    candidates_ = std::move(kept);
   }
 
   void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
@@ -227,10 +247,21 @@ class Tuner {
     return {};
   }
 
+  /// Our kernels overlap their start with the kernel before. In a graph the vendor's gain more than ours do, and
+  /// there is no telling whether the caller will use one.
+  [[nodiscard]] std::vector<std::vector<double>> as_in_a_graph(std::vector<std::vector<double>> times) const {
+    constexpr double vendors_gain_us = 0.6;
+    for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
+      for (const Step& step : timed_[i].program->steps)
+        if (!step.kernel && !std::holds_alternative<Loop>(step.work))
+          for (double& time : times[i]) time = std::max(time - vendors_gain_us, 0.8 * time);
+    return times;
+  }
+
   Choice announce() {
     std::vector<std::vector<double>> times;
     for (const Timed& entry : timed_) times.push_back(entry.times);
-    const std::size_t winner = pick_winner(times);
+    const std::size_t winner = pick_winner(as_in_a_graph(times));
     const auto timing = [&](std::size_t i) {
       return cat(timed_[i].executable->name, ", ", std::round(10 * median(times[i])) / 10, " us");
     };

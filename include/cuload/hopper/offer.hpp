@@ -1,0 +1,45 @@
+// Offers the wgmma kernel at its most promising tiles.
+#pragma once
+
+#include "call.hpp"
+#include "search.hpp"
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// The best tiles, but only two of each manner, since the estimate errs alike for tiles that are alike.
+inline std::vector<RankedTile> promising_tiles(const HopperShape& shape, const Target& target) {
+  constexpr std::size_t most = 10;
+  const auto alike = [](const HopperTile& a, const HopperTile& b) {
+    return a.filters_are_rows == b.filters_are_rows && a.groups == b.groups && a.teams == b.teams &&
+           a.halved == b.halved && (a.split > 1) == (b.split > 1);
+  };
+  std::vector<RankedTile> kept;
+  for (const RankedTile& next : TileSearch(shape, target).found) {
+    if (kept.size() == (target.any_size ? 1 : most) || (!kept.empty() && next.cycles > 1.3 * kept[0].cycles)) break;
+    if (std::count_if(kept.begin(), kept.end(), [&](const RankedTile& other) { return alike(other.tile, next.tile); }) < 2)
+      kept.push_back(next);
+  }
+  return kept;
+}
+
+/// Adds the kernel, as a way to do `work`, to copies of `begun`. The first keeps its `preferred`.
+template <class Work>
+void offer_wgmma_tiles(const Program& begun, const Work& work, const HopperShape& shape, const Target& target,
+                       Programs& programs) {
+  // Threads that copy the output form 32-bit offsets.
+  const Tensor& y = shape.conv.y;
+  std::int64_t span = 0;
+  for (std::size_t i = 0; i < 5; ++i) span += y.shape[i] * y.strides[i];
+  if (shape.ragged && span >> 31) return;
+  const std::size_t first = programs.size();
+  for (const RankedTile& ranked : promising_tiles(shape, target)) {
+    Program program = begun;
+    program.name += cat(":", ranked.tile.name());
+    program.steps.push_back({work, HopperCall(shape, ranked.tile, target).call()});
+    program.preferred = begun.preferred && programs.size() == first;
+    program.estimate = ranked.cycles;
+    programs.push_back(std::move(program));
+  }
+}
+
+}}}  // namespace cuload::v1::detail
