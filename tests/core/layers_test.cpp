@@ -11,9 +11,9 @@ using namespace cuload::detail;
 
 /// A folder may include from itself and those before it. The public headers, in no folder, come last.
 std::size_t layer_of(const std::string& path) {
-  const Strings layers = {"core",    "platform", "catalog", "discovery", "tables",  "loader",
-                          "kernels", "problem",  "device",  "jit",       "program", "hopper", "store",
-                          "tuning",  "plan",     "gemm",    "conv",      "vendor",  ""};
+  const Strings layers = {"core",    "platform", "catalog", "discovery", "tables", "loader", "kernels",
+                          "problem", "device",   "jit",     "program",   "hopper", "store",  "tuning",
+                          "plan",    "gemm",     "conv",    "vendor",    ""};
   const std::string folder = contains(path, "/") ? path.substr(0, path.find('/')) : "";
   const auto found = std::find(layers.begin(), layers.end(), folder);
   return found == layers.end() ? std::string::npos : static_cast<std::size_t>(found - layers.begin());

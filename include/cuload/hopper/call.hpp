@@ -75,7 +75,12 @@ class HopperCall {
   }
 
   [[nodiscard]] TensorBox image_box(const Tensor& t, const Ref& at, const std::array<std::int64_t, 4>& box) const {
-    return {at, {t.shape[1], t.shape[4], t.shape[3], t.shape[0]}, {t.strides[4], t.strides[3], t.strides[0]}, box, {1, 1, 1, 1}, shape_.ranged};
+    return {at,
+            {t.shape[1], t.shape[4], t.shape[3], t.shape[0]},
+            {t.strides[4], t.strides[3], t.strides[0]},
+            box,
+            {1, 1, 1, 1},
+            shape_.ranged};
   }
   [[nodiscard]] TensorBox window_box() const {
     TensorBox box = image_box(c_.x, c_.x.at, {64, box_.pitch, box_.window_height, box_.images});
@@ -86,7 +91,9 @@ class HopperCall {
     return image_box(c_.y, at, {layout_.chunk, box_.width, box_.height, box_.images});
   }
   [[nodiscard]] TensorBox filter_box() const {
-    return {c_.w.at, {shape_.channels, shape_.filters, c_.taps(), 1}, {c_.w.strides[0], c_.w.strides[c_.w.shape[4] > 1 ? 4 : 3], 0},
+    return {c_.w.at,
+            {shape_.channels, shape_.filters, c_.taps(), 1},
+            {c_.w.strides[0], c_.w.strides[c_.w.shape[4] > 1 ? 4 : 3], 0},
             {64, tile_.filters(), layout_.step_taps, 1}};
   }
 

@@ -5,24 +5,69 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles.
-inline double estimate_cycles(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
-                              const Target& target) {
-  const auto real = [](std::int64_t value) { return static_cast<double>(value); };
-  const double taps = real(shape.conv.taps()), width = real(tile.width), steps = real(layout.steps);
-  const double sharing = layout.blocks * tile.split > target.multiprocessors ? 2 : 1;
-  const double depth = real(tile.split > 1 ? 4 * layout.slabs : 2 * ceil_div(shape.channels, 32));
-  const double products = taps * depth * real(tile.stack * tile.groups) * std::max(width / 2, 16 + width / 4);
-  const double filter_bytes = steps * real(layout.filters.loaded_bytes);
-  const double bytes = real(layout.slabs * shape.windows * layout.windows.loaded_bytes) + (layout.keeps_filters ? 0 : filter_bytes);
-  const double busy = (std::max(products + bytes / 256, bytes / 45) + 30 * steps + 200) * sharing;
-  const double main = std::max({busy, steps * 220, steps * 900 / layout.lead(shape)});
-  const double per_sum = shape.conv.epilogue.activation > Activation::relu ? 16 : 7;
-  const double finish = 500 + real(tile.sums()) / real(tile.split) * per_sum * (tile.groups > 1 ? 1.5 : 1);
-  const double round = tile.teams > 1 ? std::max(main, (main + finish) / 2) : sharing > 1 ? std::max(main, busy / 2 + finish) : main + finish;
-  const double first = (real(layout.windows.loaded_bytes + layout.filters.loaded_bytes) + real(2 * tile.box.count() * tile.filters() / tile.split)) / 40;
-  return real(layout.rounds - 1) * round + main + finish + first + (tile.split > 1 ? 900 + 8 * real(tile.sums() * tile.groups) : 0) +
-         (tile.halved && sharing == 1 ? 1500 : 2500);
-}
+/// In cycles. The constants are a least-squares fit to 2,000 timings of 140 layers on an H200. Among one layer's
+/// tiles it errs by 7%.
+class TileCost {
+ public:
+  TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
+      : shape_(shape), tile_(tile), layout_(layout), target_(target) {}
+
+  [[nodiscard]] double cycles() const {
+    const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
+    const double busy = tensor_cycles(), finish = finish_cycles(), steps = real(layout_.steps);
+    const double multiply = std::max({busy, step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
+    // Two teams or two blocks hide each other's epilogue, though they contend for shared memory.
+    const double overlapped = std::max(multiply, shares ? busy / 2 + finish : (multiply + finish) / 2) +
+                              0.43 * std::min(multiply, finish);
+    const double round = shares || tile_.teams > 1 ? overlapped : multiply + finish;
+    const double work = real(layout_.rounds - 1) * round + multiply + finish;
+    const bool starts_early = !shares && 2 * layout_.shared_bytes < target_.shared_bytes &&
+                              (tile_.groups * tile_.teams == 1 || tile_.sums() <= 48 || tile_.halved);
+    return std::hypot(work, cache_cycles()) + exchange_cycles() + (starts_early ? 4150 : 4700);
+  }
+
+ private:
+  /// What a step's bookkeeping takes, and a copy from L2.
+  static constexpr double step_cycles = 320, load_cycles = 1080;
+
+  static double real(std::int64_t value) { return static_cast<double>(value); }
+  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
+  [[nodiscard]] std::int64_t own_filters() const { return tile_.filters() / tile_.split; }
+
+  [[nodiscard]] double loaded_bytes() const {
+    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes +
+                (layout_.keeps_filters ? 0 : layout_.steps * layout_.filters.loaded_bytes));
+  }
+
+  /// For one round. A narrow wgmma waits for shared memory, and not for arithmetic.
+  [[nodiscard]] double tensor_cycles() const {
+    const std::int64_t depth = tile_.split > 1 ? 4 * layout_.slabs : 2 * ceil_div(shape_.channels, 32);
+    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double tile = std::max(count * width / 2, count * (16 + width / 4) + loaded_bytes() / 400) + 170;
+    return tile * real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
+  }
+
+  [[nodiscard]] double finish_cycles() const {
+    const bool is_costly = row_of(shape_.conv.epilogue.activation).fast_error > 0;
+    const double per_sum = 1 + (is_costly ? 11 : 0) + 3.6 * static_cast<double>(shape_.inputs.size());
+    const double rows = real(tile_.box.count() * ceil_div(own_filters(), layout_.chunk));
+    return 830 + real(tile_.sums()) / real(tile_.split) * per_sum * (tile_.groups > 1 ? 1.5 : 1) + rows / 2;
+  }
+
+  [[nodiscard]] double cache_cycles() const {
+    const auto tensors = static_cast<std::int64_t>(1 + shape_.inputs.size());
+    return (loaded_bytes() + real(2 * tile_.box.count() * own_filters() * tensors)) * real(all_tiles()) / 12000;
+  }
+
+  [[nodiscard]] double exchange_cycles() const {
+    return tile_.split == 1 ? 0
+                            : 830 + 45 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
+  }
+
+  const HopperShape& shape_;
+  const HopperTile& tile_;
+  const HopperLayout& layout_;
+  const Target& target_;
+};
 
 }}}  // namespace cuload::v1::detail

@@ -15,8 +15,10 @@ inline std::vector<RankedTile> promising_tiles(const HopperShape& shape, const T
   };
   std::vector<RankedTile> kept;
   for (const RankedTile& next : TileSearch(shape, target).found) {
-    if (kept.size() == (target.any_size ? 1 : most) || (!kept.empty() && next.cycles > 1.3 * kept[0].cycles)) break;
-    if (std::count_if(kept.begin(), kept.end(), [&](const RankedTile& other) { return alike(other.tile, next.tile); }) < 2)
+    if (kept.size() == (target.any_size ? 1 : most) || (!kept.empty() && next.cycles > 1.25 * kept[0].cycles))
+      break;
+    if (std::count_if(kept.begin(), kept.end(),
+                      [&](const RankedTile& other) { return alike(other.tile, next.tile); }) < 2)
       kept.push_back(next);
   }
   return kept;

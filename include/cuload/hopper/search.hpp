@@ -23,7 +23,8 @@ class TileSearch {
         if (const auto box = largest_box(width, 64 * blocks); box && (blocks == 1 || box->span > 32 * blocks))
           try_pixels_as_rows(*box, blocks);
     }
-    std::stable_sort(found.begin(), found.end(), [](const RankedTile& a, const RankedTile& b) { return a.cycles < b.cycles; });
+    std::stable_sort(found.begin(), found.end(),
+                     [](const RankedTile& a, const RankedTile& b) { return a.cycles < b.cycles; });
   }
 
   /// The best first.
@@ -35,7 +36,8 @@ class TileSearch {
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
     std::vector<std::int64_t> widths;
     const auto add = [&](std::int64_t width) {
-      if (width <= std::min<std::int64_t>(shape_.width, 256) && !std::count(widths.begin(), widths.end(), width)) widths.push_back(width);
+      if (width <= std::min<std::int64_t>(shape_.width, 256) && !std::count(widths.begin(), widths.end(), width))
+        widths.push_back(width);
     };
     for (std::int64_t parts = 1; parts <= 4; ++parts) add(ceil_div(shape_.width, parts));
     for (std::int64_t width = is_line() ? 32 : 8; width <= 256; width += is_line() ? 16 : width)
@@ -47,7 +49,8 @@ class TileSearch {
   /// wide it takes one run from each row, and so wastes nothing.
   [[nodiscard]] std::optional<PixelBox> box_of(std::int64_t images, std::int64_t height, std::int64_t width) const {
     PixelBox box = {images, height, width, shape_.window_extent(width, 2), shape_.window_extent(height, 1)};
-    if (width < 1 || box.pitch * shape_.conv.stride[2] > 256 || box.window_height * shape_.conv.stride[1] > 256) return std::nullopt;
+    if (width < 1 || box.pitch * shape_.conv.stride[2] > 256 || box.window_height * shape_.conv.stride[1] > 256)
+      return std::nullopt;
     const std::int64_t rows = (images - 1) * box.window_height + height;
     const bool in_runs = width <= 8 && box.pitch > 8;
     if (in_runs) box.run_step = box.pitch, box.block_step = 8 * box.pitch;
@@ -67,7 +70,9 @@ class TileSearch {
     };
     for (std::int64_t height = 1; height <= shape_.height; ++height)
       if (!fits(1, height)) return;
-    for (std::int64_t images = 2; images <= std::min<std::int64_t>(shape_.images, 256) && fits(images, shape_.height);) ++images;
+    for (std::int64_t images = 2;
+         images <= std::min<std::int64_t>(shape_.images, 256) && fits(images, shape_.height);)
+      ++images;
   }
 
   [[nodiscard]] std::optional<PixelBox> largest_box(std::int64_t width, std::int64_t most) const {
@@ -104,7 +109,8 @@ class TileSearch {
         const std::int64_t slabs = ceil_div(shape_.channels, 64);
         for (const std::int64_t split : {2, 3, 4, 6, 8}) {
           tile.split = split;
-          if (tile.stack == 1 && width % (8 * split) == 0 && ceil_div(slabs, split) * (split - 1) < slabs) try_schedules(tile);
+          if (tile.stack == 1 && width % (8 * split) == 0 && ceil_div(slabs, split) * (split - 1) < slabs)
+            try_schedules(tile);
         }
       }
       if (width >= shape_.filters) break;
@@ -114,11 +120,13 @@ class TileSearch {
   void try_schedules(HopperTile tile) {
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
-    const bool one_round = tiles * tile.split <= target_.multiprocessors;
+    // A cluster lies within one group of multiprocessors, so large ones leave some unused.
+    const std::int64_t usable = target_.multiprocessors * (tile.split <= 2 ? 100 : tile.split <= 4 ? 97 : 85) / 100;
+    const bool one_round = tiles * tile.split <= usable;
     if (!one_round && tile.split > 1) return;
     const auto add = [&] {
       const HopperLayout layout(shape_, tile, target_);
-      if (layout.fits) found.push_back({tile, estimate_cycles(shape_, tile, layout, target_)});
+      if (layout.fits) found.push_back({tile, TileCost(shape_, tile, layout, target_).cycles()});
     };
     tile.teams = !one_round && tile.groups == 1 ? 2 : 1;
     add();

@@ -72,7 +72,9 @@ class HopperShape {
   [[nodiscard]] bool is_pointwise() const {
     return conv.taps() == 1 && volume(conv.stride) == 1 && conv.x.spatial() == conv.y.spatial();
   }
-  static std::int64_t pixel_stride(const Tensor& t) { return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0]; }
+  static std::int64_t pixel_stride(const Tensor& t) {
+    return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0];
+  }
   static bool has_even_pixels(const Tensor& t) {
     const std::int64_t step = pixel_stride(t);
     return (t.shape[3] == 1 || t.strides[3] == t.shape[4] * step) &&

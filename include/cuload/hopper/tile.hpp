@@ -28,8 +28,8 @@ struct HopperTile {
 
   [[nodiscard]] std::string name() const {
     return cat(filters_are_rows ? "f" : "p", filters(), "x", box.images, "x", box.height, "x", box.width,
-               box.run_step == 8 ? "" : "r", teams > 1 ? "t" : "g", groups * teams, split > 1 ? cat("k", split) : "",
-               halved ? "h" : "");
+               box.run_step == 8 ? "" : "r", teams > 1 ? "t" : "g", groups * teams,
+               split > 1 ? cat("k", split) : "", halved ? "h" : "");
   }
 };
 
@@ -41,11 +41,13 @@ struct HopperLayout {
     const Conv& c = shape.conv;
     const PixelBox& box = tile.box;
     // With few filters one tap is too little work to hide a step's bookkeeping.
-    if (tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1) step_taps = c.w.shape[4];
+    if (tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1)
+      step_taps = c.w.shape[4];
     slabs = ceil_div(ceil_div(shape.channels, 64), tile.split);
     steps = slabs * c.taps() / step_taps;
     filter_tiles = ceil_div(shape.filters, tile.filters());
-    pixel_tiles = ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
+    pixel_tiles =
+        ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
     const std::int64_t tiles = filter_tiles * pixel_tiles, room = target.multiprocessors * (tile.halved ? 2 : 1);
     rounds = ceil_div(tiles, room);
     blocks = std::min(tiles, room);
@@ -55,7 +57,8 @@ struct HopperLayout {
       blocks = blocks / filter_tiles * filter_tiles;
 
     const std::int64_t own = tile.filters() / tile.split;
-    chunk = filter_tiles * tile.split > 1 ? common_width(64, {own}) : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
+    chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
+                                          : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
     chunk_bytes = round_up((box.count() + 1) * 2 * chunk, 1024);
     staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
     const std::int64_t staging = tile.teams * (shape.inputs.size() > 1 ? 2 : 1) * staging_bytes;
@@ -65,14 +68,16 @@ struct HopperLayout {
 
     const std::int64_t border = shape.border_down * box.pitch + shape.border_across;
     const std::int64_t loaded = box.images * box.window_height * box.pitch;
-    const std::int64_t read = ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
+    const std::int64_t read =
+        ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
     windows = {sizes::hopper_control_bytes, 0, round_up(128 * std::max(loaded, read), 1024), 128 * loaded};
     filters = {0, 0, 128 * tile.filters() * step_taps, 128 * tile.filters() * step_taps};
     fits = share_out(limit - windows.at - (overlays ? 0 : staging), slabs * shape.windows);
     filters.at = windows.at + windows.slots * windows.slot_bytes;
     // wgmma reads on past the last window's pixels, and a cluster adds up its sums in the rings' place.
-    const std::int64_t reach = tile.filters_are_rows ? tile.width / 8 * box.run_step
-                                                     : (tile.stack * tile.groups - 1) * box.block_step + 8 * box.run_step;
+    const std::int64_t reach = tile.filters_are_rows
+                                   ? tile.width / 8 * box.run_step
+                                   : (tile.stack * tile.groups - 1) * box.block_step + 8 * box.run_step;
     const std::int64_t exchange = tile.split > 1 ? 512 * tile.groups * tile.sums() : 0;
     const std::int64_t end = std::max(filters.at + filters.slots * filters.slot_bytes, windows.at + exchange);
     staging_at = overlays ? windows.at : end;
@@ -83,7 +88,9 @@ struct HopperLayout {
   /// The steps by which the shorter ring runs ahead of the one being multiplied.
   [[nodiscard]] double lead(const HopperShape& shape) const {
     const auto ahead = [&](const Ring& ring, std::int64_t loads) {
-      return ring.slots >= loads * rounds ? 1e3 : static_cast<double>((ring.slots - 1) * steps) / static_cast<double>(loads);
+      return ring.slots >= loads * rounds
+                 ? 1e3
+                 : static_cast<double>((ring.slots - 1) * steps) / static_cast<double>(loads);
     };
     return std::min(ahead(windows, slabs * shape.windows), keeps_filters ? 1e3 : ahead(filters, steps));
   }
@@ -100,7 +107,8 @@ struct HopperLayout {
   bool share_out(std::int64_t bytes, std::int64_t tile_windows) {
     const std::int64_t most_windows = std::min<std::int64_t>(tile_windows * rounds, sizes::hopper_window_slots);
     const std::int64_t most_filters = std::min<std::int64_t>(steps * rounds, sizes::hopper_filter_slots);
-    const std::int64_t beside_filters = std::min((bytes - steps * filters.slot_bytes) / windows.slot_bytes, most_windows);
+    const std::int64_t beside_filters =
+        std::min((bytes - steps * filters.slot_bytes) / windows.slot_bytes, most_windows);
     keeps_filters = rounds > 1 && !pixels_first && blocks % filter_tiles == 0 && steps <= most_filters &&
                     beside_filters >= (steps > tile_windows ? 2 : std::min<std::int64_t>(most_windows, 4));
     windows.slots = keeps_filters ? beside_filters : std::min<std::int64_t>(most_windows, 2);

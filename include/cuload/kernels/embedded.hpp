@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "8727c288bf4027c49c8610493c9269d6";
+inline constexpr const char* kernel_files_digest = "971204f8092a94d9ae99dcb8b9f86714";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -1064,7 +1064,8 @@ const int block = Form::filters_are_rows ? 0 : i / 64;
 const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
 const Division<int> y = divide(x.quotient, s.window_height);
 const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
-const int pixel = inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
+const int pixel =
+inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
 control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
 }
 }
@@ -1095,7 +1096,9 @@ const u32 barrier = shared_address(&control().inputs[member.team]);
 const int chunks = ((s.own_filters - 1) >> s.chunk_shift) + 1;
 barrier_expect(barrier, inputs * chunks * (pixels() << (s.chunk_shift + 1)));
 FOR_UNROLLED(i, inputs) {
-each_chunk([&](const Corner& at, u32 staged) { load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier); });
+each_chunk([&](const Corner& at, u32 staged) {
+load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
+});
 }
 }
 
@@ -1178,14 +1181,20 @@ const int lane_bits = s_.y.channel == 1 && filters >= 16 ? 5 : 0;
 #pragma unroll 1
 for (int pixel = member_.thread >> lane_bits; pixel < pixels(); pixel += member_.threads >> lane_bits) {
 const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
-const int x = corner_.x + across.remainder, y = corner_.y + down.remainder, image = corner_.image + down.quotient;
+const int x = corner_.x + across.remainder, y = corner_.y + down.remainder,
+image = corner_.image + down.quotient;
 if (x >= width || y >= s_.height || image >= s_.images) continue;
-Out* const first = tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
+Out* const first =
+tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
 const int row = staged_row(pixel, s_);
 #pragma unroll 4
 for (int filter = member_.thread & ((1 << lane_bits) - 1); filter < filters; filter += 1 << lane_bits) {
-Out &staged = *reinterpret_cast<Out*>(staging + staged_offset(row, filter, s_)), &stored = first[filter * s_.y.channel];
-if constexpr (Inward) staged = stored; else stored = staged;
+Out &staged = *reinterpret_cast<Out*>(staging + staged_offset(row, filter, s_)),
+&stored = first[filter * s_.y.channel];
+if constexpr (Inward)
+staged = stored;
+else
+stored = staged;
 }
 }
 }
@@ -1251,7 +1260,8 @@ CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const Te
 const TilePlace first(share.first_tile, s);
 #pragma unroll 1
 for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
-prefetch_box(map, filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+prefetch_box(map,
+filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
@@ -1332,9 +1342,10 @@ FOR_UNROLLED(tap, Form::step_taps)
 FOR_UNROLLED(k, Depth)
 FOR_UNROLLED(i, Form::stack) {
 const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
-const u64 w = matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
-tap || k ? 1 : adds);
+const u64 w =
+matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x,
+Form::filters_are_rows ? x : w, tap || k ? 1 : adds);
 }
 wgmma_commit();
 }
@@ -1402,13 +1413,16 @@ struct Corner {
 int channel, x, y, image;
 };
 
-CULOAD_DEVICE u32 shared_address(const void* pointer) { return static_cast<u32>(__cvta_generic_to_shared(pointer)); }
+CULOAD_DEVICE u32 shared_address(const void* pointer) {
+return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
 
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
 asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
 CULOAD_DEVICE void barrier_arrive_if(bool wanted, u32 barrier) {
-asm volatile("{.reg .pred go; setp.ne.b32 go, %1, 0; @go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),
+asm volatile(
+"{.reg .pred go; setp.ne.b32 go, %1, 0; @go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),
 "r"(static_cast<int>(wanted))
 : "memory");
 }
@@ -1419,8 +1433,8 @@ asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barr
 
 CULOAD_DEVICE void barrier_wait(u32 barrier, int parity) {
 asm volatile(
-"{.reg .pred ended; retry: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1; @!ended bra retry;}" ::"r"(
-barrier),
+"{.reg .pred ended; retry: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1; @!ended bra retry;}" ::
+"r"(barrier),
 "r"(parity)
 : "memory");
 }
@@ -1474,7 +1488,8 @@ CULOAD_DEVICE void wait_for_stores() { asm volatile("cp.async.bulk.wait_group.re
 CULOAD_DEVICE void send_to_block(int block, u32 address, const float* four, u32 barrier) {
 asm volatile(
 "{.reg .u32 to, counter; mapa.shared::cluster.u32 to, %0, %1; mapa.shared::cluster.u32 counter, %6, %1; "
-"st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [to], {%2, %3, %4, %5}, [counter];}" ::"r"(address),
+"st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [to], {%2, %3, %4, %5}, [counter];}" ::"r"(
+address),
 "r"(block), "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3]), "r"(barrier)
 : "memory");
 }
@@ -1559,7 +1574,8 @@ Index is_ragged, is_ranged, images, height, width, out_channels;
 ImageStrides<Index> y;
 
 
-Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows], window_ends[hopper_most_windows];
+Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
+window_ends[hopper_most_windows];
 
 Index steps, step_codes[hopper_most_taps];
 };
@@ -1668,7 +1684,10 @@ threads(128 * s.groups) {}
 
 CULOAD_DEVICE void sync() const {
 
-if (team) sync_threads(2, threads); else sync_threads(1, threads);
+if (team)
+sync_threads(2, threads);
+else
+sync_threads(1, threads);
 }
 };
 

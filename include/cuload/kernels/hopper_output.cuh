@@ -27,7 +27,8 @@ CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
     const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
     const Division<int> y = divide(x.quotient, s.window_height);
     const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
-    const int pixel = inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
+    const int pixel =
+        inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
     control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
   }
 }
@@ -58,7 +59,9 @@ class TileWriter {
     const int chunks = ((s.own_filters - 1) >> s.chunk_shift) + 1;
     barrier_expect(barrier, inputs * chunks * (pixels() << (s.chunk_shift + 1)));
     FOR_UNROLLED(i, inputs) {
-      each_chunk([&](const Corner& at, u32 staged) { load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier); });
+      each_chunk([&](const Corner& at, u32 staged) {
+        load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
+      });
     }
   }
 
@@ -141,14 +144,20 @@ class TileWriter {
 #pragma unroll 1
     for (int pixel = member_.thread >> lane_bits; pixel < pixels(); pixel += member_.threads >> lane_bits) {
       const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
-      const int x = corner_.x + across.remainder, y = corner_.y + down.remainder, image = corner_.image + down.quotient;
+      const int x = corner_.x + across.remainder, y = corner_.y + down.remainder,
+                image = corner_.image + down.quotient;
       if (x >= width || y >= s_.height || image >= s_.images) continue;
-      Out* const first = tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
+      Out* const first =
+          tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
       const int row = staged_row(pixel, s_);
 #pragma unroll 4
       for (int filter = member_.thread & ((1 << lane_bits) - 1); filter < filters; filter += 1 << lane_bits) {
-        Out &staged = *reinterpret_cast<Out*>(staging + staged_offset(row, filter, s_)), &stored = first[filter * s_.y.channel];
-        if constexpr (Inward) staged = stored; else stored = staged;
+        Out &staged = *reinterpret_cast<Out*>(staging + staged_offset(row, filter, s_)),
+            &stored = first[filter * s_.y.channel];
+        if constexpr (Inward)
+          staged = stored;
+        else
+          stored = staged;
       }
     }
   }

@@ -1,7 +1,7 @@
 // Carries windows of the image and taps of the filters through shared memory into wgmma.
 //
-// A step is one or a few taps of 64 channels. A window is the tile's pixels with their border, and each tap reads it from a
-// later row. With a stride there is a window for each remainder of the tap's offset.
+// A step is one or a few taps of 64 channels. A window is the tile's pixels with their border, and each tap reads
+// it from a later row. With a stride there is a window for each remainder of the tap's offset.
 #pragma once
 
 #include "hopper_tile.cuh"
@@ -48,7 +48,8 @@ CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const Te
   const TilePlace first(share.first_tile, s);
 #pragma unroll 1
   for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
-    prefetch_box(map, filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+    prefetch_box(map,
+                 filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
   wait_for_previous_kernel();
   RingCursor cursor;
   for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
@@ -129,9 +130,10 @@ class Multiplier {
       FOR_UNROLLED(k, Depth)
         FOR_UNROLLED(i, Form::stack) {
           const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
-          const u64 w = matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-          Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
-                                               tap || k ? 1 : adds);
+          const u64 w =
+              matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+          Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x,
+                                               Form::filters_are_rows ? x : w, tap || k ? 1 : adds);
         }
     wgmma_commit();
   }

@@ -15,15 +15,18 @@ struct Corner {
   int channel, x, y, image;
 };
 
-CULOAD_DEVICE u32 shared_address(const void* pointer) { return static_cast<u32>(__cvta_generic_to_shared(pointer)); }
+CULOAD_DEVICE u32 shared_address(const void* pointer) {
+  return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
 
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
 CULOAD_DEVICE void barrier_arrive_if(bool wanted, u32 barrier) {
-  asm volatile("{.reg .pred go; setp.ne.b32 go, %1, 0; @go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),
-               "r"(static_cast<int>(wanted))
-               : "memory");
+  asm volatile(
+      "{.reg .pred go; setp.ne.b32 go, %1, 0; @go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),
+      "r"(static_cast<int>(wanted))
+      : "memory");
 }
 /// Arrives, and makes the phase wait for tensor copies of so many bytes.
 CULOAD_DEVICE void barrier_expect(u32 barrier, int bytes) {
@@ -32,8 +35,8 @@ CULOAD_DEVICE void barrier_expect(u32 barrier, int bytes) {
 /// Waits for the end of a phase of this parity. On a new barrier, parity 1 counts as ended.
 CULOAD_DEVICE void barrier_wait(u32 barrier, int parity) {
   asm volatile(
-      "{.reg .pred ended; retry: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1; @!ended bra retry;}" ::"r"(
-          barrier),
+      "{.reg .pred ended; retry: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1; @!ended bra retry;}" ::
+          "r"(barrier),
       "r"(parity)
       : "memory");
 }
@@ -87,7 +90,8 @@ CULOAD_DEVICE void wait_for_stores() { asm volatile("cp.async.bulk.wait_group.re
 CULOAD_DEVICE void send_to_block(int block, u32 address, const float* four, u32 barrier) {
   asm volatile(
       "{.reg .u32 to, counter; mapa.shared::cluster.u32 to, %0, %1; mapa.shared::cluster.u32 counter, %6, %1; "
-      "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [to], {%2, %3, %4, %5}, [counter];}" ::"r"(address),
+      "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32 [to], {%2, %3, %4, %5}, [counter];}" ::"r"(
+          address),
       "r"(block), "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3]), "r"(barrier)
       : "memory");
 }

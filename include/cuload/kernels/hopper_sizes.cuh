@@ -49,7 +49,8 @@ struct HopperSizes {
   ImageStrides<Index> y;
 
   /// For each 64 channels: where each window begins, and the step before which it ends.
-  Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows], window_ends[hopper_most_windows];
+  Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
+      window_ends[hopper_most_windows];
   /// A step's first tap in the low 8 bits. Above them, where it begins in its window, in units of 16 bytes.
   Index steps, step_codes[hopper_most_taps];
 };

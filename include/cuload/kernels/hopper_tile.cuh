@@ -100,7 +100,10 @@ struct Member {
 
   CULOAD_DEVICE void sync() const {
     // With constant names a block reserves three barriers, and not all sixteen.
-    if (team) sync_threads(2, threads); else sync_threads(1, threads);
+    if (team)
+      sync_threads(2, threads);
+    else
+      sync_threads(1, threads);
   }
 };
 

@@ -8,8 +8,8 @@ namespace cuload { namespace kernels {
 /// Where a matrix begins, as its descriptor says it. Adding 1 moves it by 16 bytes.
 CULOAD_DEVICE u32 matrix_start(u32 address) { return 1U << 16 | (address >> 4 & 0x3FFF); }
 
-/// A matrix whose rows are 64 numbers, swizzled as tensor copies leave them, in runs of 8 rows that begin `run_step`
-/// rows apart. The swizzle follows the address, so it may begin at any row.
+/// A matrix whose rows are 64 numbers, swizzled as tensor copies leave them, in runs of 8 rows that begin
+/// `run_step` rows apart. The swizzle follows the address, so it may begin at any row.
 CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
   constexpr u32 swizzle_128 = 1U << 30;
   u64 descriptor;

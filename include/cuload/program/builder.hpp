@@ -30,7 +30,8 @@ class ProgramBuilder {
 
   bool is_at_hand(const Program& program) {
     const std::vector<KernelSource>& sources = sources_of(program);
-    return std::all_of(sources.begin(), sources.end(), [&](const KernelSource& source) { return queue_.is_at_hand(source); });
+    return std::all_of(sources.begin(), sources.end(),
+                       [&](const KernelSource& source) { return queue_.is_at_hand(source); });
   }
 
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.

@@ -86,14 +86,16 @@ class KernelLaunch final : public Launch {
     return LaunchPtr(std::make_unique<KernelLaunch>(call, module));
   }
 
-  KernelLaunch(const KernelCall& call, ModulePtr module) : module_(std::move(module)), arguments_(call), boxes_(call.boxes) {
+  KernelLaunch(const KernelCall& call, ModulePtr module)
+      : module_(std::move(module)), arguments_(call), boxes_(call.boxes) {
     const auto size = [](std::int64_t value) { return static_cast<unsigned>(value); };
     geometry_ = {{size(call.grid[0]), size(call.grid[1]), size(call.grid[2])},
                  {size(call.threads), 1, 1},
                  size(call.shared_bytes),
                  {},
                  true};
-    if (call.cluster > 1) geometry_.cluster[0] = size(call.cluster), geometry_.cluster[1] = geometry_.cluster[2] = 1;
+    if (call.cluster > 1)
+      geometry_.cluster[0] = size(call.cluster), geometry_.cluster[1] = geometry_.cluster[2] = 1;
   }
 
   Result<void> enqueue(const Pointers& pointers, void*, Stream stream) override {
@@ -101,7 +103,8 @@ class KernelLaunch final : public Launch {
     for (std::size_t i = 0; i < boxes_.size(); ++i)
       if (const auto status = encode_tensor_map(module_->api(), boxes_[i], pointers, maps[i]))
         return driver_error(module_->api(), "cuTensorMapEncodeTiled", status);
-    return arguments_.with(pointers, [&](void** arguments) { return module_->launch(geometry_, arguments, stream); }, maps);
+    return arguments_.with(
+        pointers, [&](void** arguments) { return module_->launch(geometry_, arguments, stream); }, maps);
   }
 
  private:

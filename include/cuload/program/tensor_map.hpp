@@ -21,8 +21,8 @@ inline driver::Status encode_tensor_map(const driver::Table& api, const TensorBo
                                            : box.counts[0] == 32 ? driver::tensor_map_swizzle_64
                                            : box.counts[0] == 16 ? driver::tensor_map_swizzle_32
                                                                  : driver::tensor_map_swizzle_none;
-  return api.cuTensorMapEncodeTiled(&map, driver::tensor_map_uint16, 4, pointers.at(box.at), shape, strides, extents,
-                                    steps, driver::tensor_map_interleave_none, swizzle,
+  return api.cuTensorMapEncodeTiled(&map, driver::tensor_map_uint16, 4, pointers.at(box.at), shape, strides,
+                                    extents, steps, driver::tensor_map_interleave_none, swizzle,
                                     driver::tensor_map_l2_promotion_128, driver::tensor_map_fill_zeros);
 }
 

@@ -123,7 +123,8 @@ class Tuner {
     constexpr double least_gain = 1.04;
     double best_at_hand = std::numeric_limits<double>::infinity();
     for (const Program& program : candidates_)
-      if (program.estimate > 0 && builder_.is_at_hand(program)) best_at_hand = std::min(best_at_hand, program.estimate);
+      if (program.estimate > 0 && builder_.is_at_hand(program))
+        best_at_hand = std::min(best_at_hand, program.estimate);
     int compilations_left = 4;
     Programs kept;
     for (Program& program : candidates_) {
