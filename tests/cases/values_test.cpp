@@ -1,52 +1,15 @@
 // Inputs at the edges of what the types and the vendor's libraries can take still give the right values.
 #include <cuload/conv/strategies.hpp>
 #include <cuload/gemm/strategies.hpp>
-#include <cuload/plan/context_state.hpp>
-#include <cuload/program/builder.hpp>
 
-#include "support/gpu.hpp"
+#include "candidates.hpp"
 
 using namespace cuload;
 using namespace cuload::detail;
+using test::check_candidates;
+using test::for_each_output;
 
 namespace {
-
-/// Runs every candidate whose name begins with `prefix` and that can be built, and passes its output to `check`.
-template <class Check>
-void for_each_output(const test::Case& problem, const std::string& prefix, bool by_rule, Check check) {
-  Context context = test::make_context();
-  Device& device = *Access::state(context)->device;
-  const Device::SetupScope scope(device);
-  Jit& jit = Access::state(context)->resources->jit;
-  Target target = device.target;
-  target.has_nvrtc = static_cast<bool>(device.set.nvrtc());
-  target.any_size = by_rule;
-  CompileQueue queue(jit.compiler_or_null());
-  ProgramBuilder builder(jit, queue, problem.task, target, INT64_MAX);
-  const test::OnDevice memory(context, problem);
-  int ran = 0;
-  for (const Program& program : list_candidates(problem.task.offer(target))) {
-    if (program.name.rfind(prefix, 0) != 0) continue;
-    const auto prepared = builder.prepare(program);
-    if (!prepared || !*prepared) continue;
-    INFO(program.name);
-    const test::Guarded workspace(context, static_cast<std::size_t>((*prepared)->workspace_bytes));
-    const test::Guarded out(context, problem.operand(Role::out).size());
-    Pointers pointers;
-    for (std::size_t role = 0; role < caller_roles; ++role) pointers.of[role] = memory[static_cast<Role>(role)];
-    pointers[Role::out] = out.data();
-    pointers[Role::workspace] = workspace.data();
-    pointers.rows = problem.rows;
-    if (!(*prepared)->enqueue(pointers, context.stream())) continue;
-    check(out.read());
-    ++ran;
-  }
-  if (target.has_nvrtc && target.capability >= 80 && device.set.cudnn()) CHECK_MESSAGE(ran > 0, prefix);
-}
-
-void check_candidates(const test::Case& problem, const std::string& prefix, bool by_rule = false) {
-  for_each_output(problem, prefix, by_rule, [&](const test::Bytes& out) { CHECK(problem.fault(out) == ""); });
-}
 
 /// One input is infinite. Outputs whose filter does not cover it must stay as they are.
 test::Case with_infinity(const ConvProblem& problem, std::size_t at) {

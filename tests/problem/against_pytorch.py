@@ -45,9 +45,10 @@ def inputs() -> list[float]:
     return values + [math.nan] * (8 - len(values) % 8)
 
 
-def judge(name: str, type_name: str, way: str, actual: Any) -> tuple[str, bool]:
+def judge(name: str, type_name: str, words: list[str]) -> tuple[str, bool]:
     """Returns a line of the report, and whether the results are right."""
     kind = TYPES[type_name]
+    actual = torch.tensor([float.fromhex(word) for word in words], dtype=torch.float64)
     x = torch.tensor(inputs(), dtype=torch.float64).to(kind).double()
     expected = DEFINITIONS[name](x)
     limits = torch.finfo(kind)
@@ -57,16 +58,16 @@ def judge(name: str, type_name: str, way: str, actual: Any) -> tuple[str, bool]:
     # The hardware may flush what is below the normal range.
     tolerance += limits.tiny * (limits.eps if type_name == "f16" else 1)
     error = (actual - expected).abs()
-    right = torch.where(expected.isfinite(), error <= tolerance, (actual == expected) | (actual.isnan() & expected.isnan()))
+    right = torch.where(
+        expected.isfinite(), error <= tolerance, (actual == expected) | (actual.isnan() & expected.isnan())
+    )
     notes = ""
-    # The vendors' fused clamps are known to drop NaN, and `Activation` says so.
-    if way not in OWN_WAYS and name in {"relu", "relu6", "leaky_relu"} and not right[x.isnan()].all():
-        right |= x.isnan()
-        notes = f", NaN gives {actual[-1]:g}"
     for i in (~right).nonzero().flatten().tolist()[:3]:
         notes += f", WRONG at {x[i]:g}: {actual[i]:.9g} for {expected[i]:.9g}"
     share = (error / tolerance)[expected.isfinite()].max()
-    return f"{share:.2f} of the tolerance, {error[x.abs() <= 8].max():.1e} at most within 8{notes}", bool(right.all())
+    return f"{share:.2f} of the tolerance, {error[x.abs() <= 8].max():.1e} at most within 8{notes}", bool(
+        right.all()
+    )
 
 
 def main() -> None:
@@ -76,7 +77,9 @@ def main() -> None:
 
     def run(*arguments: str) -> str:
         text = " ".join(value.hex() for value in inputs())
-        return subprocess.run([program, *arguments], input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+        return subprocess.run(
+            [program, *arguments], input=text, stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
 
     names = run().split()
     if set(names) != set(DEFINITIONS):
@@ -90,8 +93,7 @@ def main() -> None:
             type_name, way, candidate, *words = line.split()
             report, right = "refused", way not in {"reference", "kernel"} and candidate != "direct"
             if words:
-                actual = torch.tensor([float.fromhex(word) for word in words], dtype=torch.float64)
-                report, right = judge(name, type_name, way, actual)
+                report, right = judge(name, type_name, words)
                 ways.add((type_name, way))
             print(f"{name} {type_name} {way} ({candidate}): {report}")
             failures += not right

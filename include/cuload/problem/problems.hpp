@@ -9,8 +9,9 @@
 
 namespace cuload { inline namespace v1 {
 
-/// Each is defined as in PyTorch, and passes NaN on. As there, the GELUs, `silu`, `mish` and `hardswish` give NaN
-/// for -infinity. Only where a vendor's library fuses `relu`, `relu6` or `leaky_relu` may NaN become a number.
+/// Each is defined as in PyTorch, and passes NaN on, though cuBLASLt does not promise that of its fused `relu`. As
+/// in PyTorch, the GELUs, `silu`, `mish` and `hardswish` give NaN for -infinity. Where the activation is a pass of
+/// its own, the product is first rounded to the output's type, so one that overflows that type counts as infinite.
 ///
 /// With f16 or bf16 outputs, the GELUs, `silu`, `mish`, `sigmoid` and `tanh` may use the hardware's approximations.
 /// Their error is then at most 2^-11 of the input or of the result, whichever is larger.
