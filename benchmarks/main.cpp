@@ -5,8 +5,10 @@
 
 #include "listing.hpp"
 #include "measure.hpp"
+#include "precompile.hpp"
 #include "private_store.hpp"
 #include "report.hpp"
+#include "statistics.hpp"
 
 namespace bench { namespace {
 
@@ -40,6 +42,10 @@ void measure_workload(Gpu& gpu, const Workload& workload, const Arguments& argum
   for (const GemmRow& row : workload.gemm) report.not_reached.push_back({"gemm", row.name});
   for (const ConvRow& row : workload.conv) report.not_reached.push_back({"conv", row.name});
   for (RowResult& row : report.not_reached) row.fail("not reached");
+  if (arguments.jobs) {
+    report.precompile_seconds = seconds_of([&] { precompile(gpu, workload, *arguments.jobs); });
+    std::fprintf(stderr, "precompiled in %.1f s\n", *report.precompile_seconds);
+  }
   const auto add = [&](const auto& row) {
     save(report, arguments.output);
     RowResult& result = report.rows.emplace_back(measure(gpu, row, contest));

@@ -109,7 +109,7 @@ int main(int argc, char** argv) {
     const bench::Arguments arguments = bench::parse_arguments({argv + 1, argv + argc});
     if (arguments.help) return std::fputs(bench::plan_usage, stdout) < 0;
     if (arguments.host || arguments.variants || arguments.list || arguments.json || arguments.rounds ||
-        arguments.output || arguments.chooses_contenders())
+        arguments.output || arguments.jobs || arguments.chooses_contenders())
       throw std::runtime_error("the only options are --gemm, --conv, --models, --only and --verbose");
     const bench::Workload workload = bench::workload_of(arguments);
     status_on_error = 1;

@@ -146,6 +146,7 @@ std::string report_json(const Report& report) {
                        {"rows", rows_json(report.rows)},
                        {"variants", rows_json(report.variants)},
                        {"summary", json::object(summary)},
+                       {"precompile_seconds", json::number(report.precompile_seconds)},
                        {"not_reached", rows_json(report.not_reached)}}) +
          "\n";
 }

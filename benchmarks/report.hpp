@@ -16,6 +16,8 @@ struct Report {
   std::vector<RowResult> variants = {};
   /// The rows that are still to be measured, with only their names.
   std::vector<RowResult> not_reached = {};
+  /// If set, the seconds of the rows' plans leave most compilation out.
+  std::optional<double> precompile_seconds = {};
 };
 
 std::string table_line(const RowResult& row);

@@ -216,6 +216,8 @@ def section(benches: list[Record], torches: list[Record], rows: list[Record], ch
     variants = [row for run in benches for row in run.get("variants", [])]
     stored = [row for row in variants if row["variant"] == "stored" and row["correct"]]
     models, singles = models_of(rows), [row for row in rows if not row.get("model")]
+    precompiled = any(run.get("precompile_seconds") for run in benches)
+    how = "by measuring, with its kernels compiled beforehand," if precompiled else "by measuring"
     parts = [
         f"{machine(benches, torches)}\nEvery row is in [{rows_file}]({rows_file}). A dash was not measured.",
         model_table(models) if models else "",
@@ -223,7 +225,7 @@ def section(benches: list[Record], torches: list[Record], rows: list[Record], ch
         single_table(singles) if singles else "",
         behind(rows),
         *exceptions(rows, bool(torches)),
-        f"{creation(rows, 'by measuring')}\n{creation(stored, 'from the tuning store')}".strip(),
+        f"{creation(rows, how)}\n{creation(stored, 'from the tuning store')}".strip(),
     ]
     if timed := [row for row in variants if row not in stored]:
         note = "These count in no mean. With `constant_weights`, weights may stay in cache for all three."

@@ -16,14 +16,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 # PyTorch is imported at run time, so that the script can be checked without it.
 Torch = Any
 Tensor = Any
-Shared = Any  # a lock, counter or array of multiprocessing
+Shared = Any  # a lock, counter, array or pipe of multiprocessing
 Call = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]  # input, weights, bias, residual
 Row = dict[str, Any]  # as cuload-bench --list --json prints it
 
@@ -171,6 +171,12 @@ def tune_in_turns(lock: Shared) -> None:
     benchmarker.benchmark_gpu = locked
 
 
+def take(counter: Shared) -> int:
+    with counter.get_lock():
+        counter.value += 1
+        return int(counter.value) - 1
+
+
 def precompile_worker(rows: list[Row], taken: Shared, done: Shared, gpu_lock: Shared) -> None:
     """Fills PyTorch's caches on disk. A failure comes again, and is reported, when the row is timed."""
     os.dup2(2, 1)  # standard output is the report's
@@ -179,12 +185,7 @@ def precompile_worker(rows: list[Row], taken: Shared, done: Shared, gpu_lock: Sh
         tune_in_turns(gpu_lock)
     except (ImportError, AttributeError) as error:
         print(f"tuning will share the GPU: {error}", file=sys.stderr)
-    while True:
-        with taken.get_lock():
-            at = taken.value
-            taken.value += 1
-        if at >= len(rows):
-            return
+    while (at := take(taken)) < len(rows):
         try:
             compiled_call(torch, rows[at])(*operands(torch, rows[at]))
             torch.cuda.synchronize()
@@ -296,6 +297,62 @@ def unmeasured(row: Row, cause: str) -> dict[str, Any]:
     }
 
 
+def outcome(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile: bool) -> dict[str, Any]:
+    try:
+        torch.cuda.empty_cache()  # each earlier graph had a pool of its own
+        result = {"op": row["op"], "name": row["name"]} | measure(torch, row, rounds, with_eager, with_compile)
+        return result | {"correct": result["torch_us" if with_eager else "compile_us"] is not None}
+    except Exception as error:
+        return unmeasured(row, repr(error))
+
+
+def eager_worker(rows: list[Row], rounds: int, taken: Shared, parent: Shared) -> None:
+    """Makes the slow first calls of some rows beside other workers, and times those rows when it is told to."""
+    os.dup2(2, 1)  # standard output is the report's
+    torch = start_torch()
+    torch.cuda.set_stream(torch.cuda.Stream())
+    own = []
+    while not parent.poll() and (at := take(taken)) < len(rows):
+        own.append(at)
+        with contextlib.suppress(Exception):  # it comes again, and is reported, when the row is timed
+            tensors = operands(torch, rows[at])
+            for call in eager_calls(torch, rows[at]).values():
+                call(*tensors)
+            torch.cuda.synchronize()
+    with contextlib.suppress(EOFError, OSError):
+        parent.send(len(own))
+        parent.recv()
+        for at in own:
+            parent.send((at, outcome(torch, rows[at], rounds, True, False)))
+        parent.recv()  # to exit now would disturb the next worker's timing
+
+
+class EagerWorkers:
+    """cuDNN compiles engines in a layer's first call, which can take a second. Processes share that work out."""
+
+    def __init__(self, rows: list[Row], rounds: int, jobs: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.rows, self.taken, self.pipes = rows, context.Value("i", 0), []
+        for _ in range(min(jobs, len(rows))):
+            pipe, far_end = context.Pipe()
+            context.Process(target=eager_worker, args=(rows, rounds, self.taken, far_end), daemon=True).start()
+            far_end.close()
+            self.pipes.append(pipe)
+
+    def results(self) -> Iterator[tuple[Row, dict[str, Any]]]:
+        """Once all are ready, one at a time has the GPU. The rows of a worker that has died are not reached."""
+        counts = {}
+        for pipe in self.pipes:
+            with contextlib.suppress(EOFError, OSError):
+                counts[pipe] = pipe.recv()
+        for pipe, count in counts.items():
+            with contextlib.suppress(EOFError, OSError):
+                pipe.send("time them")
+                for _ in range(count):
+                    at, result = pipe.recv()
+                    yield self.rows[at], result
+
+
 class Report:
     """The results so far, in the rows' own order. `output` holds them at all times, as JSON."""
 
@@ -343,7 +400,7 @@ def parser_of_arguments() -> argparse.ArgumentParser:
     parser.add_argument("--rounds", type=int, default=16)
     parser.add_argument("--compile", action="store_true", help="also time torch.compile with max-autotune")
     parser.add_argument("--no-eager", action="store_true", help="with --compile, time nothing else")
-    parser.add_argument("--jobs", type=int, default=1, help="precompile in N processes")
+    parser.add_argument("--jobs", type=int, default=1, help="make the slow first calls in N processes")
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="rows not reached by then get null")
     parser.add_argument("--output", type=Path, metavar="FILE", help="keep the JSON so far in this file")
     parser.add_argument("--json", action="store_true")
@@ -369,6 +426,8 @@ def main() -> int:
     try:
         rows = listed_rows(arguments.bench, selection + ["--models"] * arguments.models)
         queue = sorted(rows, key=promise) if arguments.compile else rows
+        in_workers = arguments.jobs > 1 and not arguments.compile
+        workers = EagerWorkers(rows, arguments.rounds, arguments.jobs) if in_workers else None
         torch = start_torch()
         if not torch.cuda.is_available():
             sys.exit("PyTorch finds no GPU")
@@ -386,16 +445,11 @@ def main() -> int:
         watchdog.daemon = True
         watchdog.start()
 
-    for count, row in enumerate(queue, 1):
-        try:
-            result: dict[str, Any] = {"op": row["op"], "name": row["name"]}
-            result |= measure(torch, row, arguments.rounds, not arguments.no_eager, arguments.compile)
-            result["correct"] = result["compile_us" if arguments.no_eager else "torch_us"] is not None
-        except Exception as error:
-            result = unmeasured(row, repr(error))
+    here = (
+        (row, outcome(torch, row, arguments.rounds, not arguments.no_eager, arguments.compile)) for row in queue
+    )
+    for count, (row, result) in enumerate(workers.results() if workers else here, 1):
         report.add(row, result)
-        with contextlib.suppress(RuntimeError):
-            torch.cuda.empty_cache()  # each graph had a pool of its own
         print(f"[{count:2}/{len(rows)}] {table_line(result)}", file=sys.stderr)
     return report.finish(arguments.json)
 

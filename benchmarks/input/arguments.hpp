@@ -18,6 +18,7 @@ Times cuload's plans against the vendor's default choice, with checked results.
   --rounds N        timed samples of each contender (default 24, or 600 with --host)
   --candidates N    how many of the vendor's fused and of its bare candidates vie for vendor_best (default 8)
   --compiled        admit the cuDNN engines that compile for each shape, which takes seconds
+  --jobs N          compile the plans' kernels in N threads first, which shortens a long run
   --alone           time cuload without the vendor's baseline
   --by-rule         also time plans that measure nothing
   --without-cudnn   also time plans that are made with no cuDNN
@@ -34,7 +35,7 @@ Exits 0 if every row was correct, 1 if one was not or there is no usable GPU, an
 struct Arguments {
   std::optional<std::string> gemm, conv, output;
   std::vector<std::string> only;
-  std::optional<int> rounds, candidates;
+  std::optional<int> rounds, candidates, jobs;
   bool models = false, compiled = false, alone = false, by_rule = false, without_cudnn = false;
   bool host = false, variants = false, list = false, verbose = false, json = false, help = false;
 
@@ -79,9 +80,9 @@ inline void refuse_conflicts(const Arguments& arguments) {
   if (arguments.host && (arguments.gemm || arguments.conv || arguments.list || !arguments.only.empty()))
     throw std::runtime_error("--host times its own small problems, so takes no --gemm, --conv, --only or --list");
   if (arguments.host && arguments.variants) throw std::runtime_error("--host has no --variants");
-  if (arguments.host && (arguments.models || arguments.chooses_contenders()))
+  if (arguments.host && (arguments.models || arguments.jobs || arguments.chooses_contenders()))
     throw std::runtime_error(
-        "--host has no --models, --candidates, --compiled, --alone, --by-rule or --without-cudnn");
+        "--host has no --models, --jobs, --candidates, --compiled, --alone, --by-rule or --without-cudnn");
   if (arguments.models && (arguments.gemm || arguments.conv))
     throw std::runtime_error("--models has its own rows, so takes no --gemm or --conv");
   if (arguments.alone && (arguments.candidates || arguments.compiled))
@@ -106,6 +107,8 @@ inline Arguments parse_arguments(const std::vector<std::string>& words) {
       arguments.rounds = parse_count(option, csv::trimmed(value()));
     } else if (option == "--candidates") {
       arguments.candidates = parse_count(option, csv::trimmed(value()));
+    } else if (option == "--jobs") {
+      arguments.jobs = parse_count(option, csv::trimmed(value()));
     } else if (option == "--output") {
       arguments.output = value();
     } else if (option == "--only") {

@@ -1,0 +1,38 @@
+// Compiles a workload's kernels on many cores, before anything is timed.
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+#include "gpu.hpp"
+#include "input/selection.hpp"
+#include "plans.hpp"
+
+namespace bench {
+
+/// Each thread plans rows in a Context of its own. The threads disturb each other's timings, so the plans are
+/// thrown away, and only the process's cache of compiled kernels is kept.
+inline void precompile(const Gpu& gpu, const Workload& workload, int jobs) {
+  cuload::ContextOptions on_device;
+  on_device.device = gpu.context.device().index;
+  cuload::PlanOptions patient;
+  patient.budget_seconds = 2.5;  // the cores are shared, and a compilation that is cut off is lost
+  std::atomic<std::size_t> next{0};
+  const auto work = [&] {
+    auto context = cuload::Context::create(gpu.libraries, on_device);
+    // A failure comes again, and is reported, when the row is timed.
+    for (std::size_t i = next++; context && i < workload.gemm.size() + workload.conv.size(); i = next++) {
+      if (i < workload.gemm.size())
+        static_cast<void>(cuload::GemmPlan::create(*context, problem_of(workload.gemm[i]), patient));
+      else
+        static_cast<void>(
+            cuload::ConvPlan::create(*context, problem_of(workload.conv[i - workload.gemm.size()]), patient));
+    }
+  };
+  std::vector<std::thread> threads(
+      std::min(static_cast<unsigned>(jobs), std::max(std::thread::hardware_concurrency(), 1U)));
+  for (std::thread& thread : threads) thread = std::thread(work);
+  for (std::thread& thread : threads) thread.join();
+}
+
+}  // namespace bench
