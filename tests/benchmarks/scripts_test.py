@@ -60,7 +60,7 @@ class Report(unittest.TestCase):
         self.assertFalse(report.is_behind(self.rows[1] | {"cuload_us": 3.05}))
 
 
-@unittest.skipUnless(BENCH, "cuload-bench was not built")
+@unittest.skipUnless(Path(BENCH).is_file(), "cuload-bench was not built")
 class Rows(unittest.TestCase):
     def rows_of(self, lines: list[str]) -> list[dict[str, Any]]:
         with tempfile.TemporaryDirectory() as directory:
