@@ -62,6 +62,7 @@ if(CULOAD_BUILD_TOOLS)
     # Built alone, an example is header-only, as a new user's program would be.
     target_link_libraries(cuload-${name} PRIVATE $<$<BOOL:${BUILD_TESTING}>:cuload-separate>)
   endforeach()
+  add_subdirectory(examples/encoder)
   add_subdirectory(examples/resnet18)
   add_subdirectory(benchmarks)
 endif()
