@@ -120,8 +120,9 @@ def torch_forward(torch: Torch, model: Model, tokens: Tokens, masked: bool = Tru
     shares = (present / present.sum(1, keepdim=True)).to(model.dtype)[:, None, :]
 
     def forward() -> Tensor:
-        states = model(input_ids=ids, attention_mask=mask if masked else None).last_hidden_state
-        return torch.nn.functional.normalize((shares @ states)[:, 0])
+        # Under a capture the whole model would make a mask of its own, and so rule out flash attention.
+        output = model(input_ids=ids, attention_mask=mask) if masked else model.encoder(model.embeddings(ids))
+        return torch.nn.functional.normalize((shares @ output.last_hidden_state)[:, 0])
 
     return forward
 
