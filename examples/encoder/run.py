@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import json
 import os
 import statistics
 import subprocess
@@ -34,11 +35,9 @@ ROUNDS, PASSES_PER_ROUND = 15, 20  # as in main.cpp
 
 def make_batches(folder: Path) -> tuple[dict[str, Tokens], list[Tokens]]:
     """The batches to check, by name, and those to time."""
-    tokenizer = importlib.import_module("tokenizers").Tokenizer.from_str(
-        (folder / checkpoint.TOKENIZER).read_text(encoding="utf-8")
-    )
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
+    settings = json.loads((folder / checkpoint.TOKENIZER).read_text(encoding="utf-8"))
+    settings |= {"padding": None, "truncation": None}
+    tokenizer = importlib.import_module("tokenizers").Tokenizer.from_str(json.dumps(settings))
     lines = (HERE / "sentences.txt").read_text(encoding="utf-8").splitlines()
     sentences: Tokens = [tokenizer.encode(line).ids for line in lines]
 
