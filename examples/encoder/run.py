@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import json
 import os
 import statistics
 import subprocess
@@ -35,15 +34,13 @@ ROUNDS, PASSES_PER_ROUND = 15, 20  # as in main.cpp
 
 def make_batches(folder: Path) -> tuple[dict[str, Tokens], list[Tokens]]:
     """The batches to check, by name, and those to time."""
-    settings = json.loads((folder / checkpoint.TOKENIZER).read_text(encoding="utf-8"))
-    settings |= {"padding": None, "truncation": None}
-    tokenizer = importlib.import_module("tokenizers").Tokenizer.from_str(json.dumps(settings))
+    tokenizer = importlib.import_module("transformers").AutoTokenizer.from_pretrained(folder)
     lines = (HERE / "sentences.txt").read_text(encoding="utf-8").splitlines()
-    sentences: Tokens = [tokenizer.encode(line).ids for line in lines]
+    sentences: Tokens = [tokenizer.encode(line) for line in lines]
 
     def passage(first: int, length: int) -> list[int]:
         """The text from that sentence on, cut to that many tokens with its closing one."""
-        ids: list[int] = tokenizer.encode(" ".join((lines * 3)[first % len(lines) :])).ids
+        ids: list[int] = tokenizer.encode(" ".join((lines * 3)[first % len(lines) :]))
         return ids[: length - 1] + ids[-1:]
 
     checked = {
