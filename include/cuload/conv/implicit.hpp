@@ -6,9 +6,13 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// As a squeeze-and-excitation layer: over in about the time of a launch, and different in each block of a network.
+/// A compilation of its own would cost as much as a million runs gain.
+inline bool is_tiny_pointwise(const Conv& c) { return c.taps() == 1 && c.pixels() <= 16 && c.w.count() <= 1 << 17; }
+
 inline void offer_implicit(const Conv& c, const Target& target, Programs& programs) {
   const std::int64_t in_group = c.w.shape[1], out_group = c.out_channels() / c.groups, length = c.taps() * in_group;
-  if (!suits_own_kernels(c, target) || !c.w.is_packed(true) || length < 128) return;
+  if (!suits_own_kernels(c, target) || !c.w.is_packed(true) || (length < 128 && !is_tiny_pointwise(c))) return;
   const std::int64_t width =
       common_width(channel_width(c.x, c.type, target, 8), {in_group, address_width(c.w.at, c.type, target)});
   const Gemm g = {c.pixels(),
@@ -20,10 +24,20 @@ inline void offer_implicit(const Conv& c, const Target& target, Programs& progra
                   {c.y.at, c.type, 0, c.y.strides[1], out_group * c.y.strides[1]},
                   c.compute,
                   c.epilogue};
-  if (width * width_of(c.type) < 16 || !suits_small_tiles(g, target)) return;
-  offer_dot_tiles("implicit", c,
-                  {g, width, span_of(c), instance("ImageRows", filter_type(c)), sizes_of(c), out_group}, target,
-                  programs);
+  if (!suits_small_tiles(g, target)) return;
+  SmallProduct product = {g, width, span_of(c), instance("ImageRows", filter_type(c)), sizes_of(c), out_group};
+  const bool has_vectors = width * width_of(c.type) == 16 || width == 8;
+  if (!is_tiny_pointwise(c)) {
+    if (has_vectors) offer_dot_tiles("implicit", c, product, target, programs);
+    return;
+  }
+  // Two kernels serve them all: one with whole vectors for any length, and one for a few odd channels.
+  Target any = target;
+  any.any_size = has_vectors || length > 32;
+  if (!has_vectors) product.width = 1;
+  const DotTile tile = uses_tensor_cores(product, target) ? DotTile{16, 8, 1, 1, 16} : DotTile{4, 4, 1, 1, 8};
+  programs.push_back(dot_program("implicit", c, product, tile, any));
+  programs.back().preferred = true;
 }
 
 }}}  // namespace cuload::v1::detail

@@ -15,6 +15,7 @@ inline void offer_relayout(const Conv& c, const Target& target, Programs& progra
   programs.push_back(cudnn_program(ragged ? "pad-channels+cudnn" : "channels-last+cudnn", c, target, true,
                                    cudnn_fuses_at_once(c), unit));
   programs.back().choices = 3;
+  programs.back().gains_by_fixing = !ragged;
 }
 
 /// Engines split the long sum of a filter's gradient, and some keep the parts in the filter's type without saying

@@ -78,32 +78,42 @@ inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool 
   return tiles;
 }
 
-/// Offers the kernel at a few tiles, as ways to do `work`.
+inline bool uses_tensor_cores(const SmallProduct& product, const Target& target) {
+  return has_mma(target, product.gemm.a.type) && product.width == 8 && product.gemm.m > 2;
+}
+
+/// The kernel at one tile, as a way to do `work`.
+template <class Work>
+Program dot_program(const char* name, const Work& work, const SmallProduct& product, const DotTile& tile,
+                    const Target& target) {
+  const Gemm& g = product.gemm;
+  const bool tensor = uses_tensor_cores(product, target);
+  const std::int64_t owners = tile.warps_m * tile.warps_n, loads = (tile.m + tile.n) / (tensor ? 8 : 1);
+  const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
+  const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
+  // The loads in flight take about half of a thread's registers.
+  const std::int64_t unroll = std::min(floor_power_of_two((tile.warps > 8 ? 18
+                                                           : tensor       ? 32
+                                                                          : 20) /
+                                                          loads),
+                                       floor_power_of_two(pieces / parts));
+  const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
+  const std::string shape =
+      instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,
+               unroll == 1 && tile.warps <= 8 ? 2 : 1, g.m <= tile_m && tile.warps_m == 1);
+  Program program = {cat(name, ":", tile_m, "x", tile_n, "w", owners * parts)};
+  program.steps.push_back(
+      {work, product.call("dot.cuh", instance("dot", kernel_type(g.a.type), shape, product.rows), tile_m, tile_n,
+                          32 * owners * parts)});
+  return program;
+}
+
 template <class Work>
 void offer_dot_tiles(const char* name, const Work& work, const SmallProduct& product, const Target& target,
                      Programs& programs) {
-  const Gemm& g = product.gemm;
-  const bool tensor = has_mma(target, g.a.type) && product.width == 8 && g.m > 2;
-  for (const DotTile& tile : dot_tiles(g, target, tensor)) {
-    const std::int64_t owners = tile.warps_m * tile.warps_n, loads = (tile.m + tile.n) / (tensor ? 8 : 1);
-    const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
-    const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
-    // The loads in flight take about half of a thread's registers.
-    const std::int64_t unroll = std::min(floor_power_of_two((tile.warps > 8 ? 18
-                                                             : tensor       ? 32
-                                                                            : 20) /
-                                                            loads),
-                                         floor_power_of_two(pieces / parts));
-    const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
-    const std::string shape =
-        instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,
-                 unroll == 1 && tile.warps <= 8 ? 2 : 1, g.m <= tile_m && tile.warps_m == 1);
-    Program program = {cat(name, ":", tile_m, "x", tile_n, "w", owners * parts)};
-    program.steps.push_back(
-        {work, product.call("dot.cuh", instance("dot", kernel_type(g.a.type), shape, product.rows), tile_m, tile_n,
-                            32 * owners * parts)});
-    program.gains_by_fixing = true;
-    programs.push_back(std::move(program));
+  for (const DotTile& tile : dot_tiles(product.gemm, target, uses_tensor_cores(product, target))) {
+    programs.push_back(dot_program(name, work, product, tile, target));
+    programs.back().gains_by_fixing = true;
   }
 }
 

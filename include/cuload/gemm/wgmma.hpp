@@ -18,7 +18,7 @@ inline Conv as_pointwise(const Gemm& g) {
 
 inline void offer_wgmma(const Gemm& given, const Target& target, Programs& programs) {
   Gemm g = given.c.column == 1 ? given : given.transposed();
-  if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || (g.m <= 2 && !g.min_m) ||
+  if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || (g.m == 1) ||
       !suits_wgmma(as_pointwise(g), target) || !suits_tensor_copies(as_pointwise(g).x, g.a.type, target))
     return;
   Program program = {"wgmma"};
@@ -31,7 +31,7 @@ inline void offer_wgmma(const Gemm& given, const Target& target, Programs& progr
   }
   const HopperShape shape(as_pointwise(g), target, g.min_m > 0);
   // This is where cuBLASLt needs a second pass, or a copy of the output.
-  program.preferred = g.m > 16 && (!fuses(g) || shape.ragged);
+  program.preferred = !fuses(g) || shape.ragged;
   offer_wgmma_tiles(program, g, shape, target, programs);
 }
 

@@ -86,7 +86,7 @@ struct Program {
   bool slow_to_build = false;
   /// Whether it is only for when nothing else can run.
   bool last_resort = false;
-  /// Above 0, its expected time among the other tiles of its kernel. Not all of those are worth a compilation.
+  /// Above 0, the cycles that it is expected to take. Not all tiles of its kernel are worth a compilation.
   double estimate = 0;
 
   Ref reserve(std::int64_t elements, Type type, bool constant = false) {

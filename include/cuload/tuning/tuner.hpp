@@ -69,13 +69,8 @@ class Tuner {
   /// it drops the tiles that promise little over those that are compiled already.
   void start_compiling(bool thorough) {
     if (!thorough) drop_unpromising_tiles();
-    std::vector<const Program*> new_kinds;
     for (const Program& program : candidates_)
-      if (program.choice == 0 && !program.last_resort && !program.slow_to_build && !builder_.compile(program))
-        new_kinds.push_back(&program);
-    // There is a wait anyway, so the twins need not wait for a first timing.
-    for (const Program* program : new_kinds)
-      if (program->gains_by_fixing) builder_.compile(with_fixed_sizes(*program));
+      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) builder_.compile(program);
   }
 
   void warm_up() { builder_.warm_up(); }
@@ -120,7 +115,7 @@ class Tuner {
 
   /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates.
   void drop_unpromising_tiles() {
-    constexpr double least_gain = 1.04;
+    constexpr double least_gain = 1.04, least_cycles = 400;
     double best_at_hand = std::numeric_limits<double>::infinity();
     for (const Program& program : candidates_)
       if (program.estimate > 0 && builder_.is_at_hand(program))
@@ -129,7 +124,9 @@ class Tuner {
     Programs kept;
     for (Program& program : candidates_) {
       if (program.estimate > 0 && !builder_.is_at_hand(program)) {
-        if (program.estimate * least_gain > best_at_hand || compilations_left-- <= 0) continue;
+        if (std::max(program.estimate * least_gain, program.estimate + least_cycles) > best_at_hand ||
+            compilations_left-- <= 0)
+          continue;
         builder_.compile(program);
       }
       kept.push_back(std::move(program));
@@ -160,19 +157,19 @@ class Tuner {
         ++untried_;
       else if (const auto ok = check_and_time(program, buffers); !ok)
         rule_out(program, ok.error());
-      else if (!timed_.empty() && timed_.back().program == &program && could_win_by_fixing(timed_.back()))
-        builder_.compile(with_fixed_sizes(program));
     }
   }
 
-  [[nodiscard]] bool could_win_by_fixing(const Timed& entry) const {
-    return entry.program->gains_by_fixing && entry.times[0] < 1.4 * fastest_;
-  }
-
-  /// Gives those near the lead a twin whose sizes are compiled in.
+  /// Gives the fastest two that gain by it a twin whose sizes are compiled in, if that could put them in the lead.
   void try_fixed_sizes(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+    constexpr double most_gain = 1.25;
+    std::vector<const Timed*> hopefuls;
     for (const Timed& entry : timed_)
-      if (could_win_by_fixing(entry)) twins_.push_back(with_fixed_sizes(*entry.program));
+      if (entry.program->gains_by_fixing && entry.times[0] < most_gain * fastest_) hopefuls.push_back(&entry);
+    std::sort(hopefuls.begin(), hopefuls.end(),
+              [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
+    hopefuls.resize(std::min<std::size_t>(hopefuls.size(), 2));
+    for (const Timed* entry : hopefuls) builder_.compile(twins_.emplace_back(with_fixed_sizes(*entry->program)));
     for (const Program& twin : twins_) {
       if (!builder_.compile(twin, kernel_deadline))
         ++untried_;
