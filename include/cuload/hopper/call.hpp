@@ -17,7 +17,7 @@ class HopperCall {
     describe_steps(s);
     const bool two_fit = tile_.sums() <= 48 || (tile_.halved && tile_.groups > 1);
     const std::string form = instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width,
-                                      layout_.step_taps, tile_.split > 1, two_fit ? 2 : 1);
+                                      layout_.step_taps, tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1);
     const char* type = kernel_type(c_.type);
     KernelCall call = call_of("hopper_conv.cuh", instance("hopper_conv", type, form), type, c_.epilogue, s, 0);
     call.out = c_.y.at;

@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "971204f8092a94d9ae99dcb8b9f86714";
+inline constexpr const char* kernel_files_digest = "b4c049df9a64289a6a5aa1801f7be42f";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -1003,8 +1003,8 @@ const bool leads = threadIdx.x % 32 == 0;
 if (leads) prefetch_map(loader ? maps.w : maps.x);
 init_barriers(s, loader);
 arrive_with_threads(0, team_threads + 64);
-if (leads && loader == 0) load_windows(s, share, maps.x);
-if (leads && loader == 1) load_filters(s, share, maps.w);
+if (leads && loader == 0) load_windows<Form>(s, share, maps.x);
+if (leads && loader == 1) load_filters<Form>(s, share, maps.w);
 return;
 }
 if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
@@ -1236,6 +1236,7 @@ cursor.advance(ring.slots);
 }
 
 
+template <class Form>
 CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
 RingCursor cursor;
 Corner out = TilePlace(share.first_tile, s).corner;
@@ -1244,7 +1245,7 @@ for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.
 #pragma unroll 1
 for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
 #pragma unroll 1
-for (int i = 0; i < s.windows; ++i)
+for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
 fill_slot(cursor, s.window_ring, control().windows, map,
 {channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
 out.image});
@@ -1255,6 +1256,7 @@ return {channel, filter, s.step_codes[step] & 0xFF, 0};
 }
 
 
+template <class Form>
 CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
 
 const TilePlace first(share.first_tile, s);
@@ -1269,7 +1271,7 @@ const int filter = TilePlace(tile, s).corner.channel;
 #pragma unroll 1
 for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
 #pragma unroll 1
-for (int step = 0; step < s.steps; ++step)
+for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
 fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
 if (s.keeps_filters) break;
 }
@@ -1301,12 +1303,12 @@ int adds = 0;
 for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
 int step = 0;
 #pragma unroll 1
-for (int window = 0; window < s_.windows; ++window) {
+for (int window = 0; window < (Form::has_one_tap ? 1 : s_.windows); ++window) {
 barrier_wait(shared_address(&control().windows[window_.slot].full), window_.parity);
 const u32 pixels = first_window_ + window_.slot * (s_.window_ring.slot_bytes >> 4);
 #pragma unroll 1
 do {
-const u32 shifted = pixels + (s_.step_codes[step] >> 8);
+const u32 shifted = Form::has_one_tap ? pixels : pixels + (s_.step_codes[step] >> 8);
 const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
 barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
 if (share_.end_channel - channel > 32)
@@ -1314,26 +1316,24 @@ start_step<4>(sums, shifted, filters, adds);
 else
 start_step<2>(sums, shifted, filters, adds);
 wgmma_wait<1>();
-release(held_filters), release(held_window);
+barrier_release(held_filters), barrier_release(held_window);
 held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
 filter_.advance(s_.filter_ring.slots);
 adds = 1;
-} while (++step < s_.window_ends[window]);
+} while (!Form::has_one_tap && ++step < s_.window_ends[window]);
 held_window = shared_address(&control().windows[window_.slot].empty);
 window_.advance(s_.window_ring.slots);
 }
 }
-if (s_.teams > 1) release(shared_address(&control().turn[member_.team ^ 1]));
+if (s_.teams > 1) barrier_release(shared_address(&control().turn[member_.team ^ 1]));
 wgmma_wait<0>();
-release(held_filters), release(held_window);
+barrier_release(held_filters), barrier_release(held_window);
 FOR_UNROLLED(i, Form::stack)
 FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
 if (s_.teams > 1) skip_tile();
 }
 
 private:
-static CULOAD_DEVICE void release(u32 barrier) { barrier_arrive_if(barrier && threadIdx.x % 32 == 0, barrier); }
-
 
 template <int Depth>
 CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {
@@ -1420,10 +1420,11 @@ return static_cast<u32>(__cvta_generic_to_shared(pointer));
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
 asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
-CULOAD_DEVICE void barrier_arrive_if(bool wanted, u32 barrier) {
+
+CULOAD_DEVICE void barrier_release(u32 barrier) {
 asm volatile(
-"{.reg .pred go; setp.ne.b32 go, %1, 0; @go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),
-"r"(static_cast<int>(wanted))
+"{.reg .pred one, go; elect.sync _|one, 0xFFFFFFFF; setp.ne.and.b32 go, %0, 0, one; "
+"@go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier)
 : "memory");
 }
 
@@ -1598,9 +1599,9 @@ TensorMap x, w, y, inputs[2];
 
 
 
-template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks>
+template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap = false>
 struct HopperForm {
-static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits;
+static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits, has_one_tap = HasOneTap;
 static constexpr int stack = Stack, width = Width, step_taps = StepTaps, blocks = Blocks;
 
 static constexpr int most_threads = 320;

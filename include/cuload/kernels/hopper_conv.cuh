@@ -49,8 +49,8 @@ __global__ void __launch_bounds__(Form::most_threads, Form::blocks)
     if (leads) prefetch_map(loader ? maps.w : maps.x);
     init_barriers(s, loader);
     arrive_with_threads(0, team_threads + 64);
-    if (leads && loader == 0) load_windows(s, share, maps.x);
-    if (leads && loader == 1) load_filters(s, share, maps.w);
+    if (leads && loader == 0) load_windows<Form>(s, share, maps.x);
+    if (leads && loader == 1) load_filters<Form>(s, share, maps.w);
     return;
   }
   if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);

@@ -24,6 +24,7 @@ CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, Slo
 }
 
 /// For one thread.
+template <class Form>
 CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
   RingCursor cursor;
   Corner out = TilePlace(share.first_tile, s).corner;
@@ -32,7 +33,7 @@ CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const Te
 #pragma unroll 1
     for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
 #pragma unroll 1
-      for (int i = 0; i < s.windows; ++i)
+      for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
         fill_slot(cursor, s.window_ring, control().windows, map,
                   {channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
                    out.image});
@@ -43,6 +44,7 @@ CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan
 }
 
 /// For one thread.
+template <class Form>
 CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
   // The tiles that need the same filters share the work of fetching them.
   const TilePlace first(share.first_tile, s);
@@ -57,7 +59,7 @@ CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const Te
 #pragma unroll 1
     for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
 #pragma unroll 1
-      for (int step = 0; step < s.steps; ++step)
+      for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
         fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
     if (s.keeps_filters) break;
   }
@@ -89,12 +91,12 @@ class Multiplier {
     for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
       int step = 0;
 #pragma unroll 1
-      for (int window = 0; window < s_.windows; ++window) {
+      for (int window = 0; window < (Form::has_one_tap ? 1 : s_.windows); ++window) {
         barrier_wait(shared_address(&control().windows[window_.slot].full), window_.parity);
         const u32 pixels = first_window_ + window_.slot * (s_.window_ring.slot_bytes >> 4);
 #pragma unroll 1
         do {
-          const u32 shifted = pixels + (s_.step_codes[step] >> 8);
+          const u32 shifted = Form::has_one_tap ? pixels : pixels + (s_.step_codes[step] >> 8);
           const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
           barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
           if (share_.end_channel - channel > 32)
@@ -102,26 +104,24 @@ class Multiplier {
           else
             start_step<2>(sums, shifted, filters, adds);
           wgmma_wait<1>();
-          release(held_filters), release(held_window);
+          barrier_release(held_filters), barrier_release(held_window);
           held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
           filter_.advance(s_.filter_ring.slots);
           adds = 1;
-        } while (++step < s_.window_ends[window]);
+        } while (!Form::has_one_tap && ++step < s_.window_ends[window]);
         held_window = shared_address(&control().windows[window_.slot].empty);
         window_.advance(s_.window_ring.slots);
       }
     }
-    if (s_.teams > 1) release(shared_address(&control().turn[member_.team ^ 1]));
+    if (s_.teams > 1) barrier_release(shared_address(&control().turn[member_.team ^ 1]));
     wgmma_wait<0>();
-    release(held_filters), release(held_window);
+    barrier_release(held_filters), barrier_release(held_window);
     FOR_UNROLLED(i, Form::stack)
       FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
     if (s_.teams > 1) skip_tile();
   }
 
  private:
-  static CULOAD_DEVICE void release(u32 barrier) { barrier_arrive_if(barrier && threadIdx.x % 32 == 0, barrier); }
-
   /// Starts the products of `Depth` times 16 channels, for neighbouring taps of one row of the filter.
   template <int Depth>
   CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {

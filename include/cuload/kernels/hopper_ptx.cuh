@@ -22,10 +22,11 @@ CULOAD_DEVICE u32 shared_address(const void* pointer) {
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
-CULOAD_DEVICE void barrier_arrive_if(bool wanted, u32 barrier) {
+/// One arrival for a whole warp, unless `barrier` is 0.
+CULOAD_DEVICE void barrier_release(u32 barrier) {
   asm volatile(
-      "{.reg .pred go; setp.ne.b32 go, %1, 0; @go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),
-      "r"(static_cast<int>(wanted))
+      "{.reg .pred one, go; elect.sync _|one, 0xFFFFFFFF; setp.ne.and.b32 go, %0, 0, one; "
+      "@go mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier)
       : "memory");
 }
 /// Arrives, and makes the phase wait for tensor copies of so many bytes.

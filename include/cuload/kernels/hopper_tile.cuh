@@ -13,10 +13,10 @@ struct HopperMaps {
 };
 
 /// A warpgroup computes `Stack` blocks of 64 rows and `Width` columns. The rows are filters or pixels. `Blocks` fit
-/// on a multiprocessor.
-template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks>
+/// on a multiprocessor. A step takes `StepTaps` taps, and `Splits` says whether a cluster shares the channels.
+template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap = false>
 struct HopperForm {
-  static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits;
+  static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits, has_one_tap = HasOneTap;
   static constexpr int stack = Stack, width = Width, step_taps = StepTaps, blocks = Blocks;
   /// Two warpgroups, and a warp each to load windows and filters.
   static constexpr int most_threads = 320;
