@@ -25,7 +25,8 @@ std::map<std::string, KernelSource> kernels_for(const Target& target, unsigned f
             cat(call->name.substr(0, call->name.find('<')), contains(call->name, "DotTile<1") ? "/tensor" : "",
                 contains(call->name, "ImageRows") ? "/image" : "");
         sources.emplace(family,
-                        source_of(*call, (sources.size() + static_cast<std::size_t>(target.capability)) % 2));
+                        source_of(*call, test::can_fix_sizes(step) &&
+                                             (sources.size() + static_cast<std::size_t>(target.capability)) % 2));
       }
   }
   return sources;

@@ -26,8 +26,8 @@ const Stack newest = {{13, 0}, {9, 19, 0}};
 const Stack nameless = {{12, 9}, {8, 9, 7}, {}, true};
 const Stack oldest = {{11, 0},
                       {8, 0, 5},
-                      {"cuFuncGetParamInfo", "cuLaunchKernelEx", "cuCtxGetId", "cublasLtGetStatusName",
-                       "nvrtcGetCUBIN", "nvrtcSetFlowCallback"}};
+                      {"cuFuncGetParamInfo", "cuLaunchKernelEx", "cuCtxGetId", "cuTensorMapEncodeTiled",
+                       "cublasLtGetStatusName", "nvrtcGetCUBIN", "nvrtcSetFlowCallback"}};
 
 constexpr const char* program = "cuload-test-faults";
 constexpr const char* stack_name = "libcuload-fake-stack-with-room-for-a-much-longer-name.so";

@@ -43,6 +43,7 @@ struct Pick {
 /// Each seed's candidates that have kernels of ours, and only such as can be emulated.
 std::vector<Pick> all_candidates(const std::string& only_kernel) {
   std::vector<Pick> picks;
+  int left_out = 0;
   const unsigned first = test::sweep_size("TEST_SWEEP_FIRST", 0);
   for (unsigned seed = first; seed < first + seeds; ++seed) {
     Target machine = test::typical_target(seed % 7 == 6 ? 75 : 90);
@@ -57,9 +58,11 @@ std::vector<Pick> all_candidates(const std::string& only_kernel) {
         is_possible &= test::can_emulate(call.file);
       }
       if (is_wanted && is_possible) pick.candidates.push_back(candidate);
+      left_out += is_wanted && !is_possible;
     }
     if (!pick.candidates.empty()) picks.push_back(std::move(pick));
   }
+  std::printf("left out, as only a GPU can run the hopper_* kernels: %d candidates\n", left_out);
   return picks;
 }
 

@@ -211,6 +211,7 @@ Target typical_target(int capability) {
   target.shared_bytes = capability == 75 ? 64 << 10 : capability == 86 || capability == 89 ? 99 << 10 : 163 << 10;
   target.cache_bytes = 50 << 20;
   target.has_nvrtc = true;
+  target.has_wgmma = capability == 90;
   return target;
 }
 

@@ -79,6 +79,9 @@ using StepRunner = std::function<bool(const cuload::detail::Step&, Memory&)>;
 /// loops, which checks how the problem was restated and no kernel. A step that names a kernel needs `run`.
 Bytes replay(const cuload::detail::Program& program, const Case& problem, const StepRunner& run = {});
 
+/// The wgmma kernel only ever takes its sizes as arguments.
+inline bool can_fix_sizes(const cuload::detail::Step& step) { return !step.kernel || step.kernel->boxes.empty(); }
+
 /// The machine that host tests offer candidates for.
 cuload::detail::Target typical_target(int capability = 90);
 

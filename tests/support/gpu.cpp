@@ -81,6 +81,24 @@ std::string OnDevice::fault() {
   return found;
 }
 
+Result<std::string> OnDevice::run(Context& context, const detail::Executable& executable) {
+  const Guarded workspace(context, static_cast<std::size_t>(executable.workspace_bytes));
+  const Guarded packed(context, static_cast<std::size_t>(executable.packed_bytes));
+  detail::Pointers pointers;
+  for (std::size_t role = 0; role < operands_.size(); ++role) pointers.of[role] = (*this)[static_cast<Role>(role)];
+  pointers[Role::workspace] = workspace.data();
+  pointers[Role::packed] = packed.data();
+  pointers.rows = case_.rows;
+  Result<void> enqueued = executable.pack(pointers, context.stream());
+  if (enqueued) enqueued = executable.enqueue(pointers, context.stream());
+  if (!enqueued) {
+    upload(Role::out);
+    return enqueued.error();
+  }
+  const std::string found = fault();
+  return workspace.intact() && packed.intact() ? found : "a guard of a workspace was written to";
+}
+
 void run_captured(Stream stream, const std::function<void()>& enqueue, const std::function<void()>& before_launch) {
   const cudart::Table& runtime = gpu_libraries()->cudart();
   cudart::Graph graph = nullptr;

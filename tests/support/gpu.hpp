@@ -49,6 +49,9 @@ class OnDevice {
   /// Empty if the output is right and its guards are whole. Puts the output back as it was before the run.
   std::string fault();
 
+  /// Packs and runs a candidate with guarded workspaces, and returns its `fault` or theirs.
+  cuload::Result<std::string> run(cuload::Context& context, const cuload::detail::Executable& executable);
+
  private:
   const Case& case_;
   std::array<Guarded, cuload::detail::caller_roles> operands_;

@@ -23,6 +23,7 @@ SweepProblem::SweepProblem(unsigned seed, std::int64_t budget, const Target& mac
   target.constant_second = problems.one_in(4);
   target.has_cudnn = !problems.one_in(3);
   target.has_nvrtc = machine.has_nvrtc && !problems.one_in(8);
+  target.has_wgmma = machine.has_wgmma && target.has_nvrtc;
   target.any_size = problems.one_in(3);
   programs = task.offer(target);
   description = cat("seed ", seed, ", alignment ", target.alignment, ": ", task.key);

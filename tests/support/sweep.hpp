@@ -12,6 +12,12 @@ struct ListedStrategy {
   cuload::Library vendor;
   bool needs_nvrtc = false;
   int least_capability = 0;
+  bool needs_wgmma = false;
+
+  [[nodiscard]] bool suits(const cuload::detail::Target& machine) const {
+    return (machine.has_nvrtc || !needs_nvrtc) && machine.capability >= least_capability &&
+           (machine.has_wgmma || !needs_wgmma);
+  }
 };
 
 /// Every strategy. The sweeps fail if one of these never comes up, or if another one does.
@@ -43,6 +49,8 @@ inline constexpr ListedStrategy strategies[] = {
     {"depthwise", cuload::Library::none, true},
     {"window", cuload::Library::none, true, 75},
     {"implicit", cuload::Library::none, true},
+    {"wgmma", cuload::Library::none, true, 90, true},
+    {"repack+wgmma", cuload::Library::none, true, 90, true},
 };
 
 inline std::string strategy_of(const cuload::detail::Program& program) {

@@ -123,6 +123,20 @@ ABI_FIELD(driver::LaunchConfig, shared_bytes, sharedMemBytes);
 ABI_FIELD(driver::LaunchConfig, stream, hStream);
 ABI_FIELD(driver::LaunchConfig, attributes, attrs);
 ABI_FIELD(driver::LaunchConfig, attribute_count, numAttrs);
+#if CUDA_VERSION >= 12000
+ABI_TWIN(driver::TensorMapType, CUtensorMapDataType);
+ABI_TWIN(driver::TensorMapInterleave, CUtensorMapInterleave);
+ABI_TWIN(driver::TensorMapSwizzle, CUtensorMapSwizzle);
+ABI_TWIN(driver::TensorMapPromotion, CUtensorMapL2promotion);
+ABI_TWIN(driver::TensorMapFill, CUtensorMapFloatOOBfill);
+// CUDA 12 aligns it to 64 bytes and CUDA 13 to 128. Ours must satisfy both.
+template <>
+struct Twin<driver::TensorMap> {
+  using Type = CUtensorMap;
+};
+static_assert(sizeof(driver::TensorMap) == sizeof(CUtensorMap) &&
+              alignof(driver::TensorMap) % alignof(CUtensorMap) == 0);
+#endif
 ABI_TWIN(rtc::Status, nvrtcResult);
 
 // One struct of ours serves three of cuDNN's, so its twin depends on the function.
@@ -138,9 +152,9 @@ constexpr bool is_algo_perf() {
 static_assert(is_algo_perf<cudnnConvolutionFwdAlgoPerf_t>() && is_algo_perf<cudnnConvolutionBwdDataAlgoPerf_t>() &&
               is_algo_perf<cudnnConvolutionBwdFilterAlgoPerf_t>());
 
-#define CULOAD_CONSTANT(type, name, value, vendor_name)                                          \
-  static_assert(name == vendor_name, #name " is not " #vendor_name);                             \
-  static_assert(std::is_integral_v<type> || std::is_same_v<Theirs<type>, decltype(vendor_name)>, \
+#define CULOAD_CONSTANT(type, name, value, vendor_name)                                                      \
+  static_assert(name == vendor_name, #name " is not " #vendor_name);                                         \
+  static_assert(std::is_integral_v<type> || std::is_same_v<const Theirs<type>, const decltype(vendor_name)>, \
                 #name " is of another enum");
 
 #define CULOAD_SYMBOL(since, result, name, parameters)                                   \
@@ -226,6 +240,21 @@ static_assert(rt::stream_capture_mode_relaxed == CU_STREAM_CAPTURE_MODE_RELAXED)
 static_assert(rt::stream_capture_status_none == CU_STREAM_CAPTURE_STATUS_NONE);
 #if CUDART_VERSION < 12000
 CUresult cuCtxGetId(CUcontext, unsigned long long*);  // new in 12.0
+#endif
+// Tensor maps are new in 12.0 too. Older headers have nothing to hold them against, so here they stand for
+// themselves.
+#if CUDA_VERSION < 12000
+CUresult cuTensorMapEncodeTiled(TensorMap*, TensorMapType, cuuint32_t, void*, const cuuint64_t*, const cuuint64_t*,
+                                const cuuint32_t*, const cuuint32_t*, TensorMapInterleave, TensorMapSwizzle,
+                                TensorMapPromotion, TensorMapFill);
+constexpr auto CU_TENSOR_MAP_DATA_TYPE_UINT16 = tensor_map_uint16;
+constexpr auto CU_TENSOR_MAP_INTERLEAVE_NONE = tensor_map_interleave_none;
+constexpr auto CU_TENSOR_MAP_SWIZZLE_NONE = tensor_map_swizzle_none;
+constexpr auto CU_TENSOR_MAP_SWIZZLE_32B = tensor_map_swizzle_32;
+constexpr auto CU_TENSOR_MAP_SWIZZLE_64B = tensor_map_swizzle_64;
+constexpr auto CU_TENSOR_MAP_SWIZZLE_128B = tensor_map_swizzle_128;
+constexpr auto CU_TENSOR_MAP_L2_PROMOTION_L2_128B = tensor_map_l2_promotion_128;
+constexpr auto CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE = tensor_map_fill_zeros;
 #endif
 // The table holds the plain exports, which this mode's header does not declare.
 #ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM

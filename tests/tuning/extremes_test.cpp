@@ -115,6 +115,7 @@ TEST_CASE("an absurd problem is refused, or has sensible candidates") {
     Target target = test::typical_target();
     target.has_cudnn = extremes.one_in(2);
     target.has_nvrtc = !extremes.one_in(4);
+    target.has_wgmma = target.has_nvrtc;
     target.alignment = extremes.one_in(4) ? 1 : 16;
     accepted +=
         seed % 2 ? refused_or_sensible(extremes.conv(), target) : refused_or_sensible(extremes.gemm(), target);

@@ -38,9 +38,10 @@ void sweep(unsigned usual, std::int64_t budget, const Target& machine, const Nam
   CHECK(join(Strings(missing.begin(), missing.end()), " ") == "");
 }
 
-Names all_strategies() {
+Names all_strategies(const Target& machine) {
   Names names;
-  for (const test::ListedStrategy& strategy : test::strategies) names.insert(strategy.name);
+  for (const test::ListedStrategy& strategy : test::strategies)
+    if (strategy.suits(machine)) names.insert(strategy.name);
   return names;
 }
 
@@ -58,9 +59,7 @@ Names strategies_for(Device& device, const Target& machine, bool only_own) {
         strategy.vendor == Library::none ||
         (!only_own && (strategy.vendor == Library::cudnn ? static_cast<bool>(device.set.cudnn())
                                                          : static_cast<bool>(device.set.cublaslt())));
-    if (has_vendor && (machine.has_nvrtc || !strategy.needs_nvrtc) &&
-        machine.capability >= strategy.least_capability)
-      names.insert(strategy.name);
+    if (has_vendor && strategy.suits(machine)) names.insert(strategy.name);
   }
   return names;
 }
@@ -81,10 +80,13 @@ void sweep_on_gpu(Context& context, Jit& jit, const Target& machine, unsigned us
     ProgramBuilder builder(jit, queue, problem.task, target, std::numeric_limits<std::int64_t>::max());
     const auto own = [&](const Step& step) { return kernel_of(step, target).has_value(); };
     Programs candidates;
+    bool has_tile = false;
     for (Program& program : list_candidates(programs)) {
       if (only_own && !std::all_of(program.steps.begin(), program.steps.end(), own)) continue;
       if (only_compiled && (program.choice > 0 || !builder.needs_compiler(program))) continue;
-      program.fixes_sizes = !target.any_size && variety++ % 2;
+      // tests/hopper runs the other tiles.
+      if (program.estimate > 0 && std::exchange(has_tile, true)) continue;
+      program.fixes_sizes = !target.any_size && test::can_fix_sizes(program.steps.back()) && variety++ % 2;
       candidates.push_back(std::move(program));
     }
     for (const Program& program : candidates) builder.compile(program);
@@ -97,25 +99,14 @@ void sweep_on_gpu(Context& context, Jit& jit, const Target& machine, unsigned us
         FAIL_CHECK(std::string(prepared.error().what()));
       if (!prepared) ++refused[strategy_of(program)];
       if (!prepared || !*prepared) continue;
-      const Executable& executable = **prepared;
-      const test::Guarded workspace(context, static_cast<std::size_t>(executable.workspace_bytes));
-      const test::Guarded packed(context, static_cast<std::size_t>(executable.packed_bytes));
-      Pointers pointers;
-      for (std::size_t role = 0; role < caller_roles; ++role) pointers.of[role] = memory[static_cast<Role>(role)];
-      pointers[Role::workspace] = workspace.data();
-      pointers[Role::packed] = packed.data();
-      pointers.rows = problem.rows;
-      Result<void> enqueued = executable.pack(pointers, context.stream());
-      if (enqueued) enqueued = executable.enqueue(pointers, context.stream());
-      if (!enqueued) {
+      const Result<std::string> fault = memory.run(context, **prepared);
+      if (!fault) {
         // Some of cuDNN's plans build and then refuse to run, which the tuner finds out by trying.
-        if (enqueued.error().library() != Library::cudnn) FAIL_CHECK(std::string(enqueued.error().what()));
+        if (fault.error().library() != Library::cudnn) FAIL_CHECK(std::string(fault.error().what()));
         ++refused[strategy_of(program)];
-        memory.upload(Role::out);
         continue;
       }
-      CHECK(memory.fault() == "");
-      CHECK((workspace.intact() && packed.intact()));
+      CHECK(*fault == "");
       ++ran[strategy_of(program)];
       missing.erase(strategy_of(program));
     }
@@ -127,7 +118,7 @@ void sweep_on_gpu(Context& context, Jit& jit, const Target& machine, unsigned us
 }  // namespace
 
 TEST_CASE("every restatement computes its problem, replayed on the host") {
-  const Names listed = all_strategies();
+  const Names listed = all_strategies(test::typical_target());
   Names missing = listed;
   sweep(600, host_budget, test::typical_target(), missing,
         [&](const test::SweepProblem& drawn, const Programs& programs) {
@@ -154,7 +145,7 @@ TEST_CASE("every restatement computes its problem, replayed on the host") {
 TEST_CASE("the GPU sweep's seeds offer every strategy") {
   for (const int capability : {75, 90}) {
     INFO("compute ", capability);
-    Names missing = all_strategies();
+    Names missing = all_strategies(test::typical_target(capability));
     sweep(0, gpu_budget, test::typical_target(capability), missing,
           [&](const test::SweepProblem&, const Programs& programs) {
             for (const Program& program : programs) missing.erase(strategy_of(program));
@@ -169,7 +160,9 @@ TEST_CASE("gpu: every candidate computes its problem, and stays inside its memor
   const Device::SetupScope scope(device);
   Target machine = device.target;
   machine.has_nvrtc = static_cast<bool>(device.set.nvrtc());
-  sweep_on_gpu(context, Access::state(context)->resources->jit, machine, 40, false);
+  Jit& jit = Access::state(context)->resources->jit;
+  machine.has_wgmma = machine.has_nvrtc && jit.has_wgmma();
+  sweep_on_gpu(context, jit, machine, 40, false);
 }
 
 TEST_CASE("gpu: our kernels compute their problems as PTX for compute 7.5 and 8.0") {

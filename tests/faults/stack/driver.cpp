@@ -245,6 +245,11 @@ FAKE_EXPORT int cuFuncGetParamInfo(Id function, std::size_t index, std::size_t* 
   *size = index ? 4 : 8;
   return 0;
 }
+FAKE_EXPORT int cuTensorMapEncodeTiled(Id map, int, unsigned, Id address) {
+  CALL(plain);
+  if (map % 64 || address % 16) world().complain("a tensor map or its tensor is misaligned");
+  return call.status;
+}
 FAKE_EXPORT int cuLaunchKernel(Id function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                                Id stream, void** arguments, void**) {
   CALL(bound);
