@@ -20,9 +20,7 @@ inline void offer_batched(const Gemm& given, const Target& target, Programs& pro
   const bool out_in_vectors =
       in_vectors(g.c, g.n, 8) && address_width(g.epilogue, g.c.type, target) * width_of(g.c.type) == 16;
   const std::int64_t n_tiles = ceil_div(g.n, 32);
-  const bool fills_gpu = g.m > 16 && g.batch * n_tiles * ceil_div(g.m, 32) >= 8 * target.multiprocessors;
-  const std::int64_t likelier = fills_gpu || target.any_size ? 32 : 16;
-  for (const std::int64_t height : {likelier, 48 - likelier}) {
+  for (const std::int64_t height : {32, 16}) {
     const std::int64_t m_tiles = ceil_div(g.m, height), warps = g.batch * m_tiles * n_tiles;
     const sizes::BatchedSizes<std::int64_t> all = {
         {g.m, g.n, g.k, divisor(m_tiles), strides_of(g.a), strides_of(g.b), strides_of(g.c), g.min_m > 0,
