@@ -3,6 +3,7 @@
 #include <cuload/gemm/strategies.hpp>
 
 #include "candidates.hpp"
+#include "support/strip_cases.hpp"
 
 using namespace cuload;
 using namespace cuload::detail;
@@ -45,6 +46,14 @@ TEST_CASE("gpu: cuload's kernels do not multiply an infinite input by padding") 
                          Layout::packed(Type::bf16, {1, 64, 888})};
   problem.activation = Activation::relu;
   for (const char* strategy : {"window", "tiled"}) check_candidates(with_infinity(problem, 890 + 400), strategy);
+}
+
+TEST_CASE("gpu: strips are right at their edges, and around an infinite input") {
+  NEEDS_GPU();
+  for (const test::StripCase& strip : test::strip_cases()) {
+    INFO(strip.problem.task.key);
+    check_candidates(strip.problem, strip.strategy);
+  }
 }
 
 TEST_CASE("no restatement multiplies an infinite input by padding") {

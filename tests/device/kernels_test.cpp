@@ -53,7 +53,7 @@ TEST_CASE("the kernels compile for sm_75 to sm_100") {
     }
   }
   for (const char* family : {"map_rows", "transpose", "dot", "dot/tensor", "axpy", "split_into_halves", "unscale",
-                             "depthwise", "window", "tiled"})
+                             "depthwise", "depthwise_banded", "stem", "window", "tiled"})
     CHECK_MESSAGE(families.count(family) == 1, std::string(family));
 }
 

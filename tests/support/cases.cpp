@@ -178,6 +178,7 @@ ConvProblem Problems::conv() {
       w.push_back(copy                ? w.back()
                   : kind == pointwise ? 1
                   : kind == patch     ? one_of({2, 4, 8})
+                  : kind == depthwise ? one_of({1, 2, 3, 3, 3, 4, 5, 5, 5, 7, 7})
                                       : one_of({1, 2, 3, 3, 3, 5, 7}));
       x.push_back(one_of({1, 4, 7, 8, 13, 16, 19, 32, 37}));
       p.stride.values[d] = copy ? p.stride.values[0] : kind == patch ? w.back() : one_of({1, 1, 1, 2, 2, 3});

@@ -1,7 +1,7 @@
-// Offers kernels/depthwise.cuh, at a few tiles.
+// Offers the depthwise kernels, and chooses their tiles.
 #pragma once
 
-#include "geometry.hpp"
+#include "depthwise_banded.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -10,49 +10,80 @@ inline bool suits_depthwise(const Conv& c, const Target& target) {
          c.w.shape[4] <= 64 && c.stride[1] <= 4 && c.stride[2] <= 4 && c.dilation[2] <= 32;
 }
 
+/// The outputs of one thread.
+struct DepthwiseTile {
+  std::int64_t channels, height, width;
+};
+
+inline bool has_large_filter(const Conv& c) { return c.taps() > 9 || c.dilation[1] > 1; }
+
+inline Program depthwise_program(const Conv& c, const Target& target, const DepthwiseTile& tile) {
+  const bool last = c.y.strides[1] == 1;
+  const std::int64_t v =
+      c.groups == c.out_channels() ? channel_width(c.x, c.type, target, output_width(c, target, tile.channels)) : 1;
+  const std::int64_t height =
+      target.any_size && c.x.shape[3] > 1 ? tile.height : std::min(tile.height, c.y.shape[3]);
+  const std::int64_t width = target.any_size ? tile.width : std::min(tile.width, c.y.shape[4]);
+  const std::int64_t all_lanes = c.out_channels() / v,
+                     most_lanes =
+                         std::clamp<std::int64_t>((8192 / c.taps() - 4) / v, 1, has_large_filter(c) ? 16 : 48);
+  const std::int64_t lanes = last ? ceil_div(all_lanes, ceil_div(all_lanes, most_lanes)) : 0;
+  const std::int64_t threads = last ? 256 / lanes * lanes : 128, blocks = last ? 2 : 4;
+  const std::int64_t places = c.batch() * ceil_div(c.y.shape[3], height) * ceil_div(c.y.shape[4], width);
+  const std::int64_t columns = last ? ceil_div(all_lanes, lanes) : 1;
+  const std::int64_t rows = last ? resident_blocks(ceil_div(places, threads / lanes), columns, blocks, target)
+                                 : ceil_div(places * c.out_channels(), threads);
+  const std::string kernel = instance("depthwise", kernel_type(c.type), filter_type(c),
+                                      instance("DepthwiseTile", height, width, v, last ? most_lanes : 0));
+  KernelCall call = tiled_conv_call("depthwise.cuh", kernel, c, height, width, last ? lanes : c.out_channels());
+  call.grid = {rows, columns, 1};
+  call.threads = threads;
+  Program program = {cat("depthwise:", height, "x", width, "x", v), {{c, call}}};
+  program.gains_by_fixing = true;
+  return program;
+}
+
+/// Whether there are so few outputs that they are better spread over as many threads as can be.
+inline bool has_few_outputs(const Conv& c, const Target& target) {
+  return c.y.count() < 3072 * target.multiprocessors;
+}
+
+/// The tiles that can win, the likeliest first.
+inline std::vector<DepthwiseTile> depthwise_tiles(const Conv& c, const Target& target) {
+  if (c.y.strides[1] != 1) {
+    if (has_large_filter(c)) return {{1, 1, 4}, {1, c.taps() > 49 ? 1 : 4, 2}};
+    return {{1, 4, 1}, {1, 7, 2}};
+  }
+  if (c.taps() > 25) return {{2, 1, 14}, {4, 1, 7}};
+  if (has_large_filter(c)) return {{4, 2, 4}, {4, 1, 4}};
+  const DepthwiseTile usual = c.x.shape[3] == 1 ? DepthwiseTile{4, 1, 4} : DepthwiseTile{4, 4, 2};
+  if (has_few_outputs(c, target)) return {{4, 1, 2}, usual};
+  return {usual};
+}
+
+inline std::vector<BandedTile> banded_tiles(const Conv& c) {
+  if (c.stride[1] > 1) return {{4, 2, 3}};
+  if (c.w.shape[3] * banded_depth(c) <= 10) return {{7, 2, reach_of(c, 1, 1) <= 5 ? 4 : 3}};
+  return {{7, 2, 3}, {7, 4, 2}};
+}
+
 inline void offer_depthwise(const Conv& c, const Target& target, Programs& programs) {
   if (!suits_depthwise(c, target)) return;
-  struct Tile {
-    std::int64_t channels, height, width;
-  };
-  const bool last = c.y.strides[1] == 1, large = c.taps() > 9 || c.dilation[1] > 1;
-  const std::int64_t widest =
-      c.groups != c.out_channels() || !last
-          ? 1
-          : common_width(channel_width(c.x, c.type, target, 8),
-                         {channel_width(c.y, c.type, target, 8), address_width(c.epilogue.bias, c.type, target),
-                          address_width(c.epilogue, c.type, target)});
-  using Tiles = std::vector<Tile>;
-  Tiles tiles = !last   ? (large ? Tiles{{1, 1, 4}, {1, c.taps() > 49 ? 1 : 4, 2}} : Tiles{{1, 4, 1}, {1, 7, 2}})
-                : large ? Tiles{c.taps() > 25 ? Tile{2, 1, 14} : Tile{4, 2, 4}, {4, 1, 7}, {4, 1, 4}}
-                        : Tiles{{4, 4, 2}, {4, 2, 4}, {4, 1, 2}};
-  // Few outputs are better spread over many threads.
-  if (c.y.count() < 16384 * target.multiprocessors && last && !large) std::swap(tiles.front(), tiles.back());
-  const std::size_t first = programs.size();
-  for (const Tile& tile : tiles) {
-    const bool is_line = c.x.shape[3] == 1;
-    const std::int64_t v = std::min(tile.channels, widest);
-    const std::int64_t height = target.any_size && !is_line ? tile.height : std::min(tile.height, c.y.shape[3]);
-    const std::int64_t width = target.any_size ? tile.width : std::min(tile.width, c.y.shape[4]);
-    const std::int64_t all_lanes = c.out_channels() / v,
-                       most_lanes = std::clamp<std::int64_t>((8192 / c.taps() - 4) / v, 1, large ? 16 : 48);
-    const std::int64_t lanes = last ? ceil_div(all_lanes, ceil_div(all_lanes, most_lanes)) : 0;
-    const std::int64_t threads = last ? 256 / lanes * lanes : 128, blocks = last ? 2 : 4;
-    const std::int64_t places = c.batch() * ceil_div(c.y.shape[3], height) * ceil_div(c.y.shape[4], width);
-    const std::int64_t columns = last ? ceil_div(all_lanes, lanes) : 1;
-    const std::int64_t rows = last ? resident_blocks(ceil_div(places, threads / lanes), columns, blocks, target)
-                                   : ceil_div(places * c.out_channels(), threads);
-    Program program = {cat("depthwise:", height, "x", width, "x", v)};
-    const std::string kernel = instance("depthwise", kernel_type(c.type), filter_type(c),
-                                        instance("DepthwiseTile", height, width, v, last ? most_lanes : 0));
-    KernelCall call = tiled_conv_call("depthwise.cuh", kernel, c, height, width, last ? lanes : c.out_channels());
-    call.grid = {rows, columns, 1};
-    call.threads = threads;
-    program.steps.push_back({c, call});
-    program.gains_by_fixing = true;
-    program.preferred = programs.size() == first;
-    programs.push_back(std::move(program));
+  Programs plain, banded;
+  for (const DepthwiseTile& tile : depthwise_tiles(c, target)) plain.push_back(depthwise_program(c, target, tile));
+  if (suits_banded(c, target))
+    for (const BandedTile& tile : banded_tiles(c))
+      if (auto program = banded_program(c, target, tile)) banded.push_back(std::move(*program));
+  bool prefers_banded = !banded.empty() && has_fast_mma(target);
+  if (prefers_banded) {
+    // A stride leaves less arithmetic for each byte, so the plain kernel keeps up. So it does where an image is too
+    // small to fill a strip.
+    const bool is_strided = volume(c.stride) > 1;
+    plain.resize(is_strided || volume(c.y.spatial()) < 16 ? 1 : 0);
+    prefers_banded = !is_strided || has_few_outputs(c, target);
   }
+  (prefers_banded ? banded : plain).front().preferred = true;
+  for (Programs* some : {&banded, &plain}) programs.insert(programs.end(), some->begin(), some->end());
 }
 
 }}}  // namespace cuload::v1::detail

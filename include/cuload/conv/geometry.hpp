@@ -10,11 +10,28 @@ inline bool suits_own_kernels(const Conv& c, const Target& target) {
          !(std::max(c.x.shape[3], c.x.shape[4]) >> 24) && !(c.out_channels() >> 16);
 }
 
+/// Whether tensor cores that sum in f32 are at least 16 times as fast as plain arithmetic, as on the A100 and its
+/// successors. Only there do the rules choose a kernel that needs that speed.
+inline bool has_fast_mma(const Target& target) {
+  return target.capability == 80 || (target.capability >= 90 && target.capability < 110);
+}
+
 /// The channels that one access of a tensor may take, at most `limit`.
 inline std::int64_t channel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
   std::int64_t strides = 0;
   for (const std::size_t i : {0U, 2U, 3U, 4U}) strides |= t.shape[i] > 1 ? t.strides[i] : 0;
   return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
+}
+
+/// The outputs that one access may take, at most `limit`. The epilogue reads as many at once.
+inline std::int64_t output_width(const Conv& c, const Target& target, std::int64_t limit) {
+  return common_width(channel_width(c.y, c.type, target, limit),
+                      {address_width(c.epilogue.bias, c.type, target), address_width(c.epilogue, c.type, target)});
+}
+
+/// The rows (`d` = 1) or the columns (2) of the input that some neighbouring outputs read.
+inline std::int64_t reach_of(const Conv& c, std::int64_t outputs, std::size_t d) {
+  return (outputs - 1) * c.stride[d] + (c.w.shape[2 + d] - 1) * c.dilation[d] + 1;
 }
 
 /// How many blocks of each of `columns` share `tiles` evenly, if all are to be on the GPU at once.
@@ -57,14 +74,20 @@ inline std::string filter_type(const Conv& c) {
   return instance("Filter", c.w.shape[3], c.w.shape[4], c.stride[1], c.stride[2], c.dilation[1], c.dilation[2]);
 }
 
-/// The launch of a kernel that cuts the output into tiles of `height` by `width`. Its grid is still to be set.
+/// The launch of a kernel on a convolution's operands. Its grid is still to be set.
+template <class Sizes>
+KernelCall conv_call(const char* file, const std::string& kernel, const Conv& c, const Sizes& all) {
+  KernelCall call = call_of(file, kernel, kernel_type(c.type), c.epilogue, all, span_of(c));
+  call.out = c.y.at, call.first = c.x.at, call.second = c.w.at;
+  return call;
+}
+
+/// The same for a kernel that cuts the output into tiles of `height` by `width`.
 inline KernelCall tiled_conv_call(const char* file, const std::string& kernel, const Conv& c, std::int64_t height,
                                   std::int64_t width, std::int64_t lanes = 1) {
   const sizes::TiledConvSizes<std::int64_t> all = {sizes_of(c), divisor(ceil_div(c.y.shape[3], height)),
                                                    divisor(ceil_div(c.y.shape[4], width)), divisor(lanes)};
-  KernelCall call = call_of(file, kernel, kernel_type(c.type), c.epilogue, all, span_of(c));
-  call.out = c.y.at, call.first = c.x.at, call.second = c.w.at;
-  return call;
+  return conv_call(file, kernel, c, all);
 }
 
 }}}  // namespace cuload::v1::detail

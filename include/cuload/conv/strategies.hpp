@@ -7,6 +7,7 @@
 #include "depthwise.hpp"
 #include "implicit.hpp"
 #include "restate.hpp"
+#include "stem.hpp"
 #include "wgmma.hpp"
 #include "window.hpp"
 
@@ -16,7 +17,7 @@ inline Programs offer(const Conv& conv, const Target& target) {
   if (!conv.x.count() || !conv.w.count() || !conv.y.count()) return collect(conv, target, {});
   Programs programs =
       collect(conv, target,
-              {offer_vendor, offer_depthwise, offer_window, offer_wgmma, offer_implicit, offer_as_gemm,
+              {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_wgmma, offer_implicit, offer_as_gemm,
                offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
   // cuDNN compiles its depthwise engines at run time, in 1 to 3 seconds.
   for (Program& program : programs)

@@ -1,7 +1,7 @@
 // Offers kernels/window.cuh for convolutions whose filters fit in shared memory, and lays that memory out.
 #pragma once
 
-#include "geometry.hpp"
+#include "stem.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -78,18 +78,15 @@ class WindowKernel {
     const std::int64_t width = channel_width(tensor, c_.type, target_, common_width(8, {channels}));
     return padded_ == in_group_ && width >= 4 ? width : 1;
   }
-  [[nodiscard]] std::int64_t reach(std::int64_t outputs, std::size_t d) const {
-    return (outputs - 1) * c_.stride[d] + (c_.w.shape[2 + d] - 1) * c_.dilation[d] + 1;
-  }
   [[nodiscard]] std::int64_t window_size(std::int64_t h, std::int64_t w) const {
-    return round_up(reach(h, 1) * reach(w, 2) * x_pitch_, 8);
+    return round_up(reach_of(c_, h, 1) * reach_of(c_, w, 2) * x_pitch_, 8);
   }
   [[nodiscard]] std::int64_t shared_bytes(std::int64_t h, std::int64_t w) const {
     return 2 * (groups_ * block_k_ * w_pitch_ + window_size(h, w) + h * w * y_pitch_);
   }
   [[nodiscard]] std::int64_t staging_registers(std::int64_t h, std::int64_t w) const {
     const std::int64_t unit = std::max<std::int64_t>(x_width_, 4);
-    return ceil_div(reach(h, 1) * reach(w, 2) * groups_ * padded_ / unit, threads_) *
+    return ceil_div(reach_of(c_, h, 1) * reach_of(c_, w, 2) * groups_ * padded_ / unit, threads_) *
            (x_width_ > 1 ? unit / 2 : std::min<std::int64_t>(in_group_, 4));
   }
 
@@ -106,8 +103,9 @@ class WindowKernel {
     for (std::int64_t w = std::min(columns, pixels); w >= 1; --w)
       for (std::int64_t h = std::min(rows, pixels / w); h >= 1; --h) {
         if (shared_bytes(h, w) > target_.shared_bytes || staging_registers(h, w) > 48) continue;
-        const std::int64_t cost = ceil_div(rows, h) * ceil_div(columns, w) *
-                                  (3 * round_up(h * w, pass) + reach(h, 1) * reach(w, 2) / volume(c_.stride) + 32);
+        const std::int64_t cost =
+            ceil_div(rows, h) * ceil_div(columns, w) *
+            (3 * round_up(h * w, pass) + reach_of(c_, h, 1) * reach_of(c_, w, 2) / volume(c_.stride) + 32);
         if (least && cost >= least) continue;
         least = cost;
         height_ = h;
@@ -127,14 +125,19 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
       in_group > 128 || (in_group == 1 && c.groups > 1))
     return;
+  // The stem kernel is well ahead with a large filter, and level with the first of these tiles otherwise.
+  const bool is_rival = suits_stem(c, target) && has_fast_mma(target);
+  if (is_rival && has_large_stem_filter(c)) return;
   // These are the shapes that cuDNN pads or runs on poorly filled tiles.
-  bool preferred = c.taps() > 1 && volume(c.stride) < c.taps() && (c.groups > 1 ? in_group <= 16 : in_group <= 4);
+  bool preferred =
+      !is_rival && c.taps() > 1 && volume(c.stride) < c.taps() && (c.groups > 1 ? in_group <= 16 : in_group <= 4);
   for (const auto& [warps, pixels] : {c.groups > 1 ? std::pair(8, 64) : std::pair(4, 128), std::pair(4, 64),
                                       std::pair(8, c.groups > 1 ? 128 : 64)}) {
     auto program = WindowKernel(c, target, warps, pixels).program();
     if (!program) continue;
     program->preferred = std::exchange(preferred, false);
     programs.push_back(std::move(*program));
+    if (is_rival) return;
   }
 }
 

@@ -267,4 +267,12 @@ CULOAD_DEVICE void mma(float* sums, const Raw<16>& left, const u32* right) {
     mma_bfloat16s(sums, left.words, right);
 }
 
+template <class In>
+CULOAD_DEVICE void mma_half_step(float* sums, const u32* left, u32 right) {
+  if constexpr (is_same<In, half>)
+    mma_half_step_halves(sums, left, right);
+  else
+    mma_half_step_bfloat16s(sums, left, right);
+}
+
 }}  // namespace cuload::kernels

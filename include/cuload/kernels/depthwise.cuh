@@ -29,16 +29,16 @@ CULOAD_DEVICE void depthwise_tile(Index image, Index top, Index left, Index chan
                 columns = Taps::columns_for(Tile::width);
   const auto y0 = static_cast<int>(top * Taps::stride_down - s.pad_top),
              x0 = static_cast<int>(left * Taps::stride_across - s.pad_left);
-  in +=
-      image * s.x.outer + divide(channel, s.group_outputs).quotient * s.x.channel + y0 * s.x.row + x0 * s.x.column;
+  // Vectors are only for contiguous channels with one output each.
+  in += image * s.x.outer + y0 * s.x.row + x0 * s.x.column +
+        (Tile::vector > 1 ? channel : divide(channel, s.group_outputs).quotient * s.x.channel);
   float sums[Tile::height][Tile::width][Tile::vector] = {};
 #pragma unroll(Tile::height == 1 && Taps::taps > 25 ? 1 : rows)
   for (int row = 0; row < rows; row += Tile::height == 1 ? Taps::dilation_down : 1) {
     Raw<bytes> inputs[columns];
-    FOR_UNROLLED(i, columns) {
+    FOR_UNROLLED(i, columns)
       inputs[i] = load_if<bytes>(is_below(y0 + row, s.in_height) && is_below(x0 + i, s.in_width),
                                  in + row * s.x.row + i * s.x.column);
-    }
     FOR_UNROLLED(y, Tile::height) {
       const int reach = row - y * Taps::stride_down, r = reach / Taps::dilation_down;
       if (reach < 0 || reach % Taps::dilation_down || r >= Taps::height) continue;
@@ -55,16 +55,18 @@ CULOAD_DEVICE void depthwise_tile(Index image, Index top, Index left, Index chan
       }
     }
   }
-  const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row + left * s.y.column;
+  const Index corner = image * s.y.outer + (Tile::channels_last ? channel : channel * s.y.channel) + top * s.y.row +
+                       left * s.y.column;
   float biases[Tile::vector];
   epilogue.template read_biases<Tile::vector>(biases, channel);
   FOR_UNROLLED(y, Tile::height)
     FOR_UNROLLED(x, Tile::width) {
-      if (y && !Known::surely_divides(s.out_height.value, Tile::height) && top + y >= s.out_height.value) continue;
-      if (x && !Known::surely_divides(s.out_width.value, Tile::width) && left + x >= s.out_width.value) continue;
+      const bool exists =
+          (!y || Known::surely_divides(s.out_height.value, Tile::height) || top + y < s.out_height.value) &&
+          (!x || Known::surely_divides(s.out_width.value, Tile::width) || left + x < s.out_width.value);
       const Index at = corner + y * s.y.row + x * s.y.column;
-      epilogue.template finish<Tile::vector>(sums[y][x], biases, at);
-      write<Tile::vector>(out + at, sums[y][x]);
+      epilogue.template finish<Tile::vector>(sums[y][x], biases, at, exists);
+      if (exists) write<Tile::vector>(out + at, sums[y][x]);
     }
 }
 
@@ -82,18 +84,22 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
     const int lanes = static_cast<int>(tiled.lanes.value), block_channels = lanes * Tile::vector;
     const int threads = Known::is_fixed ? Tile::threads / lanes * lanes : blockDim.x;
     const Index first_channel = static_cast<Index>(blockIdx.y) * block_channels;
-    // All the loads are in flight before the first is stored.
+    // On each turn a thread stages a small filter, or a row of a large one.
+    constexpr int parts = Taps::taps > 9 ? Taps::height : 1, part_taps = Taps::taps / parts;
     constexpr int most_turns =
-        (Taps::taps * Tile::most_lanes * Tile::vector - 1) / (Tile::threads - Tile::most_lanes) + 1;
-#pragma unroll 12
+        (parts * Tile::most_lanes * Tile::vector - 1) / (Tile::threads - Tile::most_lanes) + 1;
+#pragma unroll(part_taps > 9 ? 1 : 2)
     for (int turn = 0; turn < most_turns; ++turn) {
       const u32 i = turn * threads + threadIdx.x;
-      const int tap = i % Taps::taps, own = i / Taps::taps;
-      const Index at =
-          (first_channel + own) * s.w.outer + tap / Taps::width * s.w.row + tap % Taps::width * s.w.column;
-      const auto weight =
-          load_if<sizeof(In)>(own < block_channels && first_channel + own < s.out_channels, filters + at);
-      if (own < block_channels) staged[tap * Tile::pitch + own] = get<In>(weight, 0);
+      const int part = i % parts, own = i / parts;
+      const Index first_tap = (first_channel + own) * s.w.outer + part * s.w.row;
+      Raw<sizeof(In)> weights[part_taps];
+      FOR_UNROLLED(t, part_taps)
+        weights[t] =
+            load_if<sizeof(In)>(own < block_channels && first_channel + own < s.out_channels,
+                                filters + (first_tap + t / Taps::width * s.w.row + t % Taps::width * s.w.column));
+      FOR_UNROLLED(t, part_taps)
+        if (own < block_channels) staged[(part * part_taps + t) * Tile::pitch + own] = get<In>(weights[t], 0);
     }
     __syncthreads();
     const Division<Index> thread = divide(threadIdx.x, tiled.lanes);

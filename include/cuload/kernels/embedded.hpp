@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "b4c049df9a64289a6a5aa1801f7be42f";
+inline constexpr const char* kernel_files_digest = "1891724cef825492ab4ddaf31a1e8f6f";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -631,6 +631,14 @@ else
 mma_bfloat16s(sums, left.words, right);
 }
 
+template <class In>
+CULOAD_DEVICE void mma_half_step(float* sums, const u32* left, u32 right) {
+if constexpr (is_same<In, half>)
+mma_half_step_halves(sums, left, right);
+else
+mma_half_step_bfloat16s(sums, left, right);
+}
+
 }}
 )cuda"},
 {"depthwise.cuh", R"cuda(
@@ -664,16 +672,16 @@ constexpr int bytes = Tile::vector * sizeof(In), rows = Taps::rows_for(Tile::hei
 columns = Taps::columns_for(Tile::width);
 const auto y0 = static_cast<int>(top * Taps::stride_down - s.pad_top),
 x0 = static_cast<int>(left * Taps::stride_across - s.pad_left);
-in +=
-image * s.x.outer + divide(channel, s.group_outputs).quotient * s.x.channel + y0 * s.x.row + x0 * s.x.column;
+
+in += image * s.x.outer + y0 * s.x.row + x0 * s.x.column +
+(Tile::vector > 1 ? channel : divide(channel, s.group_outputs).quotient * s.x.channel);
 float sums[Tile::height][Tile::width][Tile::vector] = {};
 #pragma unroll(Tile::height == 1 && Taps::taps > 25 ? 1 : rows)
 for (int row = 0; row < rows; row += Tile::height == 1 ? Taps::dilation_down : 1) {
 Raw<bytes> inputs[columns];
-FOR_UNROLLED(i, columns) {
+FOR_UNROLLED(i, columns)
 inputs[i] = load_if<bytes>(is_below(y0 + row, s.in_height) && is_below(x0 + i, s.in_width),
 in + row * s.x.row + i * s.x.column);
-}
 FOR_UNROLLED(y, Tile::height) {
 const int reach = row - y * Taps::stride_down, r = reach / Taps::dilation_down;
 if (reach < 0 || reach % Taps::dilation_down || r >= Taps::height) continue;
@@ -690,16 +698,18 @@ sums[y][x][e] += weights[e] * get<In>(inputs[x * Taps::stride_across + t * Taps:
 }
 }
 }
-const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row + left * s.y.column;
+const Index corner = image * s.y.outer + (Tile::channels_last ? channel : channel * s.y.channel) + top * s.y.row +
+left * s.y.column;
 float biases[Tile::vector];
 epilogue.template read_biases<Tile::vector>(biases, channel);
 FOR_UNROLLED(y, Tile::height)
 FOR_UNROLLED(x, Tile::width) {
-if (y && !Known::surely_divides(s.out_height.value, Tile::height) && top + y >= s.out_height.value) continue;
-if (x && !Known::surely_divides(s.out_width.value, Tile::width) && left + x >= s.out_width.value) continue;
+const bool exists =
+(!y || Known::surely_divides(s.out_height.value, Tile::height) || top + y < s.out_height.value) &&
+(!x || Known::surely_divides(s.out_width.value, Tile::width) || left + x < s.out_width.value);
 const Index at = corner + y * s.y.row + x * s.y.column;
-epilogue.template finish<Tile::vector>(sums[y][x], biases, at);
-write<Tile::vector>(out + at, sums[y][x]);
+epilogue.template finish<Tile::vector>(sums[y][x], biases, at, exists);
+if (exists) write<Tile::vector>(out + at, sums[y][x]);
 }
 }
 
@@ -718,17 +728,21 @@ const int lanes = static_cast<int>(tiled.lanes.value), block_channels = lanes * 
 const int threads = Known::is_fixed ? Tile::threads / lanes * lanes : blockDim.x;
 const Index first_channel = static_cast<Index>(blockIdx.y) * block_channels;
 
+constexpr int parts = Taps::taps > 9 ? Taps::height : 1, part_taps = Taps::taps / parts;
 constexpr int most_turns =
-(Taps::taps * Tile::most_lanes * Tile::vector - 1) / (Tile::threads - Tile::most_lanes) + 1;
-#pragma unroll 12
+(parts * Tile::most_lanes * Tile::vector - 1) / (Tile::threads - Tile::most_lanes) + 1;
+#pragma unroll(part_taps > 9 ? 1 : 2)
 for (int turn = 0; turn < most_turns; ++turn) {
 const u32 i = turn * threads + threadIdx.x;
-const int tap = i % Taps::taps, own = i / Taps::taps;
-const Index at =
-(first_channel + own) * s.w.outer + tap / Taps::width * s.w.row + tap % Taps::width * s.w.column;
-const auto weight =
-load_if<sizeof(In)>(own < block_channels && first_channel + own < s.out_channels, filters + at);
-if (own < block_channels) staged[tap * Tile::pitch + own] = get<In>(weight, 0);
+const int part = i % parts, own = i / parts;
+const Index first_tap = (first_channel + own) * s.w.outer + part * s.w.row;
+Raw<sizeof(In)> weights[part_taps];
+FOR_UNROLLED(t, part_taps)
+weights[t] =
+load_if<sizeof(In)>(own < block_channels && first_channel + own < s.out_channels,
+filters + (first_tap + t / Taps::width * s.w.row + t % Taps::width * s.w.column));
+FOR_UNROLLED(t, part_taps)
+if (own < block_channels) staged[(part * part_taps + t) * Tile::pitch + own] = get<In>(weights[t], 0);
 }
 __syncthreads();
 const Division<Index> thread = divide(threadIdx.x, tiled.lanes);
@@ -751,6 +765,228 @@ const Division<Index> y = divide(x.quotient, tiled.tiles_down), plane = divide(y
 if (plane.quotient < s.images)
 depthwise_tile<Taps, Tile, Known>(plane.quotient, y.remainder * Tile::height, x.remainder * Tile::width,
 plane.remainder, nullptr, out, in, filters, epilogue, s);
+}
+}
+
+}}
+)cuda"},
+{"depthwise_banded.cuh", R"cuda(
+
+
+
+
+
+
+
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/strip_sizes.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class Taps, int Height, int Octets, int Blocks>
+struct BandedTile {
+static constexpr int height = Height, octets = Octets, threads = 128 * Octets, blocks = Blocks;
+
+static constexpr int rows = Taps::rows_for(Height), quads = (Taps::columns_for(4) + 3) / 4;
+
+static constexpr int pair_pitch = 4 * rows, octet_pitch = ((rows * Octets + 1) / 2 | 1) * 32 / Octets,
+slot_pitch = Octets * octet_pitch + 4;
+
+static_assert(Octets == 2 || Octets == 4);
+};
+
+
+template <class Taps, class Tile, class Index>
+struct BandedColumn {
+Index image;
+
+int top, left, along;
+
+CULOAD_DEVICE BandedColumn(Index tile, int slot, int column, const BandedSizes<Index>& b) {
+const Division<Index> quad = divide(slot, b.block_segments),
+y = divide(tile * b.block_segments.value + quad.remainder, b.segments_down),
+x = divide(y.quotient, b.segments_across);
+image = x.quotient;
+top = static_cast<int>(y.remainder) * Tile::height;
+left = static_cast<int>(x.remainder * b.quads) * 4;
+along = static_cast<int>(quad.quotient) * 4 + column;
+}
+
+
+CULOAD_DEVICE int rows_left(const BandedSizes<Index>& b) const {
+const bool exists = image < b.conv.images && along < 4 * b.quads && left + along < b.conv.out_width.value;
+return exists ? static_cast<int>(b.conv.out_height.value) - top : 0;
+}
+
+CULOAD_DEVICE Index out_at(const ConvSizes<Index>& s) const {
+return image * s.y.outer + top * s.y.row + (left + along) * s.y.column;
+}
+
+
+template <class In>
+CULOAD_DEVICE void fetch(Raw<16>* to, const In* in, Index channel, const BandedSizes<Index>& b) const {
+const ConvSizes<Index>& s = b.conv;
+const auto y = static_cast<int>(top * Taps::stride_down - s.pad_top),
+x = static_cast<int>(left * Taps::stride_across - s.pad_left + along);
+const bool exists = image < s.images && channel < s.out_channels && is_below(x, s.in_width) &&
+along < Taps::columns_for(4 * static_cast<int>(b.quads));
+const Index height = exists ? s.in_height : 0;
+in += image * s.x.outer + y * s.x.row + x * s.x.column + channel;
+FOR_UNROLLED(row, Tile::rows) to[row] = load_if<16>(is_below(y + row, height), in + row * s.x.row);
+}
+};
+
+
+
+template <class Taps, class Tile>
+CULOAD_DEVICE void read_bands(u32 (&bands)[Taps::height][Tile::quads], const u16* pair) {
+const int lane = threadIdx.x % 32, second = lane / 4 % 2;
+FOR_UNROLLED(quad, Tile::quads) {
+const int reach = 4 * quad + lane % 4 - lane / 8 * Taps::stride_across;
+const bool is_tap = is_below(reach, Taps::columns_for(1)) && reach % Taps::dilation_across == 0;
+const u16* const tap = pair + second * Taps::taps + (is_tap ? reach / Taps::dilation_across : 0);
+const u32 into_its_half = is_tap ? 1U << 16 * second : 0;
+FOR_UNROLLED(r, Taps::height) bands[r][quad] = tap[r * Taps::width] * into_its_half;
+}
+}
+
+
+template <class In, class Taps, class Tile, class Index>
+CULOAD_DEVICE void multiply_bands(float (&sums)[Tile::height][4], const u32* plane,
+const u32 (&bands)[Taps::height][Tile::quads], const BandedSizes<Index>& b) {
+const int segments = static_cast<int>(b.block_segments.value), next_quad = segments * Tile::slot_pitch;
+const int place = min(static_cast<int>(threadIdx.x % 16), segments * static_cast<int>(b.quads) - 1);
+plane += place * Tile::slot_pitch +
+static_cast<int>(divide(place, b.block_segments).quotient) * (Taps::stride_across - 1) * next_quad;
+FOR_UNROLLED(row, Tile::rows)
+FOR_UNROLLED(step, (Tile::quads + 1) / 2) {
+const bool is_whole = 2 * step + 1 < Tile::quads;
+const u32* const from = plane + (2 * step + (is_whole ? threadIdx.x / 16 % 2 : 0)) * next_quad + 4 * row;
+Raw<16> left;
+if (is_whole)
+load_four_matrices(left.words, from);
+else
+load_two_matrices(left.words, from);
+FOR_UNROLLED(r, Taps::height) {
+const int reach = row - r * Taps::dilation_down, y = reach / Taps::stride_down;
+if (reach < 0 || reach % Taps::stride_down || y >= Tile::height) continue;
+if (is_whole)
+mma<In>(sums[y], left, bands[r] + 2 * step);
+else
+mma_half_step<In>(sums[y], left.words, bands[r][2 * step]);
+}
+}
+}
+
+
+template <class Taps, class In, class Index>
+CULOAD_DEVICE float plain_sum(const In* in, const In* filter, int y, int x, const ConvSizes<Index>& s) {
+float sum = 0;
+#pragma unroll 1
+for (int tap = 0; tap < Taps::taps; ++tap) {
+const int r = tap / Taps::width, t = tap % Taps::width;
+const Index row = y * Taps::stride_down + r * Taps::dilation_down - s.pad_top,
+column = x * Taps::stride_across + t * Taps::dilation_across - s.pad_left;
+if (is_below(row, s.in_height) && is_below(column, s.in_width))
+sum += read(in + (row * s.x.row + column * s.x.column)) * read(filter + tap);
+}
+return sum;
+}
+
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, Tile::blocks)
+depthwise_banded(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const BandedSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Column = BandedColumn<Taps, Tile, Index>;
+static_assert(!Finish::is_scaled, "the sums start from the bias");
+static_assert(Tile::octets * Taps::taps <= Tile::threads);
+const BandedSizes<Index> b = Known::sizes(given);
+const ConvSizes<Index>& s = b.conv;
+const Division<Index> block = divide(blockIdx.x, b.channel_blocks);
+u16* const staged = reinterpret_cast<u16*>(dynamic_shared_memory());
+u32* const shared = reinterpret_cast<u32*>(staged + 8 * Tile::octets * Taps::taps);
+
+const int octet = threadIdx.x % Tile::octets, column = threadIdx.x / Tile::octets % 4,
+slot = threadIdx.x / Tile::octets / 4;
+u32* const moved = shared + slot * Tile::slot_pitch + octet * Tile::octet_pitch + column;
+const Index moved_channel = (block.remainder * Tile::octets + octet) * 8;
+
+const int warp = threadIdx.x / 32, first_place = threadIdx.x % 32 / 4, own_column = threadIdx.x % 4;
+u32* const plane = shared + warp / 4 * Tile::octet_pitch + warp % 4 * Tile::pair_pitch;
+u32* const results = plane + first_place * Tile::slot_pitch + own_column;
+const Index first_channel = block.remainder * Tile::octets * 8, channel = first_channel + 2 * warp;
+const bool has_channel = channel < s.out_channels;
+const Index tile = block.quotient;
+const Column own(tile, slot, column, b);
+
+const int weight = 8 * (Tile::threads - 1 - static_cast<int>(threadIdx.x));
+const bool has_weights = weight < min(s.out_channels - first_channel, Index(8 * Tile::octets)) * Taps::taps;
+begin<Tile::threads>();
+
+const Raw<16> weights = load_if<16>(has_weights, filters + (first_channel * Taps::taps + weight));
+float biases[2];
+epilogue.template read_biases<2>(biases, has_channel ? channel : 0);
+if (slot < b.slots) {
+Raw<16> inputs[Tile::rows];
+own.fetch(inputs, in, moved_channel, b);
+FOR_UNROLLED(row, Tile::rows)
+FOR_UNROLLED(pair, 4) moved[pair * Tile::pair_pitch + 4 * row] = inputs[row].words[pair];
+}
+if (has_weights) store(staged + weight, weights);
+__syncthreads();
+
+float zero_if_finite = 0;
+if (has_channel) {
+u32 bands[Taps::height][Tile::quads];
+read_bands<Taps, Tile>(bands, staged + 2 * warp * Taps::taps);
+float sums[Tile::height][4];
+FOR_UNROLLED(y, Tile::height)
+FOR_UNROLLED(e, 4) sums[y][e] = biases[e % 2];
+multiply_bands<In, Taps, Tile>(sums, plane, bands, b);
+
+__syncwarp();
+const float no_biases[2] = {-0.0F, -0.0F};
+FOR_UNROLLED(i, 2) {
+const Column place(tile, first_place + 8 * i, own_column, b);
+FOR_UNROLLED(y, Tile::height) {
+float* const two = sums[y] + 2 * i;
+zero_if_finite += 0 * two[0];
+epilogue.template finish<2>(two, no_biases, place.out_at(s) + y * s.y.row + channel,
+y < place.rows_left(b));
+results[8 * i * Tile::slot_pitch + 4 * y] = pack_two<In>(two[0], two[1]);
+}
+}
+}
+
+if (zero_if_finite != 0) {
+#pragma unroll 1
+for (int i = 0; i < 4 * Tile::height; ++i) {
+const int second = i % 2, lower = i / 2 % 2 * 8, y = i / 4;
+const Column place(tile, first_place + lower, own_column, b);
+if (y >= place.rows_left(b)) continue;
+const Index c = channel + second;
+const float sum = plain_sum<Taps>(in + (place.image * s.x.outer + c), filters + c * Taps::taps, place.top + y,
+place.left + place.along, s);
+const float value = epilogue.finish_one(sum, epilogue.bias_at(c), place.out_at(s) + y * s.y.row + c);
+u32& word = results[lower * Tile::slot_pitch + 4 * y];
+word = second ? word | pack_two<In>(0, value) : pack_two<In>(value, 0);
+}
+}
+__syncthreads();
+
+const int rows = moved_channel < s.out_channels ? own.rows_left(b) : 0;
+if (rows <= 0) return;
+const Index corner = own.out_at(s) + moved_channel;
+FOR_UNROLLED(y, Tile::height) {
+Raw<16> eight;
+FOR_UNROLLED(pair, 4) eight.words[pair] = moved[pair * Tile::pair_pitch + 4 * y];
+if (y < rows) store(out + (corner + y * s.y.row), eight);
 }
 }
 
@@ -2078,6 +2314,42 @@ asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%
 #endif
 }
 
+
+CULOAD_DEVICE void mma_half_step_halves(float* sums, const unsigned* a, unsigned b) {
+#if __CUDA_ARCH__ >= 750
+asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[0]), "r"(a[1]), "r"(b));
+#endif
+}
+
+CULOAD_DEVICE void mma_half_step_bfloat16s(float* sums, const unsigned* a, unsigned b) {
+#if __CUDA_ARCH__ >= 800
+asm("mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[0]), "r"(a[1]), "r"(b));
+#endif
+}
+
+
+CULOAD_DEVICE void load_four_matrices(unsigned* words, const unsigned* row) {
+#if __CUDA_ARCH__ >= 750
+asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
+: "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+: "r"(static_cast<unsigned>(__cvta_generic_to_shared(row)))
+: "memory");
+#endif
+}
+
+CULOAD_DEVICE void load_two_matrices(unsigned* words, const unsigned* row) {
+#if __CUDA_ARCH__ >= 750
+asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
+: "=r"(words[0]), "=r"(words[1])
+: "r"(static_cast<unsigned>(__cvta_generic_to_shared(row)))
+: "memory");
+#endif
+}
+
 }}
 
 #endif
@@ -2512,6 +2784,204 @@ if (in_doubt) out[at + e] = finished(value, e);
 }
 
 }}
+)cuda"},
+{"stem.cuh", R"cuda(
+
+
+
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/strip_sizes.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class Taps, int Channels, int Unit, int Lead, int Groups, int Blocks, int Height>
+struct StemTile {
+static constexpr int channels = Channels, unit = Unit, lead = Lead, groups = Groups, blocks = Blocks,
+height = Height;
+static constexpr int threads = 128, filters = 32 * Groups, run = Taps::width * Channels;
+
+static constexpr int row_pieces = (Lead + run + 7) / 8, pieces = Taps::height * row_pieces;
+
+static constexpr int pitch = (pieces | 1) * 8;
+
+static_assert(row_pieces <= 4 && Lead < Unit && Unit <= 2);
+static_assert(Taps::dilation_down == 1 && Taps::dilation_across == 1 && Taps::stride_down <= Taps::height);
+};
+
+
+template <class Taps, class Tile, class In, class Index>
+struct StemColumn {
+static constexpr int loads = 2 / Tile::unit;
+using Row = u32[Tile::row_pieces][loads];
+
+Index in_at;
+
+int start, length;
+Index out_at;
+
+CULOAD_DEVICE void locate(Index column, const ConvSizes<Index>& s) {
+const Division<Index> x = divide(column, s.out_width);
+start = static_cast<int>(x.remainder * Taps::stride_across - s.pad_left) * Tile::channels + in_run(0);
+length = x.quotient < s.images ? static_cast<int>(s.in_width) * Tile::channels : 0;
+in_at = x.quotient * s.x.outer + start;
+out_at = x.quotient * s.y.outer + x.remainder * s.y.column;
+}
+
+
+CULOAD_DEVICE void fetch(Row& to, const In* in, int y, int end, const ConvSizes<Index>& s) const {
+const int limit = is_below(y, end) ? length : 0;
+const In* const from = in + (in_at + y * s.x.row);
+FOR_UNROLLED(piece, Tile::row_pieces)
+FOR_UNROLLED(e, loads) {
+const int i = 8 * piece + e;
+const bool is_read =
+i + 6 - Tile::lead < Tile::run || (i - Tile::lead < Tile::run && in_run(i) < Tile::run);
+to[piece][e] = load_if<2 * Tile::unit>(is_read && is_below(start + i, limit), from + i).words[0];
+}
+}
+
+
+static CULOAD_DEVICE u32 word_of(const Row& row, int piece) {
+if constexpr (Tile::unit == 1) return row[piece][0] | row[piece][loads - 1] << 16;
+u32 mask = ~0U;
+if (piece == 0 && Tile::lead && in_run(0) < 0) mask = 0xFFFF0000U;
+if (piece == Tile::row_pieces - 1 && (Tile::lead + Tile::run) % 2 && in_run(8 * piece + 1) == Tile::run)
+mask &= 0xFFFFU;
+return row[piece][0] & mask;
+}
+
+static CULOAD_DEVICE int in_run(int i) { return static_cast<int>(threadIdx.x % 4) * 2 + i - Tile::lead; }
+};
+
+
+template <class Taps, class Tile, class In, class Index>
+CULOAD_DEVICE void read_stem_filters(u32 (&right)[4 * Tile::groups][Tile::pieces], const In* filters,
+Index first_filter, const ConvSizes<Index>& s) {
+__shared__ __align__(16) u32 staged[Tile::filters * Tile::pitch / 2];
+const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, i = lane - Tile::lead;
+constexpr int size = Taps::height * Tile::run;
+
+const Index own_filter = first_filter + 2 * warp;
+const In* const from = filters + (own_filter * size + i);
+Raw<2> weights[8 * Tile::groups][Taps::height];
+FOR_UNROLLED(n, 8 * Tile::groups) {
+const bool exists = is_below(i, Tile::run) && own_filter + n / 2 * 8 < s.out_channels;
+FOR_UNROLLED(r, Taps::height)
+weights[n][r] = load_if<2>(exists, from + (n / 2 * 8 + n % 2) * size + r * Tile::run);
+}
+u16* const to = reinterpret_cast<u16*>(staged) + 8 * warp * Tile::pitch + lane;
+if (lane < 8 * Tile::row_pieces) {
+FOR_UNROLLED(n, 8 * Tile::groups)
+FOR_UNROLLED(r, Taps::height)
+store(to + (n / 8 * 32 + n % 8) * Tile::pitch + 8 * r * Tile::row_pieces, weights[n][r]);
+}
+__syncthreads();
+FOR_UNROLLED(j, 4 * Tile::groups)
+FOR_UNROLLED(piece, Tile::pieces)
+right[j][piece] = staged[(8 * j + lane / 4) * (Tile::pitch / 2) + 4 * piece + lane % 4];
+}
+
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, Tile::blocks)
+stem(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const StemSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Column = StemColumn<Taps, Tile, In, Index>;
+
+constexpr int fresh = Tile::height * Taps::stride_down, kept = Taps::height - Taps::stride_down;
+constexpr int row_words = 2 * Tile::row_pieces;
+const StemSizes<Index> sizes = Known::sizes(given);
+const ConvSizes<Index>& s = sizes.conv;
+const Division<Index> block = divide(blockIdx.x, sizes.filter_blocks),
+task = divide(block.quotient * 4 + threadIdx.x / 32, sizes.strips);
+const Index first_filter = block.remainder * Tile::filters, channel = first_filter + threadIdx.x % 4 * 8;
+const int top = static_cast<int>(task.remainder * sizes.strip_height),
+bottom = static_cast<int>(min(top + sizes.strip_height, s.out_height.value));
+Column columns[2];
+FOR_UNROLLED(i, 2) columns[i].locate(task.quotient * 16 + 8 * i + threadIdx.x % 32 / 4, s);
+const auto first_row = [&](int y) { return y * Taps::stride_down - static_cast<int>(s.pad_top); };
+const int end = max(0, min(first_row(bottom - 1) + Taps::height, static_cast<int>(s.in_height)));
+begin<Tile::threads>();
+
+typename Column::Row rows[kept + fresh][2];
+FOR_UNROLLED(r, kept + fresh)
+FOR_UNROLLED(i, 2) columns[i].fetch(rows[r][i], in, first_row(top) + r, end, s);
+float biases[Tile::groups][8];
+FOR_UNROLLED(group, Tile::groups)
+epilogue.template read_biases<8>(biases[group], min(channel + 32 * group, s.out_channels - 8));
+u32 right[4 * Tile::groups][Tile::pieces];
+read_stem_filters<Taps, Tile>(right, filters, first_filter, s);
+u32 window[(kept + fresh) * row_words];
+const auto enter = [&](int r) {
+FOR_UNROLLED(i, row_words) window[r * row_words + i] = Column::word_of(rows[r][i % 2], i / 2);
+};
+FOR_UNROLLED(r, kept) enter(r);
+
+#pragma unroll 1
+for (int y = top; y < bottom; y += Tile::height) {
+FOR_UNROLLED(r, fresh) {
+enter(kept + r);
+FOR_UNROLLED(i, 2) columns[i].fetch(rows[kept + r][i], in, first_row(y) + fresh + kept + r, end, s);
+}
+FOR_UNROLLED(group, Tile::groups) {
+float sums[Tile::height][4][4] = {};
+FOR_UNROLLED(step, (Tile::pieces + 1) / 2)
+FOR_UNROLLED(down, Tile::height)
+FOR_UNROLLED(j, 4) {
+const u32 *const left = window + down * Taps::stride_down * row_words + 4 * step,
+*const column = right[4 * group + j] + 2 * step;
+if (2 * step + 1 < Tile::pieces)
+mma<In>(sums[down][j], {{left[0], left[1], left[2], left[3]}}, column);
+else
+mma_half_step<In>(sums[down][j], left, *column);
+}
+FOR_UNROLLED(down, Tile::height)
+FOR_UNROLLED(i, 2) {
+float eight[8];
+FOR_UNROLLED(e, 8) eight[e] = sums[down][e / 2][2 * i + e % 2];
+const Index at = columns[i].out_at + (y + down) * s.y.row + channel + 32 * group;
+const bool exists = columns[i].length && channel + 32 * group < s.out_channels && y + down < bottom;
+epilogue.template finish<8>(eight, biases[group], at, exists);
+Raw<16> packed;
+FOR_UNROLLED(j, 4) packed.words[j] = pack_two<In>(eight[2 * j], eight[2 * j + 1]);
+if (exists) store(out + at, packed);
+}
+}
+FOR_UNROLLED(i, kept * row_words) window[i] = window[i + fresh * row_words];
+}
+}
+
+}}
+)cuda"},
+{"strip_sizes.cuh", R"cuda(
+#pragma once
+
+#include "cuload/sizes.cuh"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+template <class Index>
+struct BandedSizes {
+ConvSizes<Index> conv;
+
+Divisor<Index> segments_down, segments_across, block_segments, channel_blocks;
+
+Index quads, slots;
+};
+
+template <class Index>
+struct StemSizes {
+ConvSizes<Index> conv;
+Divisor<Index> filter_blocks, strips;
+Index strip_height;
+};
+
+}}}}
 )cuda"},
 {"tiled.cuh", R"cuda(
 

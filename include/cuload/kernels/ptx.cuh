@@ -128,6 +128,42 @@ CULOAD_DEVICE void mma_bfloat16s(float* sums, const unsigned* a, const unsigned*
 #endif
 }
 
+/// The same for half the depth: a 16 x 8 and an 8 x 8 tile, in the layout of mma.m16n8k8.
+CULOAD_DEVICE void mma_half_step_halves(float* sums, const unsigned* a, unsigned b) {
+#if __CUDA_ARCH__ >= 750
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(a[0]), "r"(a[1]), "r"(b));
+#endif
+}
+
+CULOAD_DEVICE void mma_half_step_bfloat16s(float* sums, const unsigned* a, unsigned b) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(a[0]), "r"(a[1]), "r"(b));
+#endif
+}
+
+/// Lane 8i + g points at row g of matrix i: 16 bytes of shared memory. Lane 4g + t gets word t of that row of each.
+CULOAD_DEVICE void load_four_matrices(unsigned* words, const unsigned* row) {
+#if __CUDA_ARCH__ >= 750
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(row)))
+               : "memory");
+#endif
+}
+
+CULOAD_DEVICE void load_two_matrices(unsigned* words, const unsigned* row) {
+#if __CUDA_ARCH__ >= 750
+  asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
+               : "=r"(words[0]), "=r"(words[1])
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(row)))
+               : "memory");
+#endif
+}
+
 }}  // namespace cuload::kernels
 
 #endif

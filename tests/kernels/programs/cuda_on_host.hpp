@@ -136,6 +136,26 @@ inline void let_next_kernel_start() {}
 inline void mma_halves(float* sums, const unsigned* a, const unsigned* b) { fibers::mma(sums, a, b, false); }
 inline void mma_bfloat16s(float* sums, const unsigned* a, const unsigned* b) { fibers::mma(sums, a, b, true); }
 
+inline void mma_half_depth(float* sums, const unsigned* a, unsigned b, bool is_bfloat16) {
+  const unsigned left[4] = {a[0], a[1]}, right[2] = {b};
+  fibers::mma(sums, left, right, is_bfloat16);
+}
+inline void mma_half_step_halves(float* sums, const unsigned* a, unsigned b) { mma_half_depth(sums, a, b, false); }
+inline void mma_half_step_bfloat16s(float* sums, const unsigned* a, unsigned b) {
+  mma_half_depth(sums, a, b, true);
+}
+
+inline void load_some_matrices(unsigned* words, const unsigned* row, unsigned count) {
+  for (unsigned i = 0; i < count; ++i) {
+    // Read as a vector, so that its alignment is checked.
+    const uint4 whole = *reinterpret_cast<const uint4*>(__shfl_sync(~0U, row, 8 * i + threadIdx.x % 32 / 4));
+    const unsigned four[] = {whole.x, whole.y, whole.z, whole.w};
+    words[i] = four[threadIdx.x % 4];
+  }
+}
+inline void load_two_matrices(unsigned* words, const unsigned* row) { load_some_matrices(words, row, 2); }
+inline void load_four_matrices(unsigned* words, const unsigned* row) { load_some_matrices(words, row, 4); }
+
 }}  // namespace cuload::kernels
 
 namespace fibers {
