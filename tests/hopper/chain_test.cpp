@@ -7,7 +7,8 @@
 #include "support/gpu.hpp"
 #include "support/sweep.hpp"
 
-namespace hopper_test {
+using namespace hopper_test;
+
 namespace {
 
 /// Every layer maps an image of this shape to another, and keeps the size of its numbers.
@@ -180,5 +181,3 @@ TEST_CASE("gpu: a chain of wgmma, our other kernels and the vendor's gives the s
     CHECK_MESSAGE((chains.result() == expected), "in a graph");
   }
 }
-
-}  // namespace hopper_test

@@ -5,7 +5,8 @@
 #include "support/skip.hpp"
 #include "support/sweep.hpp"
 
-namespace hopper_test {
+using namespace hopper_test;
+
 namespace {
 
 /// The bytes of a thread's stack, which is where spills go. A cubin has them in an attribute of this kind and
@@ -109,5 +110,3 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
     CHECK(stack_bytes(**kernel) <= 32);
   }
 }
-
-}  // namespace hopper_test

@@ -2,7 +2,8 @@
 #include "drawn.hpp"
 #include "support/skip.hpp"
 
-namespace hopper_test {
+using namespace hopper_test;
+
 namespace {
 
 // The rules are too many to go through doctest one by one. This returns the first that is broken.
@@ -264,5 +265,3 @@ TEST_CASE("wgmma: the copies and the problem that the kernel is given compute th
     CHECK(problem.fault(test::replay(drawn.program(drawn.tiles[0].tile), problem, by_reference)) == "");
   });
 }
-
-}  // namespace hopper_test

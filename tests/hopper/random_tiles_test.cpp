@@ -9,7 +9,8 @@
 #include "drawn.hpp"
 #include "support/gpu.hpp"
 
-namespace hopper_test {
+using namespace hopper_test;
+
 namespace {
 
 struct Trial {
@@ -103,5 +104,3 @@ TEST_CASE("gpu: wgmma computes its problems at random tiles, and stays inside it
   std::printf("%zu runs of %zu problems with %zu instances: %s\n", runs, trials.all.size(), trials.instances.size(),
               trials.manners.text().c_str());
 }
-
-}  // namespace hopper_test

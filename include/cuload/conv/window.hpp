@@ -1,6 +1,7 @@
 // Offers kernels/window.cuh for convolutions whose filters fit in shared memory, and lays that memory out.
 #pragma once
 
+#include "implicit.hpp"
 #include "stem.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -68,7 +69,8 @@ class WindowKernel {
     call.threads = threads_;
     call.shared_bytes = shared;
     program.steps.push_back({work, call});
-    program.gains_by_fixing = true;
+    // Its tile follows the sizes, so an instance for any size would serve no other layer either.
+    program.fixes_sizes = !target_.any_size;
     return program;
   }
 
@@ -123,7 +125,7 @@ class WindowKernel {
 inline void offer_window(const Conv& c, const Target& target, Programs& programs) {
   const std::int64_t in_group = c.w.shape[1], length = c.taps() * round_up(in_group, 4);
   if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
-      in_group > 128 || (in_group == 1 && c.groups > 1))
+      in_group > 128 || (in_group == 1 && c.groups > 1) || is_tiny_pointwise(c))
     return;
   // The stem kernel is well ahead with a large filter, and level with the first of these tiles otherwise.
   const bool is_rival = suits_stem(c, target) && has_fast_mma(target);
@@ -131,6 +133,9 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   // These are the shapes that cuDNN pads or runs on poorly filled tiles.
   bool preferred =
       !is_rival && c.taps() > 1 && volume(c.stride) < c.taps() && (c.groups > 1 ? in_group <= 16 : in_group <= 4);
+  // On Hopper, so few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
+  preferred |= target.capability == 90 && !target.few_kernels && c.taps() == 1 && c.groups == 1 && in_group <= 40 &&
+               c.pixels() >= 4096;
   for (const auto& [warps, pixels] : {c.groups > 1 ? std::pair(8, 64) : std::pair(4, 128), std::pair(4, 64),
                                       std::pair(8, c.groups > 1 ? 128 : 64)}) {
     auto program = WindowKernel(c, target, warps, pixels).program();
