@@ -23,7 +23,9 @@ struct Stack {
 };
 
 const Stack newest = {{13, 0}, {9, 19, 0}};
-const Stack nameless = {{12, 9}, {8, 9, 7}, {}, true};
+/// Without tensor maps there is no wgmma for the rules to prefer, so plans by rule call the vendor's libraries.
+const Stack by_vendor = {{13, 0}, {9, 19, 0}, {"cuTensorMapEncodeTiled"}};
+const Stack nameless = {{12, 9}, {8, 9, 7}, by_vendor.lacks, true};
 const Stack oldest = {{11, 0},
                       {8, 0, 5},
                       {"cuFuncGetParamInfo", "cuLaunchKernelEx", "cuCtxGetId", "cuTensorMapEncodeTiled",
@@ -82,15 +84,24 @@ TEST_CASE("faults: so it is on the oldest releases of the fast path") { tell(old
 TEST_CASE("faults: a host without memory or threads gets an exception at worst") { tell(newest, "host", "400"); }
 TEST_CASE("faults: waiting for a stream that is being captured is refused") { tell(newest, "sync-in-capture"); }
 TEST_CASE("faults: one-call functions try again ever more rarely") { tell(newest, "lasting"); }
-TEST_CASE("faults: what a reset of the device destroyed is not used again") { tell(newest, "reset"); }
-TEST_CASE("faults: a Context leaves the vendor's handles to the next") { tell(newest, "handles"); }
-TEST_CASE("faults: plans and Contexts that come and go leave nothing on the host") { tell(newest, "steady"); }
-TEST_CASE("faults: static plans call no library that has shut down") { tell(newest, "exit"); }
+TEST_CASE("faults: what a reset of the device destroyed is not used again") {
+  tell(newest, "reset");
+  tell(by_vendor, "reset");
+}
+TEST_CASE("faults: a Context leaves the vendor's handles to the next") { tell(by_vendor, "handles"); }
+TEST_CASE("faults: plans and Contexts that come and go leave nothing on the host") {
+  tell(newest, "steady");
+  tell(by_vendor, "steady");
+}
+TEST_CASE("faults: static plans call no library that has shut down") {
+  tell(newest, "exit");
+  tell(by_vendor, "exit");
+}
 TEST_CASE("faults: closing a plug-in is not taken for the end of the process") {
   tell(newest, "plugin", "1", test::beside_tests("libcuload-test-faults-plugin.so"));
 }
 TEST_CASE("faults: a plan by rule that the vendor refuses to run gives way, with the output untouched") {
-  tell(newest, "refusals");
+  tell(by_vendor, "refusals");
   tell(nameless, "refusals");
 }
 TEST_CASE("faults: a second identical plan times and compiles nothing") { tell(newest, "second-plan"); }

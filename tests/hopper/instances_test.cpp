@@ -96,7 +96,7 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
       const KernelCall call = drawn.call(tile);
       const std::int64_t weight = 4 * tile.sums() + static_cast<std::int64_t>(drawn.shape->inputs.size());
       auto& kept = largest[cat(tile.filters_are_rows, tile.stack > 1, tile.split > 1,
-                               contains(call.name, ", 2>, Epilogue"))];
+                               contains(call.name, cat(", 2, ", drawn.work.taps() == 1, ">, Epilogue")))];
       if (weight > kept.first) kept = {weight, call};
     }
   }

@@ -261,7 +261,8 @@ TEST_CASE("wgmma: each output pixel is computed once, and each of its taps reads
 TEST_CASE("wgmma: the copies and the problem that the kernel is given compute the caller's, replayed on the host") {
   each_problem(64, 100000, [](const Drawn& drawn) {
     const test::Case problem = drawn.with_operands();
-    const auto by_reference = [](const Step&, test::Memory&) { return false; };
-    CHECK(problem.fault(test::replay(drawn.program(drawn.tiles[0].tile), problem, by_reference)) == "");
+    Program program = drawn.program(drawn.tiles[0].tile);
+    program.steps.back().kernel.reset();
+    CHECK(problem.fault(test::replay(program, problem)) == "");
   });
 }

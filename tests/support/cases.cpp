@@ -157,17 +157,24 @@ Layout Problems::tensor(Type type, const std::vector<std::int64_t>& shape, bool 
 ConvProblem Problems::conv() {
   for (;;) {
     ConvProblem p;
-    const Type type = one_of({Type::f16, Type::f16, Type::bf16, Type::f32});
-    const std::size_t dimensions = one_of<std::size_t>({1, 2, 2, 2, 2, 2, 2, 3});
+    // The banded kernel asks for so much at once that chance alone would seldom give it a problem.
+    const bool for_bands = one_in(16);
+    const Type type =
+        for_bands ? one_of({Type::f16, Type::bf16}) : one_of({Type::f16, Type::f16, Type::bf16, Type::f32});
+    const std::size_t dimensions = for_bands ? 2 : one_of<std::size_t>({1, 2, 2, 2, 2, 2, 2, 3});
     enum Kind { dense, stem, depthwise, grouped, pointwise, patch };
-    const Kind kind = one_of({dense, dense, stem, depthwise, grouped, pointwise, patch});
+    const Kind kind = for_bands ? depthwise : one_of({dense, dense, stem, depthwise, grouped, pointwise, patch});
     const auto channels = [&] { return one_of<std::int64_t>({1, 3, 7, 8, 16, 24, 32, 64, 72, 128}); };
-    p.groups = kind == depthwise ? channels() : kind == grouped ? one_of({2, 3, 4, 8, 16}) : 1;
+    p.groups = for_bands           ? one_of({8, 8, 16, 24, 40})
+               : kind == depthwise ? channels()
+               : kind == grouped   ? one_of({2, 3, 4, 8, 16})
+                                   : 1;
     const std::int64_t in = kind == depthwise ? 1
                             : kind == stem    ? one_of({1, 3, 3, 4})
                             : kind == grouped ? one_of({2, 4, 8, 16, 32})
                                               : channels();
-    const std::int64_t out = kind == depthwise               ? one_of({1, 1, 1, 2})
+    const std::int64_t out = for_bands                       ? 1
+                             : kind == depthwise             ? one_of({1, 1, 1, 2})
                              : kind == grouped && !one_in(4) ? in
                                                              : channels();
     std::vector<std::int64_t> x = {one_of({1, 1, 2, 3}), in * p.groups}, w = {out * p.groups, in};
@@ -178,7 +185,7 @@ ConvProblem Problems::conv() {
       w.push_back(copy                ? w.back()
                   : kind == pointwise ? 1
                   : kind == patch     ? one_of({2, 4, 8})
-                  : kind == depthwise ? one_of({1, 2, 3, 3, 3, 4, 5, 5, 5, 7, 7})
+                  : for_bands         ? one_of({4, 5, 5, 7})
                                       : one_of({1, 2, 3, 3, 3, 5, 7}));
       x.push_back(one_of({1, 4, 7, 8, 13, 16, 19, 32, 37}));
       p.stride.values[d] = copy ? p.stride.values[0] : kind == patch ? w.back() : one_of({1, 1, 1, 2, 2, 3});
@@ -187,7 +194,7 @@ ConvProblem Problems::conv() {
       end.values[d] = p.padding.values[d] + (asymmetric ? one_of({1, 1, p.padding.values[d] ? -1 : 0}) : 0);
     }
     if (asymmetric) p.padding_end = end;
-    const bool last = !one_in(3), mixed = one_in(8);
+    const bool last = for_bands || !one_in(3), mixed = one_in(8);
     const auto layout = [&](const std::vector<std::int64_t>& shape) {
       return tensor(type, shape, mixed ? one_in(2) : last, mixed && one_in(2));
     };

@@ -10,7 +10,8 @@ struct StripCase {
   Case problem;
 };
 
-/// Each comes twice. The second time, two inputs are infinite, and outputs that do not read them must not change.
+/// Each comes three times. After the first, one input is infinite, and outputs that do not read them must not
+/// change.
 inline std::vector<StripCase> strip_cases() {
   using namespace cuload;
   struct Row {
@@ -39,14 +40,16 @@ inline std::vector<StripCase> strip_cases() {
                      true};
     p.residual = row.residual;
     p.y = conv_output(p).value();
-    Case problem(p);
+    const Case problem(p);
     cases.push_back({is_stem ? "stem" : "banded", problem});
     // The last channel of one pixel, and the first of another.
     const std::int64_t pixel = row.height / 2 * row.width + row.width / 2;
-    for (const std::int64_t at : {pixel * row.channels - 1, (pixel - row.width + 1) * row.channels})
-      detail::write_number(row.type, problem.operand(Role::first).data(), static_cast<std::size_t>(at), HUGE_VAL);
-    problem.expect();
-    cases.push_back({cases.back().strategy, problem});
+    for (const std::int64_t at : {pixel * row.channels - 1, (pixel - row.width + 1) * row.channels}) {
+      Case spoilt = problem;
+      detail::write_number(row.type, spoilt.operand(Role::first).data(), static_cast<std::size_t>(at), HUGE_VAL);
+      spoilt.expect();
+      cases.push_back({cases.back().strategy, spoilt});
+    }
   }
   return cases;
 }

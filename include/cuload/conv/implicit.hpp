@@ -12,7 +12,9 @@ inline bool is_tiny_pointwise(const Conv& c) { return c.taps() == 1 && c.pixels(
 
 inline void offer_implicit(const Conv& c, const Target& target, Programs& programs) {
   const std::int64_t in_group = c.w.shape[1], out_group = c.out_channels() / c.groups, length = c.taps() * in_group;
-  if (!suits_own_kernels(c, target) || !c.w.is_packed(true) || (length < 128 && !is_tiny_pointwise(c))) return;
+  if (!suits_own_kernels(c, target) || !c.w.is_packed(true) || (in_group > 1 && c.x.strides[1] != 1) ||
+      (length < 128 && !is_tiny_pointwise(c)))
+    return;
   const std::int64_t width =
       common_width(channel_width(c.x, c.type, target, 8), {in_group, address_width(c.w.at, c.type, target)});
   const Gemm g = {c.pixels(),

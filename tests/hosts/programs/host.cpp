@@ -367,7 +367,9 @@ extern "C" void* __wrap_dlopen(const char* path, int flags) {
   // This machine's driver would take the place of a fake one that fails.
   if (path && !fake_driver.empty() && is_driver(path) && path != fake_driver)
     return __real_dlopen(cat(path, ".hidden").c_str(), flags);
-  if (dlopens_until_failure == 0 || --dlopens_until_failure > 0) return __real_dlopen(path, flags);
+  // With RTLD_NOLOAD it only asks, and null is an answer.
+  if ((flags & RTLD_NOLOAD) || dlopens_until_failure == 0 || --dlopens_until_failure > 0)
+    return __real_dlopen(path, flags);
   say("refused", path);
   return __real_dlopen(cat(path, ".refused").c_str(), flags);
 }
