@@ -22,6 +22,8 @@ PACKAGES = {"dlib": ("dlib", "20.0.1"), "ggml": ("llama-cpp-python", "0.3.38")}
 HIDDEN = {"CULOAD_SOURCES": "resident", "CUDA_VISIBLE_DEVICES": "-1"}
 # Between them they reach ggml's kernels, cuBLAS, and the driver's virtual memory behind its scratch pool.
 GGML_OPERATIONS = "ADD,RMS_NORM,SOFT_MAX,OUT_PROD,MUL_MAT"
+# Of the products, those of f32 and one quantised type. ggml's reference takes minutes for all of them.
+GGML_CASES = "^(?!type_a=)|^type_a=(f32|q4_0),"
 
 
 class Failed(Exception):
@@ -140,7 +142,9 @@ def check_needs(folder: Path) -> str:
 
 
 def ggml_cases(folder: Path, device: str, operations: str, env: dict[str, str]) -> str:
-    output = output_of(folder / "test-backend-ops", "test", "-b", device, "-o", operations, env=env)
+    output = output_of(
+        folder / "test-backend-ops", "test", "-b", device, "-o", operations, "-p", GGML_CASES, env=env
+    )
     counts = re.search(r"([1-9]\d*)/\1 tests passed", output)
     if not counts:
         raise Failed(f"no case ran on {device}:\n{output[-3000:]}")

@@ -66,8 +66,8 @@ def check_snippet(language: str, text: str) -> str:
             json.loads(text)
         elif language == "ini":
             configparser.ConfigParser().read_string(text)
-        elif language != "text":
-            return "give the snippet a language: cpp, cmake, sh, json, ini or text"
+        elif language not in {"cuda", "text"}:
+            return "give the snippet a language: cpp, cuda, cmake, sh, json, ini or text"
     except (ValueError, configparser.Error) as error:
         return str(error)
     return ""
