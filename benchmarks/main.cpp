@@ -43,7 +43,7 @@ void measure_workload(Gpu& gpu, const Workload& workload, const Arguments& argum
   for (const ConvRow& row : workload.conv) report.not_reached.push_back({"conv", row.name});
   for (RowResult& row : report.not_reached) row.fail("not reached");
   if (arguments.jobs) {
-    report.precompile_seconds = seconds_of([&] { precompile(gpu, workload, *arguments.jobs); });
+    report.precompile_seconds = seconds_of([&] { precompile(gpu, workload, *arguments.jobs, arguments.by_rule); });
     std::fprintf(stderr, "precompiled in %.1f s\n", *report.precompile_seconds);
   }
   const auto add = [&](const auto& row) {

@@ -12,22 +12,25 @@ namespace bench {
 
 /// Each thread plans rows in a Context of its own. The threads disturb each other's timings, so the plans are
 /// thrown away, and only the process's cache of compiled kernels is kept.
-inline void precompile(const Gpu& gpu, const Workload& workload, int jobs) {
+inline void precompile(const Gpu& gpu, const Workload& workload, int jobs, bool by_rule) {
   cuload::ContextOptions on_device;
   on_device.device = gpu.context.device().index;
   cuload::PlanOptions patient;
   patient.budget_seconds = 2.5;  // the cores are shared, and a compilation that is cut off is lost
+  std::vector<cuload::PlanOptions> ways = {patient};
+  if (by_rule) ways.push_back(unmeasured());
   std::atomic<std::size_t> next{0};
   const auto work = [&] {
     auto context = cuload::Context::create(gpu.libraries, on_device);
     // A failure comes again, and is reported, when the row is timed.
-    for (std::size_t i = next++; context && i < workload.gemm.size() + workload.conv.size(); i = next++) {
-      if (i < workload.gemm.size())
-        static_cast<void>(cuload::GemmPlan::create(*context, problem_of(workload.gemm[i]), patient));
-      else
-        static_cast<void>(
-            cuload::ConvPlan::create(*context, problem_of(workload.conv[i - workload.gemm.size()]), patient));
-    }
+    for (std::size_t i = next++; context && i < workload.gemm.size() + workload.conv.size(); i = next++)
+      for (const cuload::PlanOptions& options : ways) {
+        if (i < workload.gemm.size())
+          static_cast<void>(cuload::GemmPlan::create(*context, problem_of(workload.gemm[i]), options));
+        else
+          static_cast<void>(
+              cuload::ConvPlan::create(*context, problem_of(workload.conv[i - workload.gemm.size()]), options));
+      }
   };
   std::vector<std::thread> threads(
       std::min(static_cast<unsigned>(jobs), std::max(std::thread::hardware_concurrency(), 1U)));

@@ -31,6 +31,8 @@ std::string broken_limit(const TensorBox& box, const Target& target) {
 std::string broken_launch(const Drawn& drawn, const HopperTile& tile, const KernelCall& call) {
   const Sizes s = sizes_of(call);
   RULE(call.boxes.size() == (s.is_ragged ? 2 : 3 + drawn.shape->inputs.size()));
+  // A store would overwrite the rest of a row's last 16 bytes.
+  RULE(s.is_ragged || call.boxes[2].shape[0] % 8 == 0);
   for (const TensorBox& box : call.boxes)
     if (std::string broken = broken_limit(box, drawn.target); !broken.empty()) return broken;
   RULE(call.threads <= 320 && call.cluster <= 8 && call.grid[0] % call.cluster == 0);

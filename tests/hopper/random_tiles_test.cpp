@@ -89,7 +89,7 @@ TEST_CASE("gpu: wgmma computes its problems at random tiles, and stays inside it
           std::async(std::launch::async, &Drawn::with_operands, &trials.all[references.size()].drawn));
     const Drawn& drawn = trials.all[i].drawn;
     const test::Case problem = references[i].get();
-    INFO(drawn.description, problem.is_in_place ? ", in place" : "", ", ", problem.rows, " rows");
+    INFO(cat(drawn.description, problem.is_in_place ? ", in place" : "", ", ", problem.rows, " rows"));
     test::OnDevice memory(context, problem, drawn.target.alignment < 16);
     ProgramBuilder builder(jit, queue, problem.task, drawn.target, std::numeric_limits<std::int64_t>::max());
     for (const HopperTile& tile : trials.all[i].tiles) {

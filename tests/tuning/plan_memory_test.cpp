@@ -184,7 +184,8 @@ TEST_CASE_TEMPLATE("gpu: a stored choice is taken without timing", Op, OddGemm, 
     return plan.describe();
   };
   CHECK(contains(planned(false), "by rule"));
-  CHECK(test::files_below(dir.path()).empty());
+  // A choice by rule is not stored. Only its compiled kernels are.
+  for (const std::string& file : test::files_below(dir.path())) CHECK(detail::starts_with(file, "store.kernels"));
   const std::string winner = choice_in(planned(true));
   for (const bool measure : {true, false}) {
     const std::string again = planned(measure);

@@ -125,7 +125,11 @@ inline void offer_dot(const Gemm& given, const Target& target, Programs& program
       std::min<std::int64_t>({16, g.a.alignment(target.alignment), g.b.alignment(target.alignment)});
   const std::size_t first = programs.size();
   offer_dot_tiles("dot", g, {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)}, target, programs);
-  programs[first].preferred = g.m == 1 && bytes == 16 && g.k % 8 == 0 && g.k >= 1024 && g.n >= 1024;
+  const bool is_long_row = g.m == 1 && g.k >= 1024 && g.n >= 1024;
+  // The tile follows the sizes, which the one-call functions could not afford.
+  const bool is_small = target.capability == 90 && !target.few_kernels && has_mma(target, g.a.type) &&
+                        g.batch == 1 && g.m <= 64 && g.n * g.k <= (g.m <= 32 ? 4 << 20 : 1 << 20);
+  programs[first].preferred = bytes == 16 && g.k % 8 == 0 && (is_long_row || is_small);
 }
 
 }}}  // namespace cuload::v1::detail

@@ -30,8 +30,10 @@ inline void offer_wgmma(const Gemm& given, const Target& target, Programs& progr
     g.b = packed;
   }
   const HopperShape shape(as_pointwise(g), target, g.min_m > 0);
-  // This is where cuBLASLt needs a second pass, or a copy of the output.
-  program.preferred = !fuses(g) || shape.ragged;
+  // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output. A short product gains by
+  // starting early.
+  const bool is_short = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k) <= 3e9;
+  program.preferred = !fuses(g) || shape.ragged || (is_short && g.m > 32 && !target.few_kernels);
   offer_wgmma_tiles(program, g, shape, target, programs);
 }
 

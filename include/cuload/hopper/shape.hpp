@@ -41,7 +41,8 @@ class HopperShape {
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
     for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
       if (ref) inputs.push_back(ref);
-    ragged = !suits_tensor_copies(conv.y, conv.type, target) ||
+    // A tensor copy stores whole units of 16 bytes, even past the last filter.
+    ragged = filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) ||
              std::any_of(inputs.begin(), inputs.end(),
                          [&](const Ref& ref) { return ref.alignment(target.alignment, conv.type) < 16; });
     windows = phases(1) * phases(2);
