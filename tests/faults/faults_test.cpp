@@ -20,12 +20,13 @@ struct Stack {
   /// The functions that came with later releases.
   Strings lacks = {};
   bool null_strings = false;
+  bool is_hopper = false;
 };
 
-const Stack newest = {{13, 0}, {9, 19, 0}};
-/// Without tensor maps there is no wgmma for the rules to prefer, so plans by rule call the vendor's libraries.
-const Stack by_vendor = {{13, 0}, {9, 19, 0}, {"cuTensorMapEncodeTiled"}};
-const Stack nameless = {{12, 9}, {8, 9, 7}, by_vendor.lacks, true};
+const Stack newest = {{13, 0}, {9, 19, 0}, {}, false, true};
+/// On Hopper the rules prefer cuload's own kernels. Here they call the vendor's libraries.
+const Stack by_vendor = {{13, 0}, {9, 19, 0}};
+const Stack nameless = {{12, 9}, {8, 9, 7}, {}, true};
 const Stack oldest = {{11, 0},
                       {8, 0, 5},
                       {"cuFuncGetParamInfo", "cuLaunchKernelEx", "cuCtxGetId", "cuTensorMapEncodeTiled",
@@ -54,6 +55,7 @@ void tell_in(const test::TempDir& dir, const Stack& stack, const std::string& mo
              const std::string& usual_share = "1", const std::string& last = "") {
   test::Variables environment = {{"CULOAD_PATH", dir.path()}, {"CULOAD_SOURCES", "explicit"}};
   if (stack.null_strings) environment["FAKE_NULL_STRINGS"] = "1";
+  if (stack.is_hopper) environment["FAKE_HOPPER"] = "1";
   const std::string share = test::own_environment()["TEST_FAULTS_SHARE"];
   const test::Run run = test::run_program(
       program, {dir.path(), stack.cuda.text(), stack.cudnn.text(), mode, share.empty() ? usual_share : share, last},

@@ -136,6 +136,7 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape)
   world().cuda = cuload::detail::leading_version(words[2]);
   world().cudnn = cuload::detail::leading_version(words[3]);
   world().null_strings = std::getenv("FAKE_NULL_STRINGS") != nullptr;
+  world().is_hopper = std::getenv("FAKE_HOPPER") != nullptr;
   // A resident driver is taken before any that this machine has.
   if (!dlopen((directory + "/libcuda.so.1").c_str(), RTLD_NOW)) return std::puts(dlerror()), 2;
   const cuload::Libraries cuda = cuload::load().value();

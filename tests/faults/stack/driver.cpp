@@ -71,8 +71,8 @@ FAKE_EXPORT int cuDeviceTotalMem_v2(std::size_t* out, int) {
 }
 FAKE_EXPORT int cuDeviceGetAttribute(int* out, int attribute, int) {
   CALL(plain);
-  return call.give(out, attribute == rt::dev_attr_compute_capability_major ? (world().cuda.major < 12 ? 8 : 9)
-                        : attribute == rt::dev_attr_multi_processor_count  ? 100
+  return call.give(out, attribute == rt::dev_attr_compute_capability_major            ? (world().is_hopper ? 9 : 8)
+                        : attribute == rt::dev_attr_multi_processor_count             ? 100
                         : attribute == rt::dev_attr_max_shared_memory_per_block_optin ? 200 << 10
                                                                                       : 0);
 }

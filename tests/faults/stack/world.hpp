@@ -63,7 +63,7 @@ struct World {
   const Thread* main_thread = nullptr;
   cuload::Version cuda, cudnn;
   /// Whether the functions that name a status return null.
-  bool null_strings = false;
+  bool null_strings = false, is_hopper = false;
 
   std::map<Id, Object> live;
   Id last_id = 0x1000;
