@@ -16,7 +16,9 @@ inline void precompile(const Gpu& gpu, const Workload& workload, int jobs, bool 
   cuload::ContextOptions on_device;
   on_device.device = gpu.context.device().index;
   cuload::PlanOptions patient;
-  patient.budget_seconds = 2.5;  // the cores are shared, and a compilation that is cut off is lost
+  // The cores are shared, and a compilation that is cut off is lost. From 2 s on, plans would compile more tiles
+  // than they do by default.
+  patient.budget_seconds = 1.9;
   std::vector<cuload::PlanOptions> ways = {patient};
   if (by_rule) ways.push_back(unmeasured());
   std::atomic<std::size_t> next{0};

@@ -48,7 +48,7 @@ class Timer {
     const auto all = static_cast<double>(calls.count + calls.warm_up);
     for (int attempts_left = 2;; --attempts_left) {
       const double hold_us = std::min(20 + 1.25 * all * calls.host_us, 5000.0);
-      const auto device_us = time_once(calls, hold_us);
+      auto device_us = time_once(calls, hold_us);
       if (!device_us) return device_us;
       // If the host was late, the device may have waited for it.
       const bool kept_ahead = all * calls.host_us < hold_us + (all - 1) * *device_us / 4;

@@ -97,7 +97,7 @@ void kernel_story(Trial& trial) {
   };
   launch("launch", {{2}, {32}});
   launch("launch with shared memory", {{2}, {32}, 100 << 10});
-  if (world().cuda.major >= 12) {
+  if (world().is_hopper) {
     launch("launch in clusters", {{2}, {32}, 0, {}, Extent{2}});
     trial.require(!kernel->launch({{2}, {32}}, caller.at(0)), "an argument too few was taken");
     trial.require(!kernel->launch({{16, 16}, {32}, 0, {}, Extent{4, 4}}, caller.at(0), 1),
