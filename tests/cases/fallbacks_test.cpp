@@ -51,7 +51,7 @@ GemmProblem rows_with_one_b(std::int64_t m) {
 TEST_CASE("gpu: a convolution that is planned during a capture is tiled") {
   NEEDS_OWN_KERNELS();
   // A slice of channels, for which cuDNN would need a packed copy.
-  const ConvProblem problem = {Layout::strided(Type::f16, {2, 24, 13, 13}, {13 * 13 * 48, 1, 13 * 48, 48}),
+  const ConvProblem problem = {Layout::strided(Type::f16, {2, 24, 13, 13}, {13LL * 13 * 48, 1, 13LL * 48, 48}),
                                Layout::packed(Type::f16, {136, 24, 3, 3}),
                                Layout::packed(Type::f16, {2, 136, 13, 13}), 1, 1};
   Context context = test::make_context();

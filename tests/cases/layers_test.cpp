@@ -58,8 +58,8 @@ TEST_CASE("gpu: grouped queries over views take every epilogue") {
   NEEDS_GPU();
   for (const Type type : {Type::bf16, Type::f32})
     for (const bool b_along_k : {true, false}) {
-      const Layout queries = Layout::strided(type, {3, 4, 40, 40}, {40 * 240, 40, 240, 1});
-      const Layout keys = Layout::strided(type, {3, 2, 40, 40}, {40 * 240, 40, 240, 1});
+      const Layout queries = Layout::strided(type, {3, 4, 40, 40}, {40LL * 240, 40, 240, 1});
+      const Layout keys = Layout::strided(type, {3, 2, 40, 40}, {40LL * 240, 40, 240, 1});
       GemmProblem problem = {queries,
                              b_along_k ? keys.transposed() : keys,
                              queries,

@@ -31,7 +31,7 @@ TEST_CASE("gpu: split_f32 keeps the small numbers of a row that holds a huge one
                              Layout::packed(Type::f32, {2, 37, 44})};
       problem.compute = Compute::split_f32;
       test::Case wide(problem);
-      for (std::size_t row = 0; row < 2 * 37; ++row)
+      for (std::size_t row = 0; row < 2ULL * 37; ++row)
         write_number(Type::f32, wide.operand(Role::first).data(), row * 72, in_a ? huge : 0);
       for (std::size_t column = 0; column < 44; ++column)
         write_number(Type::f32, wide.operand(Role::second).data(), column, in_a ? 0 : huge);

@@ -14,7 +14,7 @@ TEST_CASE("kernels: the batched kernel takes either order of b, and any size") {
       const Layout b = b_along_k ? Layout::packed(Type::f16, {2, 2, n, k}).transposed()
                                  : Layout::packed(Type::f16, {2, 2, k, n});
       GemmProblem problem = {Layout::packed(Type::f16, {4, 35, k}), b,
-                             Layout::strided(out, {2, 4, 35, n}, {35 * 160, 40, 160, 1})};
+                             Layout::strided(out, {2, 4, 35, n}, {35LL * 160, 40, 160, 1})};
       problem.bias = problem.residual = true;
       test::Case data(problem);
       data.use_output_as_residual();

@@ -42,7 +42,7 @@ TEST_CASE("the reference shares a and b along batches and groups of heads") {
         INFO(shape_text(a), " by ", shape_text(b));
         const std::vector<double> left = counting(a, 11), right = counting(b, 13);
         std::vector<double> actual = counting(c, 7), expected = actual;
-        for (std::int64_t i = 0; i < 3 * 8 * 2 * 4; ++i) {
+        for (std::int64_t i = 0; i < 3LL * 8 * 2 * 4; ++i) {
           const std::int64_t batch = i / 64, head = i / 8 % 8, row = i / 4 % 2, column = i % 4;
           double& sum = expected[index_in(c, c, batch, head, row, column)] = 0;
           for (std::int64_t k = 0; k < 3; ++k)

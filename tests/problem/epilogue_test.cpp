@@ -49,7 +49,8 @@ double activated(Activation activation, double x, double slope = 0.01) {
 }  // namespace
 
 TEST_CASE("each activation is what its name says") {
-  for (double x = -30; x < 30; x += 0.37) {
+  for (int step = 0; step < 163; ++step) {
+    const double x = 0.37 * step - 30;
     INFO(x);
     const auto is = [&](Activation activation, double expected) {
       return std::fabs(activated(activation, x) - expected) < 1e-14 * std::max(std::fabs(x), 1.0);
@@ -72,8 +73,10 @@ TEST_CASE("no activation is steeper than its row says") {
   for (const ActivationRow& row : activation_rows) {
     INFO(std::string(row.name));
     double steepest = 0;
-    for (double x = -10; x < 10; x += 0x1p-8)
+    for (int step = -2560; step < 2560; ++step) {
+      const double x = step * 0x1p-8;
       steepest = std::max(steepest, std::fabs(row.reference(x + 0x1p-8, 0.1) - row.reference(x, 0.1)) * 0x1p8);
+    }
     CHECK(steepest <= row.steepest + 1e-12);
     CHECK(steepest > 0.99 * row.steepest);
   }
