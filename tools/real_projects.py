@@ -22,8 +22,8 @@ PACKAGES = {"dlib": ("dlib", "20.0.1"), "ggml": ("llama-cpp-python", "0.3.38")}
 HIDDEN = {"CULOAD_SOURCES": "resident", "CUDA_VISIBLE_DEVICES": "-1"}
 # Between them they reach ggml's kernels, cuBLAS, and the driver's virtual memory behind its scratch pool.
 GGML_OPERATIONS = "ADD,RMS_NORM,SOFT_MAX,OUT_PROD,MUL_MAT"
-# Of the products, those of f32 and one quantised type. ggml's reference takes minutes for all of them.
-GGML_CASES = "^(?!type_a=)|^type_a=(f32|q4_0),"
+# Sizes below 1000, and products of f32 and one quantised type. ggml's reference takes minutes for the rest.
+GGML_CASES = r"^(?!.*[=\[,][1-9]\d{3})((?!type_a=)|type_a=(f32|q4_0),)"
 
 
 class Failed(Exception):
