@@ -5,6 +5,7 @@
 #include <deque>
 #include <thread>
 
+#include "../device/transient_failures.hpp"
 #include "compiler.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -44,8 +45,10 @@ class CompileQueue {
 
   void start(const KernelSource& source) { job_for(source); }
 
-  /// Whether it is compiled, or has been asked for, so that it costs nothing more.
-  bool is_at_hand(const KernelSource& source) { return jobs_.count(source.key()) || compiler_->find(source); }
+  /// Whether it is compiled, or has been asked for already.
+  bool is_at_hand(const KernelSource& source) {
+    return jobs_.count(source.key()) || compiler_->owes(source) || compiler_->find(source);
+  }
 
   /// Whether `finish` should be called: it would return at once, or it has the work to do itself and there is time
   /// for that. Waits until `deadline`.
@@ -63,9 +66,12 @@ class CompileQueue {
     if (const auto place = std::find(waiting_.begin(), waiting_.end(), &job); place != waiting_.end())
       std::rotate(waiting_.begin(), place, place + 1);
     done_.wait(lock, [&] { return job.result || busy_ == 0; });
-    if (job.result) return *job.result;
-    waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
-    return job.result.emplace(compiler_->compile(source));
+    if (!job.result) {
+      waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
+      job.result.emplace(compiler_->compile(source));
+    }
+    if (!*job.result && is_transient(job.result->error())) compiler_->owe(source);
+    return *job.result;
   }
 
  private:

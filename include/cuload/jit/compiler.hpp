@@ -1,6 +1,8 @@
 // Gets the code of a kernel: from the caches, or else from NVRTC.
 #pragma once
 
+#include <set>
+
 #include "compile.hpp"
 #include "disk_cache.hpp"
 #include "memory_cache.hpp"
@@ -46,6 +48,11 @@ class Compiler {
     return disk_.find(key) ? "" : disk_.put(key, kernel);
   }
 
+  /// Notes a compilation that failed for a reason that may pass. A later plan must not take its absence for a sign
+  /// that it was not wanted.
+  void owe(const KernelSource& source) { owed_.insert(source.key()); }
+  [[nodiscard]] bool owes(const KernelSource& source) const { return owed_.count(source.key()) != 0; }
+
   /// How often NVRTC has been started.
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
 
@@ -54,6 +61,7 @@ class Compiler {
   Architecture gpu_;
   std::string prefix_;
   DiskCache disk_;
+  std::set<std::string> owed_;
   std::atomic<std::size_t> compilations_{0};
 };
 
