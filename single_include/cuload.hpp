@@ -14297,6 +14297,8 @@ struct Target {
   bool has_wgmma = false;
   /// Whether shapes come and go, as in the one-call functions. Then one tile of wgmma serves for all sizes.
   bool few_kernels = false;
+  /// Whether the budget is too short to compile kernels that are unlikely to win.
+  bool hurried = false;
 };
 
 }}}  // namespace cuload::v1::detail
@@ -15945,6 +15947,8 @@ inline void evaluate(const Oracle& oracle, const HostOperands& memory, void* out
 
 // ---- jit/compiler.hpp
 // Gets the code of a kernel: from the caches, or else from NVRTC.
+
+#include <set>
 
 // ---- jit/compile.hpp
 // Compiles one kernel with NVRTC.
@@ -19848,6 +19852,11 @@ class Compiler {
     return disk_.find(key) ? "" : disk_.put(key, kernel);
   }
 
+  /// Notes a compilation that failed for a reason that may pass. A later plan must not take its absence for a sign
+  /// that it was not wanted.
+  void owe(const KernelSource& source) { owed_.insert(source.key()); }
+  [[nodiscard]] bool owes(const KernelSource& source) const { return owed_.count(source.key()) != 0; }
+
   /// How often NVRTC has been started.
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
 
@@ -19856,6 +19865,7 @@ class Compiler {
   Architecture gpu_;
   std::string prefix_;
   DiskCache disk_;
+  std::set<std::string> owed_;
   std::atomic<std::size_t> compilations_{0};
 };
 
@@ -19898,8 +19908,10 @@ class CompileQueue {
 
   void start(const KernelSource& source) { job_for(source); }
 
-  /// Whether it is compiled, or has been asked for, so that it costs nothing more.
-  bool is_at_hand(const KernelSource& source) { return jobs_.count(source.key()) || compiler_->find(source); }
+  /// Whether it is compiled, or has been asked for already.
+  bool is_at_hand(const KernelSource& source) {
+    return jobs_.count(source.key()) || compiler_->owes(source) || compiler_->find(source);
+  }
 
   /// Whether `finish` should be called: it would return at once, or it has the work to do itself and there is time
   /// for that. Waits until `deadline`.
@@ -19917,9 +19929,12 @@ class CompileQueue {
     if (const auto place = std::find(waiting_.begin(), waiting_.end(), &job); place != waiting_.end())
       std::rotate(waiting_.begin(), place, place + 1);
     done_.wait(lock, [&] { return job.result || busy_ == 0; });
-    if (job.result) return *job.result;
-    waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
-    return job.result.emplace(compiler_->compile(source));
+    if (!job.result) {
+      waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
+      job.result.emplace(compiler_->compile(source));
+    }
+    if (!*job.result && is_transient(job.result->error())) compiler_->owe(source);
+    return *job.result;
   }
 
  private:
@@ -20639,7 +20654,7 @@ class Timer {
     const auto all = static_cast<double>(calls.count + calls.warm_up);
     for (int attempts_left = 2;; --attempts_left) {
       const double hold_us = std::min(20 + 1.25 * all * calls.host_us, 5000.0);
-      const auto device_us = time_once(calls, hold_us);
+      auto device_us = time_once(calls, hold_us);
       if (!device_us) return device_us;
       // If the host was late, the device may have waited for it.
       const bool kept_ahead = all * calls.host_us < hold_us + (all - 1) * *device_us / 4;
@@ -20758,10 +20773,10 @@ class Tuner {
     if (const std::optional<Program> program = named(name)) builder_.compile(*program);
   }
 
-  /// Has the kernels of all compiled in the background, the likeliest winners first. Unless it is to be `thorough`,
-  /// it drops the tiles that promise little over those that are compiled already.
-  void start_compiling(bool thorough) {
-    if (!thorough) drop_unpromising_tiles();
+  /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
+  /// that promise little over those that are compiled already.
+  void start_compiling() {
+    if (target_.hurried) drop_unpromising_tiles();
     for (const Program& program : candidates_)
       if (program.choice == 0 && !program.last_resort && !program.slow_to_build) builder_.compile(program);
   }
@@ -20808,7 +20823,7 @@ class Tuner {
 
   /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates.
   void drop_unpromising_tiles() {
-    constexpr double least_gain = 1.04, least_cycles = 400;
+    constexpr double least_gain = 1.04, least_cycles = 600;
     double best_at_hand = std::numeric_limits<double>::infinity();
     for (const Program& program : candidates_)
       if (program.estimate > 0 && builder_.is_at_hand(program))
@@ -20941,7 +20956,7 @@ class Tuner {
   /// Our kernels overlap their start with the kernel before. In a graph the vendor's gain more than ours do, and
   /// there is no telling whether the caller will use one.
   [[nodiscard]] std::vector<std::vector<double>> as_in_a_graph(std::vector<std::vector<double>> times) const {
-    constexpr double vendors_gain_us = 0.6;
+    constexpr double vendors_gain_us = 1;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
       for (const Step& step : timed_[i].program->steps)
         if (!step.kernel && !std::holds_alternative<Loop>(step.work))
@@ -22570,9 +22585,7 @@ class Chooser {
     if (!text.empty() && !has_item(remarks_, text)) remarks_.push_back(text);
   }
 
-  void make_tuner(Slot& slot, bool any_size) {
-    Target target = target_;
-    target.any_size = any_size;
+  void make_tuner(Slot& slot, const Target& target) {
     slot.tuner = std::make_unique<Tuner>(resources_.jit, queue_, *slot.task, target, workspace_limit_);
   }
 
@@ -22602,7 +22615,7 @@ class Chooser {
       look_up(slot, options);
       if (!slot.known) continue;
       // The kernels of a range compile side by side.
-      make_tuner(slot, false);
+      make_tuner(slot, target_);
       slot.tuner->start_compiling(*slot.known);
     }
     for (Slot& slot : slots_) {
@@ -22613,9 +22626,12 @@ class Chooser {
   }
 
   Result<void> tune(const std::vector<Slot*>& open, const PlanOptions& options) {
-    for (Slot* slot : open) make_tuner(*slot, !options.measure);
+    Target target = target_;
+    target.any_size = !options.measure;
+    target.hurried = options.measure && options.budget_seconds < thorough_seconds;
+    for (Slot* slot : open) make_tuner(*slot, target);
     if (options.measure && !open.empty()) {
-      for (Slot* slot : open) slot->tuner->start_compiling(options.budget_seconds >= thorough_seconds);
+      for (Slot* slot : open) slot->tuner->start_compiling();
       open[0]->tuner->warm_up();
     }
     const auto after = [start = Clock::now(), &options](std::size_t part, std::size_t parts) {
@@ -23176,12 +23192,12 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
   const std::int64_t owners = tile.warps_m * tile.warps_n, loads = (tile.m + tile.n) / (tensor ? 8 : 1);
   const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
   const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
-  // The loads in flight take about half of a thread's registers.
+  // The loads in flight take about half of a thread's registers. Where they can cover k, one wait is enough.
   const std::int64_t unroll = std::min(floor_power_of_two((tile.warps > 8 ? 18
                                                            : tensor       ? 32
                                                                           : 20) /
                                                           loads),
-                                       floor_power_of_two(pieces / parts));
+                                       floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
   const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
   const std::string shape =
       instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,
@@ -24432,8 +24448,8 @@ class HopperCall {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are a least-squares fit to 2,000 timings of 140 layers on an H200. Among one layer's
-/// tiles it errs by 7%.
+/// In cycles. The constants are fitted to some 3,000 timings of 170 layers on an H200 and an H100. Among one
+/// layer's tiles it errs by 6%.
 class TileCost {
  public:
   TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
@@ -24450,7 +24466,7 @@ class TileCost {
     const double work = real(layout_.rounds - 1) * round + multiply + finish;
     const bool starts_early = !shares && 2 * layout_.shared_bytes < target_.shared_bytes &&
                               (tile_.groups * tile_.teams == 1 || tile_.sums() <= 48 || tile_.halved);
-    return std::hypot(work, cache_cycles()) + exchange_cycles() + (starts_early ? 4150 : 4700);
+    return (std::hypot(work, cache_cycles()) + (starts_early ? 4150 : 4700)) * correction() + exchange_cycles();
   }
 
  private:
@@ -24460,6 +24476,19 @@ class TileCost {
   static double real(std::int64_t value) { return static_cast<double>(value); }
   [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
   [[nodiscard]] std::int64_t own_filters() const { return tile_.filters() / tile_.split; }
+
+  [[nodiscard]] bool has_costly_activation() const {
+    return row_of(shape_.conv.epilogue.activation).fast_error > 0;
+  }
+
+  /// For what the sums of cycles leave out.
+  [[nodiscard]] double correction() const {
+    // A block that fills a multiprocessor for a single tile overlaps nothing.
+    if (layout_.rounds == 1) return 2 * layout_.shared_bytes > target_.shared_bytes ? 1.07 : 1;
+    if (tile_.teams == 1) return 1;
+    // Teams hide a long epilogue better than two blocks do, but they stall together on a short ring.
+    return (has_costly_activation() ? 0.93 : 1) * (layout_.lead(shape_) <= 1 ? 1.07 : 1);
+  }
 
   [[nodiscard]] double loaded_bytes() const {
     return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes +
@@ -24475,8 +24504,7 @@ class TileCost {
   }
 
   [[nodiscard]] double finish_cycles() const {
-    const bool is_costly = row_of(shape_.conv.epilogue.activation).fast_error > 0;
-    const double per_sum = 1 + (is_costly ? 11 : 0) + 3.6 * static_cast<double>(shape_.inputs.size());
+    const double per_sum = 1 + (has_costly_activation() ? 11 : 0) + 3.6 * static_cast<double>(shape_.inputs.size());
     const double rows = real(tile_.box.count() * ceil_div(own_filters(), layout_.chunk));
     return 830 + real(tile_.sums()) / real(tile_.split) * per_sum * (tile_.groups > 1 ? 1.5 : 1) + rows / 2;
   }
@@ -24488,7 +24516,7 @@ class TileCost {
 
   [[nodiscard]] double exchange_cycles() const {
     return tile_.split == 1 ? 0
-                            : 830 + 45 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
+                            : 1530 + 45 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
   }
 
   const HopperShape& shape_;
@@ -24706,8 +24734,8 @@ inline void offer_wgmma(const Gemm& given, const Target& target, Programs& progr
   }
   const HopperShape shape(as_pointwise(g), target, g.min_m > 0);
   // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output. A short product gains by
-  // starting early.
-  const bool is_short = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k) <= 3e9;
+  // starting early, unless its few tiles must share a long k.
+  const bool is_short = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k) <= 3e9 && g.k <= 2048;
   program.preferred = !fuses(g) || shape.ragged || (is_short && g.m > 32 && !target.few_kernels);
   offer_wgmma_tiles(program, g, shape, target, programs);
 }
@@ -26142,6 +26170,8 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
     prefers_banded = !is_strided || has_few_outputs(c, target);
   }
   (prefers_banded ? banded : plain).front().preferred = true;
+  // Its twin with fixed sizes would win, so there is no need to wait for both.
+  if (target.hurried && !prefers_banded) plain.front().fixes_sizes = true, plain.front().gains_by_fixing = false;
   for (Programs* some : {&banded, &plain}) programs.insert(programs.end(), some->begin(), some->end());
 }
 
@@ -26149,6 +26179,41 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
 // ---- conv/implicit.hpp
 // Convolutions with few pixels, as at batch 1: the small-tile GEMM kernel, gathering its rows from the image.
 
+// ---- conv/wgmma.hpp
+// Gives a convolution to the wgmma kernel, after copying an image or filters that tensor copies cannot reach.
+
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Whether the kernel takes it as it lies, and there is no time to compile rivals that it almost always beats.
+inline bool is_left_to_wgmma(const Conv& c, const Target& target) {
+  return target.hurried && suits_wgmma(c, target) && suits_tensor_copies(c.x, c.type, target) &&
+         suits_tensor_copies(c.w, c.type, target) && c.pixels() > 256;
+}
+
+inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
+  if (!suits_wgmma(c, target)) return;
+  const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
+  const bool copies_w = !suits_tensor_copies(c.w, c.type, target) || !has_even_taps(c.w);
+  // A step multiplies 32 channels at least. A stem's few would leave it idle, and so would a handful of pixels.
+  const bool is_stem = c.in_channels() <= 4;
+  if ((is_stem && (c.out_channels() < 128 || c.taps() > 9)) || (c.pixels() <= 16 && c.w.count() < 1 << 20)) return;
+  Program program = {copies_x || copies_w ? "repack+wgmma" : "wgmma"};
+  Conv inner = c;
+  const auto repack = [&](Tensor& tensor, bool constant) {
+    Tensor padded = tensor;
+    padded.shape[1] = round_up(padded.shape[1], 8);
+    padded = padded.packed(true, program.reserve(padded.count(), c.type, constant));
+    program.add(copy_tensor(padded, tensor, c.type));
+    tensor = {padded.at, tensor.shape, padded.strides};
+  };
+  if (copies_w) repack(inner.w, target.constant_second);
+  if (copies_x) repack(inner.x, false);
+  program.preferred = !is_stem && (!copies_x || c.taps() > 1);
+  offer_wgmma_tiles(program, inner, HopperShape(inner, target), target, programs);
+}
+
+}}}  // namespace cuload::v1::detail
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -26159,7 +26224,7 @@ inline bool is_tiny_pointwise(const Conv& c) { return c.taps() == 1 && c.pixels(
 inline void offer_implicit(const Conv& c, const Target& target, Programs& programs) {
   const std::int64_t in_group = c.w.shape[1], out_group = c.out_channels() / c.groups, length = c.taps() * in_group;
   if (!suits_own_kernels(c, target) || !c.w.is_packed(true) || (in_group > 1 && c.x.strides[1] != 1) ||
-      (length < 128 && !is_tiny_pointwise(c)))
+      (length < 128 && !is_tiny_pointwise(c)) || is_left_to_wgmma(c, target))
     return;
   const std::int64_t width =
       common_width(channel_width(c.x, c.type, target, 8), {in_group, address_width(c.w.at, c.type, target)});
@@ -26179,11 +26244,13 @@ inline void offer_implicit(const Conv& c, const Target& target, Programs& progra
     if (has_vectors) offer_dot_tiles("implicit", c, product, target, programs);
     return;
   }
-  // Two kernels serve them all: one with whole vectors for any length, and one for a few odd channels.
+  // Few kernels serve them all: with whole vectors for any length, and for a few odd channels.
   Target any = target;
   any.any_size = has_vectors || length > 32;
   if (!has_vectors) product.width = 1;
-  const DotTile tile = uses_tensor_cores(product, target) ? DotTile{16, 8, 1, 1, 16} : DotTile{4, 4, 1, 1, 8};
+  // A multiprocessor holds one block of 16 warps, and a second wave would double the time.
+  const std::int64_t filters = out_group * c.groups > 8 * target.multiprocessors ? 16 : 8;
+  const DotTile tile = uses_tensor_cores(product, target) ? DotTile{16, filters, 1, 1, 16} : DotTile{4, 4, 1, 1, 8};
   programs.push_back(dot_program("implicit", c, product, tile, any));
   programs.back().preferred = true;
 }
@@ -26468,35 +26535,6 @@ inline void offer_stem(const Conv& c, const Target& target, Programs& programs) 
 }
 
 }}}  // namespace cuload::v1::detail
-// ---- conv/wgmma.hpp
-// Gives a convolution to the wgmma kernel, after copying an image or filters that tensor copies cannot reach.
-
-
-namespace cuload { inline namespace v1 { namespace detail {
-
-inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
-  if (!suits_wgmma(c, target)) return;
-  const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  const bool copies_w = !suits_tensor_copies(c.w, c.type, target) || !has_even_taps(c.w);
-  // A step multiplies 32 channels at least. A stem's few would leave it idle, and so would a handful of pixels.
-  const bool is_stem = c.in_channels() <= 4;
-  if ((is_stem && (c.out_channels() < 128 || c.taps() > 9)) || (c.pixels() <= 16 && c.w.count() < 1 << 20)) return;
-  Program program = {copies_x || copies_w ? "repack+wgmma" : "wgmma"};
-  Conv inner = c;
-  const auto repack = [&](Tensor& tensor, bool constant) {
-    Tensor padded = tensor;
-    padded.shape[1] = round_up(padded.shape[1], 8);
-    padded = padded.packed(true, program.reserve(padded.count(), c.type, constant));
-    program.add(copy_tensor(padded, tensor, c.type));
-    tensor = {padded.at, tensor.shape, padded.strides};
-  };
-  if (copies_w) repack(inner.w, target.constant_second);
-  if (copies_x) repack(inner.x, false);
-  program.preferred = !is_stem && (!copies_x || c.taps() > 1);
-  offer_wgmma_tiles(program, inner, HopperShape(inner, target), target, programs);
-}
-
-}}}  // namespace cuload::v1::detail
 // ---- conv/window.hpp
 // Offers kernels/window.cuh for convolutions whose filters fit in shared memory, and lays that memory out.
 
@@ -26624,6 +26662,7 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
       in_group > 128 || (in_group == 1 && c.groups > 1) || is_tiny_pointwise(c))
     return;
+  if (c.taps() == 1 && in_group > 40 && c.out_channels() > 32 && is_left_to_wgmma(c, target)) return;
   // The stem kernel is well ahead with a large filter, and level with the first of these tiles otherwise.
   const bool is_rival = suits_stem(c, target) && has_fast_mma(target);
   if (is_rival && has_large_stem_filter(c)) return;
@@ -26633,8 +26672,11 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   // On Hopper, so few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   preferred |= target.capability == 90 && !target.few_kernels && c.taps() == 1 && c.groups == 1 && in_group <= 40 &&
                c.pixels() >= 4096;
-  for (const auto& [warps, pixels] : {c.groups > 1 ? std::pair(8, 64) : std::pair(4, 128), std::pair(4, 64),
-                                      std::pair(8, c.groups > 1 ? 128 : 64)}) {
+  std::array<std::pair<int, int>, 3> forms = {{{4, 128}, {4, 64}, {8, 64}}};
+  if (c.groups > 1) forms = {{{8, 64}, {4, 64}, {8, 128}}};
+  // Four warps cover 128 filters at most, and each further block of filters reads the pixels again.
+  if (c.groups == 1 && c.taps() == 1 && c.out_channels() > 128) std::swap(forms[0], forms[2]);
+  for (const auto& [warps, pixels] : forms) {
     auto program = WindowKernel(c, target, warps, pixels).program();
     if (!program) continue;
     program->preferred = std::exchange(preferred, false);

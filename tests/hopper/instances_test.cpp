@@ -78,6 +78,29 @@ TEST_CASE("wgmma: a target without it gets the other candidates, unchanged") {
   CHECK(offered > 20);
 }
 
+TEST_CASE("wgmma: a short budget leaves rivals out, but neither the rules' choice nor a name for the store") {
+  Target hurried = h100();
+  hurried.hurried = true;
+  const auto names = [](const Programs& programs, bool only_preferred) {
+    std::set<std::string> found;
+    for (const Program& program : programs)
+      if (program.preferred || !only_preferred) found.insert(program.name);
+    return found;
+  };
+  int shortened = 0;
+  for (unsigned seed = 0; seed < 600; ++seed) {
+    const test::SweepProblem all(seed, 1 << 28, h100()), some(seed, 1 << 28, hurried);
+    const auto all_names = names(all.programs, false), some_names = names(some.programs, false);
+    INFO(all.description);
+    CHECK(std::includes(all_names.begin(), all_names.end(), some_names.begin(), some_names.end()));
+    CHECK(names(all.programs, true) == names(some.programs, true));
+    if (some_names.size() == all_names.size()) continue;
+    ++shortened;
+    CHECK(std::any_of(some.programs.begin(), some.programs.end(), is_wgmma));
+  }
+  CHECK(shortened > 0);
+}
+
 TEST_CASE("wgmma: the instances with the most sums for their registers compile without spills to speak of") {
   const auto libraries = load();
   if (!libraries || !Access::set(*libraries).nvrtc() ||

@@ -83,6 +83,8 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
     prefers_banded = !is_strided || has_few_outputs(c, target);
   }
   (prefers_banded ? banded : plain).front().preferred = true;
+  // Its twin with fixed sizes would win, so there is no need to wait for both.
+  if (target.hurried && !prefers_banded) plain.front().fixes_sizes = true, plain.front().gains_by_fixing = false;
   for (Programs* some : {&banded, &plain}) programs.insert(programs.end(), some->begin(), some->end());
 }
 

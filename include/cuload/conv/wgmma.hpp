@@ -6,6 +6,12 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// Whether the kernel takes it as it lies, and there is no time to compile rivals that it almost always beats.
+inline bool is_left_to_wgmma(const Conv& c, const Target& target) {
+  return target.hurried && suits_wgmma(c, target) && suits_tensor_copies(c.x, c.type, target) &&
+         suits_tensor_copies(c.w, c.type, target) && c.pixels() > 256;
+}
+
 inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
   if (!suits_wgmma(c, target)) return;
   const bool copies_x = !suits_tensor_copies(c.x, c.type, target);

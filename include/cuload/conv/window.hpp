@@ -127,6 +127,7 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
       in_group > 128 || (in_group == 1 && c.groups > 1) || is_tiny_pointwise(c))
     return;
+  if (c.taps() == 1 && in_group > 40 && c.out_channels() > 32 && is_left_to_wgmma(c, target)) return;
   // The stem kernel is well ahead with a large filter, and level with the first of these tiles otherwise.
   const bool is_rival = suits_stem(c, target) && has_fast_mma(target);
   if (is_rival && has_large_stem_filter(c)) return;
@@ -136,8 +137,11 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   // On Hopper, so few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   preferred |= target.capability == 90 && !target.few_kernels && c.taps() == 1 && c.groups == 1 && in_group <= 40 &&
                c.pixels() >= 4096;
-  for (const auto& [warps, pixels] : {c.groups > 1 ? std::pair(8, 64) : std::pair(4, 128), std::pair(4, 64),
-                                      std::pair(8, c.groups > 1 ? 128 : 64)}) {
+  std::array<std::pair<int, int>, 3> forms = {{{4, 128}, {4, 64}, {8, 64}}};
+  if (c.groups > 1) forms = {{{8, 64}, {4, 64}, {8, 128}}};
+  // Four warps cover 128 filters at most, and each further block of filters reads the pixels again.
+  if (c.groups == 1 && c.taps() == 1 && c.out_channels() > 128) std::swap(forms[0], forms[2]);
+  for (const auto& [warps, pixels] : forms) {
     auto program = WindowKernel(c, target, warps, pixels).program();
     if (!program) continue;
     program->preferred = std::exchange(preferred, false);

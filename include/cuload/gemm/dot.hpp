@@ -91,12 +91,12 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
   const std::int64_t owners = tile.warps_m * tile.warps_n, loads = (tile.m + tile.n) / (tensor ? 8 : 1);
   const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
   const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
-  // The loads in flight take about half of a thread's registers.
+  // The loads in flight take about half of a thread's registers. Where they can cover k, one wait is enough.
   const std::int64_t unroll = std::min(floor_power_of_two((tile.warps > 8 ? 18
                                                            : tensor       ? 32
                                                                           : 20) /
                                                           loads),
-                                       floor_power_of_two(pieces / parts));
+                                       floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
   const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
   const std::string shape =
       instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,

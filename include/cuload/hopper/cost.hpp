@@ -5,8 +5,8 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are a least-squares fit to 2,000 timings of 140 layers on an H200. Among one layer's
-/// tiles it errs by 7%.
+/// In cycles. The constants are fitted to some 3,000 timings of 170 layers on an H200 and an H100. Among one
+/// layer's tiles it errs by 6%.
 class TileCost {
  public:
   TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
@@ -23,7 +23,7 @@ class TileCost {
     const double work = real(layout_.rounds - 1) * round + multiply + finish;
     const bool starts_early = !shares && 2 * layout_.shared_bytes < target_.shared_bytes &&
                               (tile_.groups * tile_.teams == 1 || tile_.sums() <= 48 || tile_.halved);
-    return std::hypot(work, cache_cycles()) + exchange_cycles() + (starts_early ? 4150 : 4700);
+    return (std::hypot(work, cache_cycles()) + (starts_early ? 4150 : 4700)) * correction() + exchange_cycles();
   }
 
  private:
@@ -33,6 +33,19 @@ class TileCost {
   static double real(std::int64_t value) { return static_cast<double>(value); }
   [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
   [[nodiscard]] std::int64_t own_filters() const { return tile_.filters() / tile_.split; }
+
+  [[nodiscard]] bool has_costly_activation() const {
+    return row_of(shape_.conv.epilogue.activation).fast_error > 0;
+  }
+
+  /// For what the sums of cycles leave out.
+  [[nodiscard]] double correction() const {
+    // A block that fills a multiprocessor for a single tile overlaps nothing.
+    if (layout_.rounds == 1) return 2 * layout_.shared_bytes > target_.shared_bytes ? 1.07 : 1;
+    if (tile_.teams == 1) return 1;
+    // Teams hide a long epilogue better than two blocks do, but they stall together on a short ring.
+    return (has_costly_activation() ? 0.93 : 1) * (layout_.lead(shape_) <= 1 ? 1.07 : 1);
+  }
 
   [[nodiscard]] double loaded_bytes() const {
     return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes +
@@ -48,8 +61,7 @@ class TileCost {
   }
 
   [[nodiscard]] double finish_cycles() const {
-    const bool is_costly = row_of(shape_.conv.epilogue.activation).fast_error > 0;
-    const double per_sum = 1 + (is_costly ? 11 : 0) + 3.6 * static_cast<double>(shape_.inputs.size());
+    const double per_sum = 1 + (has_costly_activation() ? 11 : 0) + 3.6 * static_cast<double>(shape_.inputs.size());
     const double rows = real(tile_.box.count() * ceil_div(own_filters(), layout_.chunk));
     return 830 + real(tile_.sums()) / real(tile_.split) * per_sum * (tile_.groups > 1 ? 1.5 : 1) + rows / 2;
   }
@@ -61,7 +73,7 @@ class TileCost {
 
   [[nodiscard]] double exchange_cycles() const {
     return tile_.split == 1 ? 0
-                            : 830 + 45 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
+                            : 1530 + 45 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
   }
 
   const HopperShape& shape_;

@@ -56,9 +56,7 @@ class Chooser {
     if (!text.empty() && !has_item(remarks_, text)) remarks_.push_back(text);
   }
 
-  void make_tuner(Slot& slot, bool any_size) {
-    Target target = target_;
-    target.any_size = any_size;
+  void make_tuner(Slot& slot, const Target& target) {
     slot.tuner = std::make_unique<Tuner>(resources_.jit, queue_, *slot.task, target, workspace_limit_);
   }
 
@@ -88,7 +86,7 @@ class Chooser {
       look_up(slot, options);
       if (!slot.known) continue;
       // The kernels of a range compile side by side.
-      make_tuner(slot, false);
+      make_tuner(slot, target_);
       slot.tuner->start_compiling(*slot.known);
     }
     for (Slot& slot : slots_) {
@@ -99,9 +97,12 @@ class Chooser {
   }
 
   Result<void> tune(const std::vector<Slot*>& open, const PlanOptions& options) {
-    for (Slot* slot : open) make_tuner(*slot, !options.measure);
+    Target target = target_;
+    target.any_size = !options.measure;
+    target.hurried = options.measure && options.budget_seconds < thorough_seconds;
+    for (Slot* slot : open) make_tuner(*slot, target);
     if (options.measure && !open.empty()) {
-      for (Slot* slot : open) slot->tuner->start_compiling(options.budget_seconds >= thorough_seconds);
+      for (Slot* slot : open) slot->tuner->start_compiling();
       open[0]->tuner->warm_up();
     }
     const auto after = [start = Clock::now(), &options](std::size_t part, std::size_t parts) {

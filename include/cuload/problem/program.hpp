@@ -126,6 +126,8 @@ struct Target {
   bool has_wgmma = false;
   /// Whether shapes come and go, as in the one-call functions. Then one tile of wgmma serves for all sizes.
   bool few_kernels = false;
+  /// Whether the budget is too short to compile kernels that are unlikely to win.
+  bool hurried = false;
 };
 
 }}}  // namespace cuload::v1::detail

@@ -65,10 +65,10 @@ class Tuner {
     if (const std::optional<Program> program = named(name)) builder_.compile(*program);
   }
 
-  /// Has the kernels of all compiled in the background, the likeliest winners first. Unless it is to be `thorough`,
-  /// it drops the tiles that promise little over those that are compiled already.
-  void start_compiling(bool thorough) {
-    if (!thorough) drop_unpromising_tiles();
+  /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
+  /// that promise little over those that are compiled already.
+  void start_compiling() {
+    if (target_.hurried) drop_unpromising_tiles();
     for (const Program& program : candidates_)
       if (program.choice == 0 && !program.last_resort && !program.slow_to_build) builder_.compile(program);
   }
@@ -115,7 +115,7 @@ class Tuner {
 
   /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates.
   void drop_unpromising_tiles() {
-    constexpr double least_gain = 1.04, least_cycles = 400;
+    constexpr double least_gain = 1.04, least_cycles = 600;
     double best_at_hand = std::numeric_limits<double>::infinity();
     for (const Program& program : candidates_)
       if (program.estimate > 0 && builder_.is_at_hand(program))
@@ -248,7 +248,7 @@ class Tuner {
   /// Our kernels overlap their start with the kernel before. In a graph the vendor's gain more than ours do, and
   /// there is no telling whether the caller will use one.
   [[nodiscard]] std::vector<std::vector<double>> as_in_a_graph(std::vector<std::vector<double>> times) const {
-    constexpr double vendors_gain_us = 0.6;
+    constexpr double vendors_gain_us = 1;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
       for (const Step& step : timed_[i].program->steps)
         if (!step.kernel && !std::holds_alternative<Loop>(step.work))
