@@ -17,7 +17,7 @@ std::vector<Buffer> fill_card(Context& context, std::size_t left) {
   return taken;
 }
 
-/// Returns the first line of what the plan chose, or of why there is none.
+/// Returns what the plan chose, or why there is none.
 template <class Plan, class Problem, class Args>
 std::string attempt(Context& context, const Problem& problem, const Args& args, test::OnDevice& memory,
                     bool must_work) {
@@ -39,16 +39,20 @@ TEST_CASE("alone: plans on a full card" * doctest::skip()) {
   const test::Case gemm(stress::gemm()), conv(stress::conv());
   test::OnDevice for_gemm(context, gemm), for_conv(context, conv);
   std::vector<Buffer> taken = fill_card(context, std::stoull(stress::own_setting()) << 20);
+  std::string product, filter;
+  // A plan that is recalled lists no candidates, so the list is that of the plan which measured them.
+  const auto keep = [](std::string& measured, const std::string& text) {
+    std::printf("%s\n", text.c_str());
+    if (!detail::contains(text, "as measured for an earlier plan")) measured = text;
+  };
   for (const bool full : {true, false}) {
     if (!full) taken.clear();
-    const std::string product = attempt<GemmPlan>(context, stress::gemm(), for_gemm.gemm_args(), for_gemm, !full);
-    const std::string filter = attempt<ConvPlan>(context, stress::conv(), for_conv.conv_args(), for_conv, !full);
-    std::printf("%s\n%s\n", product.c_str(), filter.c_str());
-    if (full) continue;
-    INFO("with room again, the vendor's libraries serve, and nothing is remembered of the shortage");
-    CHECK(detail::contains(product, "cublaslt#0, "));
-    CHECK(detail::contains(filter, "cudnn#0, "));
+    keep(product, attempt<GemmPlan>(context, stress::gemm(), for_gemm.gemm_args(), for_gemm, !full));
+    keep(filter, attempt<ConvPlan>(context, stress::conv(), for_conv.conv_args(), for_conv, !full));
   }
+  INFO("with room again, the vendor's libraries serve, and nothing is remembered of the shortage");
+  CHECK(detail::contains(product, "cublaslt#0, "));
+  CHECK(detail::contains(filter, "cudnn#0, "));
 }
 
 TEST_CASE("gpu: on a nearly full card a plan is right or out of memory, and later ones are unharmed") {
