@@ -124,11 +124,19 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
     }
   }
   CHECK(largest.size() == 8);
-  CompileQueue queue(&compiler);
-  for (const auto& entry : largest) queue.start(source_of(entry.second.second, false));
+  // With no epilogue the compiler holds more at once.
+  std::vector<KernelCall> calls;
   for (const auto& entry : largest) {
-    const auto kernel = queue.finish(source_of(entry.second.second, false));
-    INFO(entry.second.second.name, ": ", std::string(kernel ? "" : kernel.error().what()));
+    KernelCall call = calls.emplace_back(entry.second.second);
+    call.name = call.name.substr(0, call.name.find("Epilogue<")) +
+                epilogue_type(contains(call.name, "<half") ? "half" : "bfloat16", {});
+    calls.push_back(call);
+  }
+  CompileQueue queue(&compiler);
+  for (const KernelCall& call : calls) queue.start(source_of(call, false));
+  for (const KernelCall& call : calls) {
+    const auto kernel = queue.finish(source_of(call, false));
+    INFO(call.name, ": ", std::string(kernel ? "" : kernel.error().what()));
     REQUIRE((kernel && (*kernel)->is_machine_code()));
     CHECK(stack_bytes(**kernel) <= 32);
   }
