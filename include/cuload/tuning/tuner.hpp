@@ -246,13 +246,13 @@ class Tuner {
   }
 
   /// Our kernels overlap their start with the kernel before. In a graph the vendor's gain more than ours do, and
-  /// there is no telling whether the caller will use one.
+  /// there is no telling whether the caller will use one. On an H100 that is a tenth of a short call, up to 1 us.
   [[nodiscard]] std::vector<std::vector<double>> as_in_a_graph(std::vector<std::vector<double>> times) const {
     constexpr double vendors_gain_us = 1;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
       for (const Step& step : timed_[i].program->steps)
         if (!step.kernel && !std::holds_alternative<Loop>(step.work))
-          for (double& time : times[i]) time = std::max(time - vendors_gain_us, 0.8 * time);
+          for (double& time : times[i]) time = std::max(time - vendors_gain_us, 0.9 * time);
     return times;
   }
 
