@@ -259,11 +259,15 @@ def draw(rows: list[Record], device: str, path: Path) -> None:
     size = (8, 1.3 + 0.34 * len(models))
     figure = importlib.import_module("matplotlib.figure").Figure(figsize=size, layout="constrained")
     axes = figure.subplots()
+    # One pathological choice of the vendor's must not flatten every other bar.
+    edge = 1.2 * max(1, *(model.ratio("best_peer_us", "cuload_us") or 1 for model in models))
     for shift, (key, (label, colour)) in zip((-0.2, 0.2), BARS.items(), strict=True):
         gains = {at + shift: gain for at, model in enumerate(models) if (gain := model.ratio(key, "cuload_us"))}
-        axes.barh(list(gains), [gain - 1 for gain in gains.values()], 0.38, left=1, color=colour, label=label)
+        lengths = [min(gain, edge) - 1 for gain in gains.values()]
+        axes.barh(list(gains), lengths, 0.38, left=1, color=colour, label=label)
         for at, gain in gains.items():
-            axes.text(max(gain, 1), at, f" {gain:.2f}", va="center", fontsize=8)
+            text = f" {gain:.2f}" + (", cut off" if gain > edge else "")
+            axes.text(min(max(gain, 1), edge), at, text, va="center", fontsize=8)
     axes.use_sticky_edges = False
     axes.set_ylim(len(models) - 0.4, -0.6)
     axes.set_yticks(range(len(models)), [model.name for model in models])
