@@ -30052,46 +30052,56 @@ CULOAD_F(pncclGather, 7) CULOAD_F(pncclScatter, 7)
 #else
 #define CULOAD_DETAIL_NCCL_9
 #endif
-#if CULOAD_IN(22900, 999999)
-#define CULOAD_DETAIL_NCCL_10 CULOAD_F(ncclCommGetUniqueId, 2) CULOAD_F(ncclCommGrow, 6) CULOAD_F(ncclCommRevoke, 2) CULOAD_F(ncclPutSignal, 11) \
-CULOAD_F(ncclSignal, 6) CULOAD_F(ncclWaitSignal, 4) CULOAD_F(ncclWinGetUserPtr, 3) CULOAD_F(pncclCommGetUniqueId, 2) \
-CULOAD_F(pncclCommGrow, 6) CULOAD_F(pncclCommRevoke, 2) CULOAD_F(pncclPutSignal, 11) CULOAD_F(pncclSignal, 6) \
-CULOAD_F(pncclWaitSignal, 4) CULOAD_F(pncclWinGetUserPtr, 3)
+#if CULOAD_IN(22807, 999999)
+#define CULOAD_DETAIL_NCCL_10 CULOAD_F(ncclCommRevoke, 2) CULOAD_F(pncclCommRevoke, 2)
 #else
 #define CULOAD_DETAIL_NCCL_10
 #endif
-#if CULOAD_IN(23000, 999999)
-#define CULOAD_DETAIL_NCCL_11 CULOAD_F(ncclCommMemStats, 3) CULOAD_F(ncclCommResume, 1) CULOAD_F(ncclCommSuspend, 2) \
-CULOAD_F(pncclCommMemStats, 3) CULOAD_F(pncclCommResume, 1) CULOAD_F(pncclCommSuspend, 2)
+#if CULOAD_IN(22900, 999999)
+#define CULOAD_DETAIL_NCCL_11 CULOAD_F(ncclCommGetUniqueId, 2) CULOAD_F(ncclCommGrow, 6) CULOAD_F(ncclPutSignal, 11) CULOAD_F(ncclSignal, 6) \
+CULOAD_F(ncclWaitSignal, 4) CULOAD_F(ncclWinGetUserPtr, 3) CULOAD_F(pncclCommGetUniqueId, 2) \
+CULOAD_F(pncclCommGrow, 6) CULOAD_F(pncclPutSignal, 11) CULOAD_F(pncclSignal, 6) CULOAD_F(pncclWaitSignal, 4) \
+CULOAD_F(pncclWinGetUserPtr, 3)
 #else
 #define CULOAD_DETAIL_NCCL_11
 #endif
-#if CULOAD_IN(23100, 999999)
-#define CULOAD_DETAIL_NCCL_12 CULOAD_F(ncclAllGatherConfig, 7) CULOAD_F(ncclAllReduceConfig, 8) CULOAD_F(ncclAlltoAllConfig, 7) \
-CULOAD_F(ncclBroadcastConfig, 8) CULOAD_F(ncclGatherConfig, 8) CULOAD_F(ncclParamBind, 2) \
-CULOAD_F(ncclParamDumpAll, 0) CULOAD_F(ncclParamGet, 4) CULOAD_F(ncclParamGetAllParameterKeys, 2) \
-CULOAD_F(ncclParamGetI16, 2) CULOAD_F(ncclParamGetI32, 2) CULOAD_F(ncclParamGetI64, 2) CULOAD_F(ncclParamGetI8, 2) \
-CULOAD_O(ncclParamGetParameter, 3, Text<1>) CULOAD_O(ncclParamGetStr, 2, Text<1>) CULOAD_F(ncclParamGetU16, 2) \
-CULOAD_F(ncclParamGetU32, 2) CULOAD_F(ncclParamGetU64, 2) CULOAD_F(ncclParamGetU8, 2) CULOAD_F(ncclReduceConfig, 9) \
-CULOAD_F(ncclReduceScatterConfig, 8) CULOAD_F(ncclScatterConfig, 8) CULOAD_F(pncclAllGatherConfig, 7) \
-CULOAD_F(pncclAllReduceConfig, 8) CULOAD_F(pncclAlltoAllConfig, 7) CULOAD_F(pncclBroadcastConfig, 8) \
-CULOAD_F(pncclGatherConfig, 8) CULOAD_F(pncclParamBind, 2) CULOAD_F(pncclParamDumpAll, 0) CULOAD_F(pncclParamGet, 4) \
-CULOAD_F(pncclParamGetAllParameterKeys, 2) CULOAD_F(pncclParamGetI16, 2) CULOAD_F(pncclParamGetI32, 2) \
-CULOAD_F(pncclParamGetI64, 2) CULOAD_F(pncclParamGetI8, 2) CULOAD_O(pncclParamGetParameter, 3, Text<1>) \
-CULOAD_O(pncclParamGetStr, 2, Text<1>) CULOAD_F(pncclParamGetU16, 2) CULOAD_F(pncclParamGetU32, 2) \
-CULOAD_F(pncclParamGetU64, 2) CULOAD_F(pncclParamGetU8, 2) CULOAD_F(pncclReduceConfig, 9) \
-CULOAD_F(pncclReduceScatterConfig, 8) CULOAD_F(pncclScatterConfig, 8)
+#if CULOAD_IN(22907, 999999)
+#define CULOAD_DETAIL_NCCL_12 CULOAD_F(ncclCommMemStats, 3) CULOAD_F(ncclCommResume, 1) CULOAD_F(ncclCommSuspend, 2) \
+CULOAD_F(pncclCommMemStats, 3) CULOAD_F(pncclCommResume, 1) CULOAD_F(pncclCommSuspend, 2)
 #else
 #define CULOAD_DETAIL_NCCL_12
 #endif
-#if CULOAD_IN(23200, 999999)
-#define CULOAD_DETAIL_NCCL_13 CULOAD_F(ncclSetEncryption, 1) CULOAD_F(pncclSetEncryption, 1)
+#if CULOAD_IN(23004, 999999)
+#define CULOAD_DETAIL_NCCL_13 CULOAD_F(ncclParamBind, 2) CULOAD_F(ncclParamDumpAll, 0) CULOAD_F(ncclParamGet, 4) \
+CULOAD_F(ncclParamGetAllParameterKeys, 2) CULOAD_F(ncclParamGetI16, 2) CULOAD_F(ncclParamGetI32, 2) \
+CULOAD_F(ncclParamGetI64, 2) CULOAD_F(ncclParamGetI8, 2) CULOAD_O(ncclParamGetParameter, 3, Text<1>) \
+CULOAD_O(ncclParamGetStr, 2, Text<1>) CULOAD_F(ncclParamGetU16, 2) CULOAD_F(ncclParamGetU32, 2) \
+CULOAD_F(ncclParamGetU64, 2) CULOAD_F(ncclParamGetU8, 2) CULOAD_F(pncclParamBind, 2) CULOAD_F(pncclParamDumpAll, 0) \
+CULOAD_F(pncclParamGet, 4) CULOAD_F(pncclParamGetAllParameterKeys, 2) CULOAD_F(pncclParamGetI16, 2) \
+CULOAD_F(pncclParamGetI32, 2) CULOAD_F(pncclParamGetI64, 2) CULOAD_F(pncclParamGetI8, 2) \
+CULOAD_O(pncclParamGetParameter, 3, Text<1>) CULOAD_O(pncclParamGetStr, 2, Text<1>) CULOAD_F(pncclParamGetU16, 2) \
+CULOAD_F(pncclParamGetU32, 2) CULOAD_F(pncclParamGetU64, 2) CULOAD_F(pncclParamGetU8, 2)
 #else
 #define CULOAD_DETAIL_NCCL_13
 #endif
+#if CULOAD_IN(23100, 999999)
+#define CULOAD_DETAIL_NCCL_14 CULOAD_F(ncclAllGatherConfig, 7) CULOAD_F(ncclAllReduceConfig, 8) CULOAD_F(ncclAlltoAllConfig, 7) \
+CULOAD_F(ncclBroadcastConfig, 8) CULOAD_F(ncclGatherConfig, 8) CULOAD_F(ncclReduceConfig, 9) \
+CULOAD_F(ncclReduceScatterConfig, 8) CULOAD_F(ncclScatterConfig, 8) CULOAD_F(pncclAllGatherConfig, 7) \
+CULOAD_F(pncclAllReduceConfig, 8) CULOAD_F(pncclAlltoAllConfig, 7) CULOAD_F(pncclBroadcastConfig, 8) \
+CULOAD_F(pncclGatherConfig, 8) CULOAD_F(pncclReduceConfig, 9) CULOAD_F(pncclReduceScatterConfig, 8) \
+CULOAD_F(pncclScatterConfig, 8)
+#else
+#define CULOAD_DETAIL_NCCL_14
+#endif
+#if CULOAD_IN(23200, 999999)
+#define CULOAD_DETAIL_NCCL_15 CULOAD_F(ncclSetEncryption, 1) CULOAD_F(pncclSetEncryption, 1)
+#else
+#define CULOAD_DETAIL_NCCL_15
+#endif
 #undef CULOAD_IN
 #undef CULOAD_RELEASE
-#define CULOAD_DETAIL_NCCL_ALL CULOAD_DETAIL_NCCL_0 CULOAD_DETAIL_NCCL_1 CULOAD_DETAIL_NCCL_2 CULOAD_DETAIL_NCCL_3 CULOAD_DETAIL_NCCL_4 CULOAD_DETAIL_NCCL_5 CULOAD_DETAIL_NCCL_6 CULOAD_DETAIL_NCCL_7 CULOAD_DETAIL_NCCL_8 CULOAD_DETAIL_NCCL_9 CULOAD_DETAIL_NCCL_10 CULOAD_DETAIL_NCCL_11 CULOAD_DETAIL_NCCL_12 CULOAD_DETAIL_NCCL_13
+#define CULOAD_DETAIL_NCCL_ALL CULOAD_DETAIL_NCCL_0 CULOAD_DETAIL_NCCL_1 CULOAD_DETAIL_NCCL_2 CULOAD_DETAIL_NCCL_3 CULOAD_DETAIL_NCCL_4 CULOAD_DETAIL_NCCL_5 CULOAD_DETAIL_NCCL_6 CULOAD_DETAIL_NCCL_7 CULOAD_DETAIL_NCCL_8 CULOAD_DETAIL_NCCL_9 CULOAD_DETAIL_NCCL_10 CULOAD_DETAIL_NCCL_11 CULOAD_DETAIL_NCCL_12 CULOAD_DETAIL_NCCL_13 CULOAD_DETAIL_NCCL_14 CULOAD_DETAIL_NCCL_15
 #endif
 #if defined(CULOAD_WITH_FORWARD_NVML) || defined(CULOAD_WITH_VENDOR_NVML)
 // ---- vendor/nvml_headers.hpp
@@ -32438,6 +32448,8 @@ CULOAD_DETAIL_NVJPEG_ALL
 #undef CULOAD_DETAIL_NCCL_11
 #undef CULOAD_DETAIL_NCCL_12
 #undef CULOAD_DETAIL_NCCL_13
+#undef CULOAD_DETAIL_NCCL_14
+#undef CULOAD_DETAIL_NCCL_15
 #undef CULOAD_DETAIL_NCCL_ALL
 #undef CULOAD_DETAIL_NVML_0
 #undef CULOAD_DETAIL_NVML_1

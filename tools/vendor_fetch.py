@@ -179,7 +179,7 @@ def toolkit_wheels(url: str, major: int, rows: list[Row]) -> list[str]:
 
 
 def plan(rows: list[Row], pattern: str) -> dict[str, list[str]]:
-    """The wheels of each release: every toolkit, and the first of each minor of the libraries that ship apart."""
+    """The wheels of each release: every toolkit, and every version of the libraries that ship apart."""
     toolkits = {version: url for version, url in wheels_of("cuda-toolkit").items() if version >= OLDEST["cuda"]}
     releases = {
         f"cuda-{dotted(version[:3])}": toolkit_wheels(url, version[0], rows)
@@ -191,8 +191,7 @@ def plan(rows: list[Row], pattern: str) -> dict[str, list[str]]:
             versions: dict[Version, str] = {}
             for major in sorted({version[0] for version in toolkits}):
                 versions.update(wheels_of(f"{row['wheel']}-cu{major}"))
-            firsts = {version[:2]: version for version in sorted(versions, reverse=True)}
-            for version in firsts.values():
+            for version in versions:
                 if version >= OLDEST.get(row.key, ()) and re.search(pattern, f"{row.key}-{dotted(version)}"):
                     releases[f"{row.key}-{dotted(version)}"] = [versions[version]]
     return releases
