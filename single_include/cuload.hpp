@@ -19852,10 +19852,14 @@ class Compiler {
     return disk_.find(key) ? "" : disk_.put(key, kernel);
   }
 
-  /// Notes a compilation that failed for a reason that may pass. A later plan must not take its absence for a sign
-  /// that it was not wanted.
-  void owe(const KernelSource& source) { owed_.insert(source.key()); }
-  [[nodiscard]] bool owes(const KernelSource& source) const { return owed_.count(source.key()) != 0; }
+  /// Notes a kernel that a finished plan had at hand. Unlike the caches, this does not show what failed plans or
+  /// other Contexts did.
+  void note_used(const std::string& key) {
+    constexpr std::size_t most = 4096;
+    if (used_.size() >= most) used_.clear();
+    used_.insert(key);
+  }
+  [[nodiscard]] bool was_used(const std::string& key) const { return used_.count(key) != 0; }
 
   /// How often NVRTC has been started.
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
@@ -19865,7 +19869,7 @@ class Compiler {
   Architecture gpu_;
   std::string prefix_;
   DiskCache disk_;
-  std::set<std::string> owed_;
+  std::set<std::string> used_;
   std::atomic<std::size_t> compilations_{0};
 };
 
@@ -19908,9 +19912,19 @@ class CompileQueue {
 
   void start(const KernelSource& source) { job_for(source); }
 
-  /// Whether it is compiled, or has been asked for already.
-  bool is_at_hand(const KernelSource& source) {
-    return jobs_.count(source.key()) || compiler_->owes(source) || compiler_->find(source);
+  /// Whether this plan has asked for it, or an earlier one of the Context used it.
+  bool is_familiar(const KernelSource& source) {
+    const std::string key = source.key();
+    return jobs_.count(key) || compiler_->was_used(key);
+  }
+
+  bool is_at_hand(const KernelSource& source) { return is_familiar(source) || compiler_->find(source); }
+
+  /// For a plan that met no failure.
+  void make_familiar() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    for (const auto& [key, job] : jobs_)
+      if (job.result && *job.result) compiler_->note_used(key);
   }
 
   /// Whether `finish` should be called: it would return at once, or it has the work to do itself and there is time
@@ -19929,12 +19943,9 @@ class CompileQueue {
     if (const auto place = std::find(waiting_.begin(), waiting_.end(), &job); place != waiting_.end())
       std::rotate(waiting_.begin(), place, place + 1);
     done_.wait(lock, [&] { return job.result || busy_ == 0; });
-    if (!job.result) {
-      waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
-      job.result.emplace(compiler_->compile(source));
-    }
-    if (!*job.result && is_transient(job.result->error())) compiler_->owe(source);
-    return *job.result;
+    if (job.result) return *job.result;
+    waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
+    return job.result.emplace(compiler_->compile(source));
   }
 
  private:
@@ -20405,11 +20416,8 @@ class ProgramBuilder {
     return cat(program.name, !program.fixes_sizes && needs_compiler(program) ? any_size_suffix : "");
   }
 
-  bool is_at_hand(const Program& program) {
-    const std::vector<KernelSource>& sources = sources_of(program);
-    return std::all_of(sources.begin(), sources.end(),
-                       [&](const KernelSource& source) { return queue_.is_at_hand(source); });
-  }
+  bool is_familiar(const Program& program) { return all_kernels(program, &CompileQueue::is_familiar); }
+  bool is_at_hand(const Program& program) { return all_kernels(program, &CompileQueue::is_at_hand); }
 
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
@@ -20444,6 +20452,12 @@ class ProgramBuilder {
   }
 
  private:
+  bool all_kernels(const Program& program, bool (CompileQueue::*test)(const KernelSource&)) {
+    const std::vector<KernelSource>& sources = sources_of(program);
+    return std::all_of(sources.begin(), sources.end(),
+                       [&](const KernelSource& source) { return (queue_.*test)(source); });
+  }
+
   const std::vector<KernelSource>& sources_of(const Program& program) {
     const std::string key = cat(program.name.substr(0, program.name.find('#')), program.fixes_sizes);
     if (const auto known = sources_.find(key); known != sources_.end()) return known->second;
@@ -20794,6 +20808,8 @@ class Tuner {
     if (!buffers) return buffers.error();
     try_candidates(*buffers, kernel_deadline);
     if (timed_.empty()) return nothing_runs();
+    // They were timed as their kernels became ready, which must not decide a tie.
+    std::sort(timed_.begin(), timed_.end(), [](const Timed& a, const Timed& b) { return a.program < b.program; });
     try_fixed_sizes(*buffers, kernel_deadline);
     if (const auto ok = race(); !ok) return ok.error();
     if (untried_) notes_.push_back(cat(untried_, " more did not fit the time budget"));
@@ -20821,25 +20837,24 @@ class Tuner {
     return std::nullopt;
   }
 
-  /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates.
+  /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates. What happens
+  /// to be in the caches only adds tiles, so a plan that is made again after a failure loses none.
   void drop_unpromising_tiles() {
     constexpr double least_gain = 1.04, least_cycles = 600;
-    double best_at_hand = std::numeric_limits<double>::infinity();
+    double best_familiar = std::numeric_limits<double>::infinity();
     for (const Program& program : candidates_)
-      if (program.estimate > 0 && builder_.is_at_hand(program))
-        best_at_hand = std::min(best_at_hand, program.estimate);
+      if (program.estimate > 0 && builder_.is_familiar(program))
+        best_familiar = std::min(best_familiar, program.estimate);
     int compilations_left = 4;
-    Programs kept;
-    for (Program& program : candidates_) {
-      if (program.estimate > 0 && !builder_.is_at_hand(program)) {
-        if (std::max(program.estimate * least_gain, program.estimate + least_cycles) > best_at_hand ||
-            compilations_left-- <= 0)
-          continue;
+    for (const Program& program : candidates_)
+      if (program.estimate > 0 && !builder_.is_familiar(program) &&
+          std::max(program.estimate * least_gain, program.estimate + least_cycles) <= best_familiar &&
+          compilations_left-- > 0)
         builder_.compile(program);
-      }
-      kept.push_back(std::move(program));
-    }
-    candidates_ = std::move(kept);
+    const auto is_absent = [&](const Program& program) {
+      return program.estimate > 0 && !builder_.is_at_hand(program);
+    };
+    candidates_.erase(std::remove_if(candidates_.begin(), candidates_.end(), is_absent), candidates_.end());
   }
 
   void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
@@ -20874,8 +20889,8 @@ class Tuner {
     std::vector<const Timed*> hopefuls;
     for (const Timed& entry : timed_)
       if (entry.program->gains_by_fixing && entry.times[0] < most_gain * fastest_) hopefuls.push_back(&entry);
-    std::sort(hopefuls.begin(), hopefuls.end(),
-              [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
+    std::stable_sort(hopefuls.begin(), hopefuls.end(),
+                     [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
     hopefuls.resize(std::min<std::size_t>(hopefuls.size(), 2));
     for (const Timed* entry : hopefuls) builder_.compile(twins_.emplace_back(with_fixed_sizes(*entry->program)));
     for (const Program& twin : twins_) {
@@ -22661,6 +22676,7 @@ class Chooser {
     if (!is_sound) return remark(winners.empty() ? "" : "not stored, as a call failed while it was chosen");
     if (const auto ok = winners.empty() ? Result<void>() : resources_.store->put(winners); !ok)
       remark(reason_of(ok.error()));
+    queue_.make_familiar();
     // This comes last: what the Context remembers is never measured again, and so would never reach the store.
     constexpr std::size_t most_remembered = 1 << 16;
     if (resources_.measured.size() >= most_remembered) resources_.measured.clear();

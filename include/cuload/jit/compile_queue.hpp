@@ -5,7 +5,6 @@
 #include <deque>
 #include <thread>
 
-#include "../device/transient_failures.hpp"
 #include "compiler.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -45,9 +44,19 @@ class CompileQueue {
 
   void start(const KernelSource& source) { job_for(source); }
 
-  /// Whether it is compiled, or has been asked for already.
-  bool is_at_hand(const KernelSource& source) {
-    return jobs_.count(source.key()) || compiler_->owes(source) || compiler_->find(source);
+  /// Whether this plan has asked for it, or an earlier one of the Context used it.
+  bool is_familiar(const KernelSource& source) {
+    const std::string key = source.key();
+    return jobs_.count(key) || compiler_->was_used(key);
+  }
+
+  bool is_at_hand(const KernelSource& source) { return is_familiar(source) || compiler_->find(source); }
+
+  /// For a plan that met no failure.
+  void make_familiar() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    for (const auto& [key, job] : jobs_)
+      if (job.result && *job.result) compiler_->note_used(key);
   }
 
   /// Whether `finish` should be called: it would return at once, or it has the work to do itself and there is time
@@ -66,12 +75,9 @@ class CompileQueue {
     if (const auto place = std::find(waiting_.begin(), waiting_.end(), &job); place != waiting_.end())
       std::rotate(waiting_.begin(), place, place + 1);
     done_.wait(lock, [&] { return job.result || busy_ == 0; });
-    if (!job.result) {
-      waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
-      job.result.emplace(compiler_->compile(source));
-    }
-    if (!*job.result && is_transient(job.result->error())) compiler_->owe(source);
-    return *job.result;
+    if (job.result) return *job.result;
+    waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &job), waiting_.end());
+    return job.result.emplace(compiler_->compile(source));
   }
 
  private:

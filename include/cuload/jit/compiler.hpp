@@ -48,10 +48,14 @@ class Compiler {
     return disk_.find(key) ? "" : disk_.put(key, kernel);
   }
 
-  /// Notes a compilation that failed for a reason that may pass. A later plan must not take its absence for a sign
-  /// that it was not wanted.
-  void owe(const KernelSource& source) { owed_.insert(source.key()); }
-  [[nodiscard]] bool owes(const KernelSource& source) const { return owed_.count(source.key()) != 0; }
+  /// Notes a kernel that a finished plan had at hand. Unlike the caches, this does not show what failed plans or
+  /// other Contexts did.
+  void note_used(const std::string& key) {
+    constexpr std::size_t most = 4096;
+    if (used_.size() >= most) used_.clear();
+    used_.insert(key);
+  }
+  [[nodiscard]] bool was_used(const std::string& key) const { return used_.count(key) != 0; }
 
   /// How often NVRTC has been started.
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
@@ -61,7 +65,7 @@ class Compiler {
   Architecture gpu_;
   std::string prefix_;
   DiskCache disk_;
-  std::set<std::string> owed_;
+  std::set<std::string> used_;
   std::atomic<std::size_t> compilations_{0};
 };
 

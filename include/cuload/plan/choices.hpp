@@ -132,6 +132,7 @@ class Chooser {
     if (!is_sound) return remark(winners.empty() ? "" : "not stored, as a call failed while it was chosen");
     if (const auto ok = winners.empty() ? Result<void>() : resources_.store->put(winners); !ok)
       remark(reason_of(ok.error()));
+    queue_.make_familiar();
     // This comes last: what the Context remembers is never measured again, and so would never reach the store.
     constexpr std::size_t most_remembered = 1 << 16;
     if (resources_.measured.size() >= most_remembered) resources_.measured.clear();

@@ -28,11 +28,8 @@ class ProgramBuilder {
     return cat(program.name, !program.fixes_sizes && needs_compiler(program) ? any_size_suffix : "");
   }
 
-  bool is_at_hand(const Program& program) {
-    const std::vector<KernelSource>& sources = sources_of(program);
-    return std::all_of(sources.begin(), sources.end(),
-                       [&](const KernelSource& source) { return queue_.is_at_hand(source); });
-  }
+  bool is_familiar(const Program& program) { return all_kernels(program, &CompileQueue::is_familiar); }
+  bool is_at_hand(const Program& program) { return all_kernels(program, &CompileQueue::is_at_hand); }
 
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
@@ -67,6 +64,12 @@ class ProgramBuilder {
   }
 
  private:
+  bool all_kernels(const Program& program, bool (CompileQueue::*test)(const KernelSource&)) {
+    const std::vector<KernelSource>& sources = sources_of(program);
+    return std::all_of(sources.begin(), sources.end(),
+                       [&](const KernelSource& source) { return (queue_.*test)(source); });
+  }
+
   const std::vector<KernelSource>& sources_of(const Program& program) {
     const std::string key = cat(program.name.substr(0, program.name.find('#')), program.fixes_sizes);
     if (const auto known = sources_.find(key); known != sources_.end()) return known->second;

@@ -86,6 +86,8 @@ class Tuner {
     if (!buffers) return buffers.error();
     try_candidates(*buffers, kernel_deadline);
     if (timed_.empty()) return nothing_runs();
+    // They were timed as their kernels became ready, which must not decide a tie.
+    std::sort(timed_.begin(), timed_.end(), [](const Timed& a, const Timed& b) { return a.program < b.program; });
     try_fixed_sizes(*buffers, kernel_deadline);
     if (const auto ok = race(); !ok) return ok.error();
     if (untried_) notes_.push_back(cat(untried_, " more did not fit the time budget"));
@@ -113,25 +115,24 @@ class Tuner {
     return std::nullopt;
   }
 
-  /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates.
+  /// A compilation takes as long as a hundred timings. The tiles come in the order of their estimates. What happens
+  /// to be in the caches only adds tiles, so a plan that is made again after a failure loses none.
   void drop_unpromising_tiles() {
     constexpr double least_gain = 1.04, least_cycles = 600;
-    double best_at_hand = std::numeric_limits<double>::infinity();
+    double best_familiar = std::numeric_limits<double>::infinity();
     for (const Program& program : candidates_)
-      if (program.estimate > 0 && builder_.is_at_hand(program))
-        best_at_hand = std::min(best_at_hand, program.estimate);
+      if (program.estimate > 0 && builder_.is_familiar(program))
+        best_familiar = std::min(best_familiar, program.estimate);
     int compilations_left = 4;
-    Programs kept;
-    for (Program& program : candidates_) {
-      if (program.estimate > 0 && !builder_.is_at_hand(program)) {
-        if (std::max(program.estimate * least_gain, program.estimate + least_cycles) > best_at_hand ||
-            compilations_left-- <= 0)
-          continue;
+    for (const Program& program : candidates_)
+      if (program.estimate > 0 && !builder_.is_familiar(program) &&
+          std::max(program.estimate * least_gain, program.estimate + least_cycles) <= best_familiar &&
+          compilations_left-- > 0)
         builder_.compile(program);
-      }
-      kept.push_back(std::move(program));
-    }
-    candidates_ = std::move(kept);
+    const auto is_absent = [&](const Program& program) {
+      return program.estimate > 0 && !builder_.is_at_hand(program);
+    };
+    candidates_.erase(std::remove_if(candidates_.begin(), candidates_.end(), is_absent), candidates_.end());
   }
 
   void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
@@ -166,8 +167,8 @@ class Tuner {
     std::vector<const Timed*> hopefuls;
     for (const Timed& entry : timed_)
       if (entry.program->gains_by_fixing && entry.times[0] < most_gain * fastest_) hopefuls.push_back(&entry);
-    std::sort(hopefuls.begin(), hopefuls.end(),
-              [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
+    std::stable_sort(hopefuls.begin(), hopefuls.end(),
+                     [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
     hopefuls.resize(std::min<std::size_t>(hopefuls.size(), 2));
     for (const Timed* entry : hopefuls) builder_.compile(twins_.emplace_back(with_fixed_sizes(*entry->program)));
     for (const Program& twin : twins_) {
