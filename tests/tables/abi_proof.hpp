@@ -241,7 +241,10 @@ static_assert(rt::stream_capture_status_none == CU_STREAM_CAPTURE_STATUS_NONE);
 #if CUDART_VERSION < 12000
 CUresult cuCtxGetId(CUcontext, unsigned long long*);  // new in 12.0
 #endif
-// Tensor maps are new in 12.0 too. Older headers have nothing to hold them against, so here they stand for
+#if CUDA_VERSION < 12040
+CUresult cuFuncGetParamInfo(CUfunction, size_t, size_t*, size_t*);  // new in 12.4
+#endif
+// Tensor maps are new in 12.0. Older headers have nothing to hold them against, so here they stand for
 // themselves.
 #if CUDA_VERSION < 12000
 CUresult cuTensorMapEncodeTiled(TensorMap*, TensorMapType, cuuint32_t, void*, const cuuint64_t*, const cuuint64_t*,
