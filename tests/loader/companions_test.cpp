@@ -63,6 +63,22 @@ TEST_CASE_FIXTURE(Machine, "the nvJitLink that is taken has what cuSPARSE import
   CHECK(test::cause_and_fix(late["cusparse.error"]) == Holds{"upgrade that nvJitLink"});
 }
 
+TEST_CASE_FIXTURE(Machine, "the imports of a minor that was not asked for choose nothing") {
+  LINUX_ONLY("lazy binding");
+  const auto add_install = [&](const std::string& name, int minor) {
+    test::add_cudart(*this / name, {12, minor});
+    const std::string function = "__nvJitLinkAddData_12_" + std::to_string(minor);
+    return add_pair(*this / name, {"libcusparse.so.12", {12, minor, 0}}, function,
+                    {"libnvJitLink.so.12", {12, minor}}, function);
+  };
+  add_install("newer", 4);
+  const std::string cusparse = add_install("older", 1);
+  env = {{"CULOAD_PATH", *this / "newer" + ":" + *this / "older"}, {"CULOAD_CUDA_VERSION", "12.1"}};
+  const Run result = run({"load", "open=cusparse", "open=nvjitlink"});
+  CHECK(result["cusparse.path"] == cusparse);
+  CHECK(result["nvjitlink.version"] == "12.1");
+}
+
 TEST_CASE_FIXTURE(Machine, "NVRTC needs the builtins of its own minor") {
   env["CULOAD_PATH"] = *this / "torch/lib";
   test::add_cudart(*this / "usr/lib", {11, 1});

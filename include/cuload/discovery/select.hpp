@@ -174,14 +174,17 @@ class Selector {
     return Library::none;
   }
 
-  /// Whether a bundle has all that the first candidates of the other libraries import from it.
+  /// Whether a bundle has all that the likeliest candidates of the other libraries import from it.
   bool serves_its_users(const Bundle& bundle, const Release& release) {
     if (!descriptor_of(files()[bundle.main()].library()).imported) return true;
     for (const Library library : families) {
       const std::vector<Bundle>& users = bundles_[library];
       if (library == files()[bundle.main()].library() || descriptor_of(library).always_sought) continue;
-      const auto user =
-          std::find_if(users.begin(), users.end(), [&](const Bundle& other) { return may_belong(other, release); });
+      const auto belongs = [&](const Bundle& other) { return may_belong(other, release); };
+      auto user = std::find_if(users.begin(), users.end(), [&](const Bundle& other) {
+        return belongs(other) && !of_unasked_minor(files()[other.main()], release);
+      });
+      if (user == users.end()) user = std::find_if(users.begin(), users.end(), belongs);
       if (user != users.end() && !missing_import(*user, bundle).empty()) return false;
     }
     return true;
