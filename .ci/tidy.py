@@ -29,9 +29,6 @@ def unbuilt_sources(built: list[Path]) -> list[Path]:
 
 def check(source: Path, build: Path) -> str:
     command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "-p", str(build), str(source)]
-    # This one takes as long as all the other checks together. It matters in the library, all of which is there.
-    if source != ROOT / "tools" / "bodies.cpp":
-        command.append("--checks=-performance-unnecessary-value-param")
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode == 0:
         return "passed"
