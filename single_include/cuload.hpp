@@ -20419,15 +20419,17 @@ class ProgramBuilder {
     return cat(program.name, !program.fixes_sizes && needs_compiler(program) ? any_size_suffix : "");
   }
 
-  bool is_familiar(const Program& program) { return all_kernels(program, &CompileQueue::is_familiar); }
-  bool is_at_hand(const Program& program) { return all_kernels(program, &CompileQueue::is_at_hand); }
+  bool is_familiar(const Program& program) {
+    return all_kernels(program, [&](const KernelSource& source) { return queue_.is_familiar(source); });
+  }
+  bool is_at_hand(const Program& program) {
+    return all_kernels(program, [&](const KernelSource& source) { return queue_.is_at_hand(source); });
+  }
 
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
-    const std::vector<KernelSource>& sources = sources_of(program);
-    for (const KernelSource& source : sources) queue_.start(source);
-    return std::all_of(sources.begin(), sources.end(),
-                       [&](const KernelSource& source) { return queue_.ready(source, deadline); });
+    for (const KernelSource& source : sources_of(program)) queue_.start(source);
+    return all_kernels(program, [&](const KernelSource& source) { return queue_.ready(source, deadline); });
   }
 
   /// Nothing if the vendor's library has no such choice.
@@ -20455,10 +20457,10 @@ class ProgramBuilder {
   }
 
  private:
-  bool all_kernels(const Program& program, bool (CompileQueue::*test)(const KernelSource&)) {
+  template <class Test>
+  bool all_kernels(const Program& program, Test test) {
     const std::vector<KernelSource>& sources = sources_of(program);
-    return std::all_of(sources.begin(), sources.end(),
-                       [&](const KernelSource& source) { return (queue_.*test)(source); });
+    return std::all_of(sources.begin(), sources.end(), test);
   }
 
   const std::vector<KernelSource>& sources_of(const Program& program) {
@@ -20791,7 +20793,7 @@ class Tuner {
   }
 
   /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
-  /// that promise little over those that are compiled already.
+  /// that promise little over those that the Context has used.
   void start_compiling() {
     if (target_.hurried) drop_unpromising_tiles();
     for (const Program& program : candidates_)
@@ -24649,10 +24651,10 @@ class TileSearch {
         HopperTile tile = {box, false, blocks / groups, width, groups};
         if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
         try_schedules(tile);
-        // Adding up a cluster's sums takes registers, so a split leaves a quarter of the sums' room free.
         const std::int64_t slabs = ceil_div(shape_.channels, 64);
         for (const std::int64_t split : {2, 3, 4, 6, 8}) {
           tile.split = split;
+          // Adding up a cluster's sums takes registers, so a split leaves a quarter of the sums' room free.
           if (tile.stack == 1 && tile.sums() <= 96 && width % (8 * split) == 0 &&
               ceil_div(slabs, split) * (split - 1) < slabs)
             try_schedules(tile);
@@ -26683,15 +26685,16 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
       in_group > 128 || (in_group == 1 && c.groups > 1) || is_tiny_pointwise(c))
     return;
-  if (c.taps() == 1 && in_group > 40 && c.out_channels() > 32 && is_left_to_wgmma(c, target)) return;
+  // On Hopper, so few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
+  const bool is_narrow = in_group <= 40;
+  if (c.taps() == 1 && !is_narrow && c.out_channels() > 32 && is_left_to_wgmma(c, target)) return;
   // The stem kernel is well ahead with a large filter, and level with the first of these tiles otherwise.
   const bool is_rival = suits_stem(c, target) && has_fast_mma(target);
   if (is_rival && has_large_stem_filter(c)) return;
   // These are the shapes that cuDNN pads or runs on poorly filled tiles.
   bool preferred =
       !is_rival && c.taps() > 1 && volume(c.stride) < c.taps() && (c.groups > 1 ? in_group <= 16 : in_group <= 4);
-  // On Hopper, so few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
-  preferred |= target.capability == 90 && !target.few_kernels && c.taps() == 1 && c.groups == 1 && in_group <= 40 &&
+  preferred |= target.capability == 90 && !target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow &&
                c.pixels() >= 4096;
   std::array<std::pair<int, int>, 3> forms = {{{4, 128}, {4, 64}, {8, 64}}};
   if (c.groups > 1) forms = {{{8, 64}, {4, 64}, {8, 128}}};

@@ -127,15 +127,16 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
   if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
       in_group > 128 || (in_group == 1 && c.groups > 1) || is_tiny_pointwise(c))
     return;
-  if (c.taps() == 1 && in_group > 40 && c.out_channels() > 32 && is_left_to_wgmma(c, target)) return;
+  // On Hopper, so few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
+  const bool is_narrow = in_group <= 40;
+  if (c.taps() == 1 && !is_narrow && c.out_channels() > 32 && is_left_to_wgmma(c, target)) return;
   // The stem kernel is well ahead with a large filter, and level with the first of these tiles otherwise.
   const bool is_rival = suits_stem(c, target) && has_fast_mma(target);
   if (is_rival && has_large_stem_filter(c)) return;
   // These are the shapes that cuDNN pads or runs on poorly filled tiles.
   bool preferred =
       !is_rival && c.taps() > 1 && volume(c.stride) < c.taps() && (c.groups > 1 ? in_group <= 16 : in_group <= 4);
-  // On Hopper, so few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
-  preferred |= target.capability == 90 && !target.few_kernels && c.taps() == 1 && c.groups == 1 && in_group <= 40 &&
+  preferred |= target.capability == 90 && !target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow &&
                c.pixels() >= 4096;
   std::array<std::pair<int, int>, 3> forms = {{{4, 128}, {4, 64}, {8, 64}}};
   if (c.groups > 1) forms = {{{8, 64}, {4, 64}, {8, 128}}};

@@ -106,10 +106,10 @@ class TileSearch {
         HopperTile tile = {box, false, blocks / groups, width, groups};
         if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
         try_schedules(tile);
-        // Adding up a cluster's sums takes registers, so a split leaves a quarter of the sums' room free.
         const std::int64_t slabs = ceil_div(shape_.channels, 64);
         for (const std::int64_t split : {2, 3, 4, 6, 8}) {
           tile.split = split;
+          // Adding up a cluster's sums takes registers, so a split leaves a quarter of the sums' room free.
           if (tile.stack == 1 && tile.sums() <= 96 && width % (8 * split) == 0 &&
               ceil_div(slabs, split) * (split - 1) < slabs)
             try_schedules(tile);

@@ -28,15 +28,17 @@ class ProgramBuilder {
     return cat(program.name, !program.fixes_sizes && needs_compiler(program) ? any_size_suffix : "");
   }
 
-  bool is_familiar(const Program& program) { return all_kernels(program, &CompileQueue::is_familiar); }
-  bool is_at_hand(const Program& program) { return all_kernels(program, &CompileQueue::is_at_hand); }
+  bool is_familiar(const Program& program) {
+    return all_kernels(program, [&](const KernelSource& source) { return queue_.is_familiar(source); });
+  }
+  bool is_at_hand(const Program& program) {
+    return all_kernels(program, [&](const KernelSource& source) { return queue_.is_at_hand(source); });
+  }
 
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
-    const std::vector<KernelSource>& sources = sources_of(program);
-    for (const KernelSource& source : sources) queue_.start(source);
-    return std::all_of(sources.begin(), sources.end(),
-                       [&](const KernelSource& source) { return queue_.ready(source, deadline); });
+    for (const KernelSource& source : sources_of(program)) queue_.start(source);
+    return all_kernels(program, [&](const KernelSource& source) { return queue_.ready(source, deadline); });
   }
 
   /// Nothing if the vendor's library has no such choice.
@@ -64,10 +66,10 @@ class ProgramBuilder {
   }
 
  private:
-  bool all_kernels(const Program& program, bool (CompileQueue::*test)(const KernelSource&)) {
+  template <class Test>
+  bool all_kernels(const Program& program, Test test) {
     const std::vector<KernelSource>& sources = sources_of(program);
-    return std::all_of(sources.begin(), sources.end(),
-                       [&](const KernelSource& source) { return (queue_.*test)(source); });
+    return std::all_of(sources.begin(), sources.end(), test);
   }
 
   const std::vector<KernelSource>& sources_of(const Program& program) {

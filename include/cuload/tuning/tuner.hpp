@@ -66,7 +66,7 @@ class Tuner {
   }
 
   /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
-  /// that promise little over those that are compiled already.
+  /// that promise little over those that the Context has used.
   void start_compiling() {
     if (target_.hurried) drop_unpromising_tiles();
     for (const Program& program : candidates_)
