@@ -15971,7 +15971,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "1891724cef825492ab4ddaf31a1e8f6f";
+inline constexpr const char* kernel_files_digest = "73bfcaa3475e6226f358e7b1c59632a8";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -16964,18 +16964,20 @@ namespace cuload { namespace kernels {
 
 
 template <bool OnTensorCores, int WarpM, int WarpN, int BlockM, int BlockN, int Parts, int Vector, int Loads,
-int Unroll, bool ReadsBOnce>
+int Unroll, bool ReadsBOnce, int Blocks>
 struct DotTile {
 static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce;
 static constexpr int warp_m = WarpM, warp_n = WarpN, block_m = BlockM, block_n = BlockN;
-static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll;
+static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll, blocks = Blocks;
 static constexpr int threads = 32 * Parts * (BlockM / WarpM) * (BlockN / WarpN);
 
 static constexpr int k_lanes = OnTensorCores ? 4 : 32, row_lanes = 32 / k_lanes;
-static constexpr int own_sums = OnTensorCores ? WarpM * WarpN / 32 : WarpM * WarpN;
+
+static constexpr int row_blocks = (WarpM + 8) / 16;
+static constexpr int own_sums = OnTensorCores ? row_blocks * WarpN / 2 : WarpM * WarpN;
 
 static_assert(BlockM % WarpM == 0 && BlockN % WarpN == 0 && threads <= 1024);
-static_assert(!OnTensorCores || (WarpM % 16 == 0 && WarpN % 8 == 0 && Vector == 8));
+static_assert(!OnTensorCores || ((WarpM == 8 || WarpM % 16 == 0) && WarpN % 8 == 0 && Vector == 8));
 static_assert((own_sums & (own_sums - 1)) == 0 || OnTensorCores, "sums are folded by halves");
 };
 
@@ -16999,7 +17001,7 @@ return (upper ? Count / 2 : 0) + fold<Count / 2, Distance / 2>(values, lane);
 }
 
 template <class In, class Tile, class Rows, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, 1)
+__global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 dot(typename Finish::Out* out, const In* a, const In* b, const Finish epilogue, i64 rows,
 const DotSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
@@ -17044,9 +17046,9 @@ left[u][i] = load_if<bytes>(live && a_rows[i].holds(k, s), a + a_rows[i].offset(
 FOR_UNROLLED(u, Tile::loads) {
 if constexpr (Tile::on_tensor_cores) {
 FOR_UNROLLED(step, 2)
-FOR_UNROLLED(i, a_count / 2) {
-const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * step, left[u][2 * i + 1].words + 2 * step,
-hidden_zero(rows));
+FOR_UNROLLED(i, Tile::row_blocks) {
+const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * step,
+left[u][(2 * i + 1) % a_count].words + 2 * step, hidden_zero(rows));
 FOR_UNROLLED(j, b_count) mma<In>(sums + 4 * (i * b_count + j), tile, right[u][j].words + 2 * step);
 }
 } else {
@@ -17061,9 +17063,9 @@ sums[i * Tile::warp_n + j] += get<In>(left[u][i], e) * get<In>(right[u][j], e);
 
 Math* const own = partial[part] + own_m * Tile::block_n + own_n;
 if constexpr (Tile::on_tensor_cores) {
-FOR_UNROLLED(i, a_count / 2)
+FOR_UNROLLED(i, Tile::row_blocks)
 FOR_UNROLLED(j, b_count)
-FOR_UNROLLED(e, 4) {
+FOR_UNROLLED(e, Tile::warp_m == 8 ? 2 : 4) {
 own[(16 * i + e / 2 * 8 + row_lane) * Tile::block_n + 8 * j + lane % 4 * 2 + e % 2] =
 sums[4 * (i * b_count + j) + e];
 }
@@ -23175,7 +23177,18 @@ struct DotTile {
   std::int64_t m, n, warps_m, warps_n;
   /// The most warps in a block. Those beyond warps_m * warps_n share k.
   std::int64_t warps;
+  /// The blocks that fit on a multiprocessor.
+  std::int64_t blocks = 1;
 };
+
+/// Whether it has so few rows, and so large a b, that all of its time goes into reading b from memory.
+inline bool streams_b(const Gemm& g) { return g.m <= 32 && g.k >= 1024 && g.n > (4 << 20) / g.k; }
+
+/// Narrow, so that its many blocks end at different times and the memory is never idle.
+inline DotTile streaming_tile(const Gemm& g) {
+  if (g.m <= 8) return {8, 8, 1, 1, 16};
+  return {round_up(g.m, 16), 16, 1, 1, 8, 2};
+}
 
 /// The few tiles that should do best: those with which the busiest multiprocessor loads the least.
 inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool tensor) {
@@ -23197,6 +23210,7 @@ inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool 
   std::stable_sort(tiles.begin(), tiles.end(),
                    [&](const DotTile& a, const DotTile& b) { return load(a) < load(b); });
   tiles.resize(3);
+  if (tensor && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
   return tiles;
 }
 
@@ -23214,15 +23228,14 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
   const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
   const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
   // The loads in flight take about half of a thread's registers. Where they can cover k, one wait is enough.
-  const std::int64_t unroll = std::min(floor_power_of_two((tile.warps > 8 ? 18
-                                                           : tensor       ? 32
-                                                                          : 20) /
-                                                          loads),
-                                       floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
+  const bool is_crowded = tile.warps * tile.blocks > 8;
+  const std::int64_t room = is_crowded ? 18 : tensor ? 32 : 20;
+  const std::int64_t unroll =
+      std::min(floor_power_of_two(room / loads), floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
   const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
   const std::string shape =
       instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,
-               unroll == 1 && tile.warps <= 8 ? 2 : 1, g.m <= tile_m && tile.warps_m == 1);
+               unroll == 1 && !is_crowded ? 2 : 1, g.m <= tile_m && tile.warps_m == 1, tile.blocks);
   Program program = {cat(name, ":", tile_m, "x", tile_n, "w", owners * parts)};
   program.steps.push_back(
       {work, product.call("dot.cuh", instance("dot", kernel_type(g.a.type), shape, product.rows), tile_m, tile_n,
@@ -23249,9 +23262,11 @@ inline void offer_dot(const Gemm& given, const Target& target, Programs& program
   offer_dot_tiles("dot", g, {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)}, target, programs);
   const bool is_long_row = g.m == 1 && g.k >= 1024 && g.n >= 1024;
   // The tile follows the sizes, which the one-call functions could not afford.
-  const bool is_small = target.capability == 90 && !target.few_kernels && has_mma(target, g.a.type) &&
-                        g.batch == 1 && g.m <= 64 && g.n * g.k <= (g.m <= 32 ? 4 << 20 : 1 << 20);
-  programs[first].preferred = bytes == 16 && g.k % 8 == 0 && (is_long_row || is_small);
+  const bool is_fitted =
+      target.capability == 90 && !target.few_kernels && has_mma(target, g.a.type) && g.batch == 1;
+  const bool is_small = g.m <= 64 && g.n * g.k <= (g.m <= 32 ? 4 << 20 : 1 << 20);
+  const bool is_thin = streams_b(g) && g.m > 2 && g.m <= 16;
+  programs[first].preferred = bytes == 16 && g.k % 8 == 0 && (is_long_row || (is_fitted && (is_small || is_thin)));
 }
 
 }}}  // namespace cuload::v1::detail
@@ -24300,7 +24315,9 @@ struct HopperLayout {
     const std::int64_t read =
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
     windows = {sizes::hopper_control_bytes, 0, round_up(128 * std::max(loaded, read), 1024), 128 * loaded};
-    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * tile.filters() * step_taps};
+    // What the slot holds past the last filter reaches no output.
+    loaded_filters = step_taps == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
+    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * loaded_filters * step_taps};
     fits = share_out(limit - windows.at - (overlays ? 0 : staging), slabs * shape.windows);
     filters.at = windows.at + windows.slots * windows.slot_bytes;
     // wgmma reads on past the last window's pixels, and a cluster adds up its sums in the rings' place.
@@ -24327,7 +24344,7 @@ struct HopperLayout {
   bool fits = false, pixels_first = false, keeps_filters = false;
   /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
-  std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
+  std::int64_t loaded_filters = 0, chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
   Ring windows = {}, filters = {};
 
  private:
@@ -24363,7 +24380,12 @@ namespace cuload { inline namespace v1 { namespace detail {
 class HopperCall {
  public:
   HopperCall(const HopperShape& shape, const HopperTile& tile, const Target& target)
-      : shape_(shape), c_(shape.conv), tile_(tile), box_(tile.box), layout_(shape, tile, target) {}
+      : shape_(shape),
+        c_(shape.conv),
+        tile_(tile),
+        box_(tile.box),
+        layout_(shape, tile, target),
+        cache_bytes_(target.cache_bytes) {}
 
   [[nodiscard]] KernelCall call() const {
     sizes::HopperSizes<std::int64_t> s = {};
@@ -24411,7 +24433,8 @@ class HopperCall {
   void describe_memory(Sizes& s) const {
     s.window_ring = layout_.windows, s.filter_ring = layout_.filters;
     s.keeps_filters = layout_.keeps_filters;
-    s.prefetch_steps = std::min<std::int64_t>(layout_.steps, 16);
+    // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
+    s.prefetch_steps = 2 * c_.w.count() <= cache_bytes_ / 5 ? std::min<std::int64_t>(layout_.steps, 16) : 0;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
     s.chunk_shift = divisor(layout_.chunk).shift, s.chunk_bytes = layout_.chunk_bytes;
   }
@@ -24449,7 +24472,7 @@ class HopperCall {
     return {c_.w.at,
             {shape_.channels, shape_.filters, c_.taps(), 1},
             {c_.w.strides[0], c_.w.strides[c_.w.shape[4] > 1 ? 4 : 3], 0},
-            {64, tile_.filters(), layout_.step_taps, 1}};
+            {64, layout_.loaded_filters, layout_.step_taps, 1}};
   }
 
   const HopperShape& shape_;
@@ -24457,6 +24480,7 @@ class HopperCall {
   const HopperTile& tile_;
   const PixelBox& box_;
   HopperLayout layout_;
+  std::int64_t cache_bytes_;
 };
 
 }}}  // namespace cuload::v1::detail
@@ -24469,8 +24493,8 @@ class HopperCall {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are fitted to some 3,000 timings of 170 layers on an H200 and an H100. Among one
-/// layer's tiles it errs by 6%.
+/// In cycles. The constants are fitted to 6,500 timings of 200 layers on an H100. Among one layer's tiles it errs
+/// by 6%.
 class TileCost {
  public:
   TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
@@ -24479,20 +24503,30 @@ class TileCost {
   [[nodiscard]] double cycles() const {
     const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
     const double busy = tensor_cycles(), finish = finish_cycles(), steps = real(layout_.steps);
-    const double multiply = std::max({busy, step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
+    const double multiply =
+        overlapping({busy, copy_cycles(), step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, though they contend for shared memory.
     const double overlapped = std::max(multiply, shares ? busy / 2 + finish : (multiply + finish) / 2) +
-                              0.43 * std::min(multiply, finish);
+                              0.136 * std::min(multiply, finish);
     const double round = shares || tile_.teams > 1 ? overlapped : multiply + finish;
     const double work = real(layout_.rounds - 1) * round + multiply + finish;
     const bool starts_early = !shares && 2 * layout_.shared_bytes < target_.shared_bytes &&
                               (tile_.groups * tile_.teams == 1 || tile_.sums() <= 48 || tile_.halved);
-    return (std::hypot(work, cache_cycles()) + (starts_early ? 4150 : 4700)) * correction() + exchange_cycles();
+    return (std::hypot(work, cache_cycles()) + (starts_early ? 2350 : 3110)) * correction() *
+               (rereads_from_memory() ? 1.2 : 1) +
+           exchange_cycles();
   }
 
  private:
   /// What a step's bookkeeping takes, and a copy from L2.
-  static constexpr double step_cycles = 320, load_cycles = 1080;
+  static constexpr double step_cycles = 262, load_cycles = 863;
+
+  /// The longest, and a little more where others come close to it.
+  static double overlapping(std::initializer_list<double> times) {
+    double sum = 0;
+    for (const double time : times) sum += time * time * time * time;
+    return std::sqrt(std::sqrt(sum));
+  }
 
   static double real(std::int64_t value) { return static_cast<double>(value); }
   [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
@@ -24505,39 +24539,70 @@ class TileCost {
   /// For what the sums of cycles leave out.
   [[nodiscard]] double correction() const {
     // A block that fills a multiprocessor for a single tile overlaps nothing.
-    if (layout_.rounds == 1) return 2 * layout_.shared_bytes > target_.shared_bytes ? 1.07 : 1;
+    if (layout_.rounds == 1) return 2 * layout_.shared_bytes > target_.shared_bytes ? 1.05 : 1;
     if (tile_.teams == 1) return 1;
     // Teams hide a long epilogue better than two blocks do, but they stall together on a short ring.
-    return (has_costly_activation() ? 0.93 : 1) * (layout_.lead(shape_) <= 1 ? 1.07 : 1);
+    return (has_costly_activation() ? 0.953 : 1) * (layout_.lead(shape_) <= 1 ? 1.14 : 1);
   }
 
-  [[nodiscard]] double loaded_bytes() const {
-    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes +
-                (layout_.keeps_filters ? 0 : layout_.steps * layout_.filters.loaded_bytes));
+  /// Whether several tiles read each pixel of a product that outgrows the cache.
+  [[nodiscard]] bool rereads_from_memory() const {
+    const double bytes = 2 * real(shape_.conv.pixels()) * real(shape_.channels + shape_.filters * tensors());
+    return layout_.filter_tiles > 1 && shape_.conv.taps() == 1 && bytes > 0.57 * real(target_.cache_bytes);
+  }
+
+  /// The output, and those that the epilogue reads.
+  [[nodiscard]] std::int64_t tensors() const { return static_cast<std::int64_t>(1 + shape_.inputs.size()); }
+  [[nodiscard]] double window_bytes() const {
+    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
+  }
+  [[nodiscard]] double filter_bytes() const {
+    return layout_.keeps_filters ? 0 : real(layout_.steps * layout_.filters.loaded_bytes);
+  }
+  /// The tiles that the busiest multiprocessor has in one round.
+  [[nodiscard]] double crowd() const {
+    return real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
   }
 
   /// For one round. A narrow wgmma waits for shared memory, and not for arithmetic.
   [[nodiscard]] double tensor_cycles() const {
     const std::int64_t depth = tile_.split > 1 ? 4 * layout_.slabs : 2 * ceil_div(shape_.channels, 32);
     const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
-    const double tile = std::max(count * width / 2, count * (16 + width / 4) + loaded_bytes() / 400) + 170;
-    return tile * real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
+    const double reads = count * (16 + width / 4) + (window_bytes() + filter_bytes()) / 1000;
+    return (std::max(count * width / 2, reads) + 340) * crowd();
+  }
+
+  /// How much of a box lies inside its tensor. A single round lasts as long as its last box does.
+  [[nodiscard]] double share_inside(std::int64_t size, std::int64_t box) const {
+    const std::int64_t boxes = ceil_div(size, box);
+    return layout_.rounds == 1 ? real(size - (boxes - 1) * box) / real(box) : real(size) / real(boxes * box);
+  }
+
+  /// For one round. A tensor copy takes about three times as long to fill a row with zeros as to fetch one.
+  [[nodiscard]] double copy_cycles() const {
+    const PixelBox& box = tile_.box;
+    const double pixels = share_inside(shape_.images, box.images) * share_inside(shape_.height, box.height) *
+                          share_inside(shape_.width, box.width);
+    const double filters = share_inside(shape_.filters, layout_.loaded_filters);
+    return (window_bytes() * (0.78 + 2.46 * (1 - pixels)) + filter_bytes() * (1.31 + 1.97 * (1 - filters))) / 128 *
+           crowd();
   }
 
   [[nodiscard]] double finish_cycles() const {
-    const double per_sum = 1 + (has_costly_activation() ? 11 : 0) + 3.6 * static_cast<double>(shape_.inputs.size());
-    const double rows = real(tile_.box.count() * ceil_div(own_filters(), layout_.chunk));
-    return 830 + real(tile_.sums()) / real(tile_.split) * per_sum * (tile_.groups > 1 ? 1.5 : 1) + rows / 2;
+    const double per_sum = 14 + (has_costly_activation() ? 4.6 : 0) + 2.5 * real(tensors() - 1);
+    return 114 + real(tile_.sums()) / real(tile_.split) * per_sum * (tile_.groups > 1 ? 1.58 : 1);
   }
 
+  /// Each row of a stored chunk costs about a line of the cache, however short it is.
   [[nodiscard]] double cache_cycles() const {
-    const auto tensors = static_cast<std::int64_t>(1 + shape_.inputs.size());
-    return (loaded_bytes() + real(2 * tile_.box.count() * own_filters() * tensors)) * real(all_tiles()) / 12000;
+    const std::int64_t rows = tile_.box.count() * ceil_div(own_filters(), layout_.chunk) * tensors();
+    return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 
   [[nodiscard]] double exchange_cycles() const {
-    return tile_.split == 1 ? 0
-                            : 1530 + 45 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
+    return tile_.split == 1
+               ? 0
+               : 770 + 64.5 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
   }
 
   const HopperShape& shape_;
@@ -24578,6 +24643,11 @@ class TileSearch {
  private:
   [[nodiscard]] bool is_line() const { return shape_.height == 1 && shape_.images == 1; }
 
+  /// The least width that cuts a line into as few tiles as `most` does. The last tile then hangs over the least.
+  [[nodiscard]] std::int64_t even_width(std::int64_t most) const {
+    return ceil_div(shape_.width, ceil_div(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1)));
+  }
+
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
     std::vector<std::int64_t> widths;
     const auto add = [&](std::int64_t width) {
@@ -24586,7 +24656,7 @@ class TileSearch {
     };
     for (std::int64_t parts = 1; parts <= 4; ++parts) add(ceil_div(shape_.width, parts));
     for (std::int64_t width = is_line() ? 32 : 8; width <= 256; width += is_line() ? 16 : width)
-      add(is_line() ? width - shape_.border_across : width);
+      add(is_line() ? even_width(width) : width);
     return widths;
   }
 
@@ -24623,7 +24693,7 @@ class TileSearch {
   [[nodiscard]] std::optional<PixelBox> largest_box(std::int64_t width, std::int64_t most) const {
     std::optional<PixelBox> largest;
     each_box(width, most, [&](const PixelBox& box) { largest = box; });
-    if (is_line() && largest && width != std::min(most - shape_.border_across, shape_.width)) return std::nullopt;
+    if (is_line() && largest && width != even_width(most)) return std::nullopt;
     return largest;
   }
 
@@ -24646,7 +24716,7 @@ class TileSearch {
   }
 
   void try_pixels_as_rows(const PixelBox& box, std::int64_t blocks) {
-    for (const std::int64_t width : {8, 16, 32, 48, 64, 96, 128, 192, 256}) {
+    for (const std::int64_t width : {8, 16, 32, 48, 64, 80, 96, 128, 160, 192, 256}) {
       for (std::int64_t groups = 1; groups <= std::min<std::int64_t>(blocks, 2); ++groups) {
         HopperTile tile = {box, false, blocks / groups, width, groups};
         if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
@@ -24668,7 +24738,7 @@ class TileSearch {
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.
-    const std::int64_t usable = target_.multiprocessors * (tile.split <= 2 ? 100 : tile.split <= 4 ? 97 : 85) / 100;
+    const std::int64_t usable = target_.multiprocessors * (tile.split <= 2 ? 100 : tile.split <= 4 ? 91 : 85) / 100;
     const bool one_round = tiles * tile.split <= usable;
     if (!one_round && tile.split > 1) return;
     const auto add = [&] {
@@ -26208,16 +26278,20 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+inline bool takes_filters_as_they_lie(const Conv& c, const Target& target) {
+  return suits_tensor_copies(c.w, c.type, target) && has_even_taps(c.w);
+}
+
 /// Whether the kernel takes it as it lies, and there is no time to compile rivals that it almost always beats.
 inline bool is_left_to_wgmma(const Conv& c, const Target& target) {
   return target.hurried && suits_wgmma(c, target) && suits_tensor_copies(c.x, c.type, target) &&
-         suits_tensor_copies(c.w, c.type, target) && c.pixels() > 256;
+         takes_filters_as_they_lie(c, target) && c.pixels() > 256;
 }
 
 inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
   if (!suits_wgmma(c, target)) return;
   const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  const bool copies_w = !suits_tensor_copies(c.w, c.type, target) || !has_even_taps(c.w);
+  const bool copies_w = !takes_filters_as_they_lie(c, target);
   // A step multiplies 32 channels at least. A stem's few would leave it idle, and so would a handful of pixels.
   const bool is_stem = c.in_channels() <= 4;
   if ((is_stem && (c.out_channels() < 128 || c.taps() > 9)) || (c.pixels() <= 16 && c.w.count() < 1 << 20)) return;

@@ -141,3 +141,22 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
     CHECK(stack_bytes(**kernel) <= 32);
   }
 }
+
+TEST_CASE("wgmma: a product's rows are cut evenly, and no copy reaches far past the last row or filter") {
+  for (const std::int64_t m : {65, 197, 257, 577, 1500})
+    for (const std::int64_t n : {24, 1024}) {
+      const GemmProblem problem = {Layout::packed(Type::f16, {m, 4096}),
+                                   Layout::packed(Type::f16, {n, 4096}).transposed(),
+                                   Layout::packed(Type::f16, {m, n})};
+      const HopperShape shape(as_pointwise(validate(problem).value()), h100());
+      const std::vector<RankedTile> found = TileSearch(shape, h100()).found;
+      REQUIRE(!found.empty());
+      for (const RankedTile& ranked : found) {
+        INFO(m, " x ", n, ": ", ranked.tile.name());
+        const KernelCall call = HopperCall(shape, ranked.tile, h100()).call();
+        const std::int64_t rows = call.boxes[0].counts[1], tiles = ceil_div(m, rows);
+        CHECK(tiles * rows - m < tiles);
+        CHECK(call.boxes[1].counts[1] <= n);
+      }
+    }
+}

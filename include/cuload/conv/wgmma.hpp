@@ -6,16 +6,20 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+inline bool takes_filters_as_they_lie(const Conv& c, const Target& target) {
+  return suits_tensor_copies(c.w, c.type, target) && has_even_taps(c.w);
+}
+
 /// Whether the kernel takes it as it lies, and there is no time to compile rivals that it almost always beats.
 inline bool is_left_to_wgmma(const Conv& c, const Target& target) {
   return target.hurried && suits_wgmma(c, target) && suits_tensor_copies(c.x, c.type, target) &&
-         suits_tensor_copies(c.w, c.type, target) && c.pixels() > 256;
+         takes_filters_as_they_lie(c, target) && c.pixels() > 256;
 }
 
 inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
   if (!suits_wgmma(c, target)) return;
   const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  const bool copies_w = !suits_tensor_copies(c.w, c.type, target) || !has_even_taps(c.w);
+  const bool copies_w = !takes_filters_as_they_lie(c, target);
   // A step multiplies 32 channels at least. A stem's few would leave it idle, and so would a handful of pixels.
   const bool is_stem = c.in_channels() <= 4;
   if ((is_stem && (c.out_channels() < 128 || c.taps() > 9)) || (c.pixels() <= 16 && c.w.count() < 1 << 20)) return;

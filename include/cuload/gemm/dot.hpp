@@ -53,7 +53,18 @@ struct DotTile {
   std::int64_t m, n, warps_m, warps_n;
   /// The most warps in a block. Those beyond warps_m * warps_n share k.
   std::int64_t warps;
+  /// The blocks that fit on a multiprocessor.
+  std::int64_t blocks = 1;
 };
+
+/// Whether it has so few rows, and so large a b, that all of its time goes into reading b from memory.
+inline bool streams_b(const Gemm& g) { return g.m <= 32 && g.k >= 1024 && g.n > (4 << 20) / g.k; }
+
+/// Narrow, so that its many blocks end at different times and the memory is never idle.
+inline DotTile streaming_tile(const Gemm& g) {
+  if (g.m <= 8) return {8, 8, 1, 1, 16};
+  return {round_up(g.m, 16), 16, 1, 1, 8, 2};
+}
 
 /// The few tiles that should do best: those with which the busiest multiprocessor loads the least.
 inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool tensor) {
@@ -75,6 +86,7 @@ inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool 
   std::stable_sort(tiles.begin(), tiles.end(),
                    [&](const DotTile& a, const DotTile& b) { return load(a) < load(b); });
   tiles.resize(3);
+  if (tensor && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
   return tiles;
 }
 
@@ -92,15 +104,14 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
   const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
   const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
   // The loads in flight take about half of a thread's registers. Where they can cover k, one wait is enough.
-  const std::int64_t unroll = std::min(floor_power_of_two((tile.warps > 8 ? 18
-                                                           : tensor       ? 32
-                                                                          : 20) /
-                                                          loads),
-                                       floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
+  const bool is_crowded = tile.warps * tile.blocks > 8;
+  const std::int64_t room = is_crowded ? 18 : tensor ? 32 : 20;
+  const std::int64_t unroll =
+      std::min(floor_power_of_two(room / loads), floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
   const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
   const std::string shape =
       instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,
-               unroll == 1 && tile.warps <= 8 ? 2 : 1, g.m <= tile_m && tile.warps_m == 1);
+               unroll == 1 && !is_crowded ? 2 : 1, g.m <= tile_m && tile.warps_m == 1, tile.blocks);
   Program program = {cat(name, ":", tile_m, "x", tile_n, "w", owners * parts)};
   program.steps.push_back(
       {work, product.call("dot.cuh", instance("dot", kernel_type(g.a.type), shape, product.rows), tile_m, tile_n,
@@ -127,9 +138,11 @@ inline void offer_dot(const Gemm& given, const Target& target, Programs& program
   offer_dot_tiles("dot", g, {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)}, target, programs);
   const bool is_long_row = g.m == 1 && g.k >= 1024 && g.n >= 1024;
   // The tile follows the sizes, which the one-call functions could not afford.
-  const bool is_small = target.capability == 90 && !target.few_kernels && has_mma(target, g.a.type) &&
-                        g.batch == 1 && g.m <= 64 && g.n * g.k <= (g.m <= 32 ? 4 << 20 : 1 << 20);
-  programs[first].preferred = bytes == 16 && g.k % 8 == 0 && (is_long_row || is_small);
+  const bool is_fitted =
+      target.capability == 90 && !target.few_kernels && has_mma(target, g.a.type) && g.batch == 1;
+  const bool is_small = g.m <= 64 && g.n * g.k <= (g.m <= 32 ? 4 << 20 : 1 << 20);
+  const bool is_thin = streams_b(g) && g.m > 2 && g.m <= 16;
+  programs[first].preferred = bytes == 16 && g.k % 8 == 0 && (is_long_row || (is_fitted && (is_small || is_thin)));
 }
 
 }}}  // namespace cuload::v1::detail

@@ -8,7 +8,12 @@ namespace cuload { inline namespace v1 { namespace detail {
 class HopperCall {
  public:
   HopperCall(const HopperShape& shape, const HopperTile& tile, const Target& target)
-      : shape_(shape), c_(shape.conv), tile_(tile), box_(tile.box), layout_(shape, tile, target) {}
+      : shape_(shape),
+        c_(shape.conv),
+        tile_(tile),
+        box_(tile.box),
+        layout_(shape, tile, target),
+        cache_bytes_(target.cache_bytes) {}
 
   [[nodiscard]] KernelCall call() const {
     sizes::HopperSizes<std::int64_t> s = {};
@@ -56,7 +61,8 @@ class HopperCall {
   void describe_memory(Sizes& s) const {
     s.window_ring = layout_.windows, s.filter_ring = layout_.filters;
     s.keeps_filters = layout_.keeps_filters;
-    s.prefetch_steps = std::min<std::int64_t>(layout_.steps, 16);
+    // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
+    s.prefetch_steps = 2 * c_.w.count() <= cache_bytes_ / 5 ? std::min<std::int64_t>(layout_.steps, 16) : 0;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
     s.chunk_shift = divisor(layout_.chunk).shift, s.chunk_bytes = layout_.chunk_bytes;
   }
@@ -94,7 +100,7 @@ class HopperCall {
     return {c_.w.at,
             {shape_.channels, shape_.filters, c_.taps(), 1},
             {c_.w.strides[0], c_.w.strides[c_.w.shape[4] > 1 ? 4 : 3], 0},
-            {64, tile_.filters(), layout_.step_taps, 1}};
+            {64, layout_.loaded_filters, layout_.step_taps, 1}};
   }
 
   const HopperShape& shape_;
@@ -102,6 +108,7 @@ class HopperCall {
   const HopperTile& tile_;
   const PixelBox& box_;
   HopperLayout layout_;
+  std::int64_t cache_bytes_;
 };
 
 }}}  // namespace cuload::v1::detail

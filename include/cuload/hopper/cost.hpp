@@ -5,8 +5,8 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are fitted to some 3,000 timings of 170 layers on an H200 and an H100. Among one
-/// layer's tiles it errs by 6%.
+/// In cycles. The constants are fitted to 6,500 timings of 200 layers on an H100. Among one layer's tiles it errs
+/// by 6%.
 class TileCost {
  public:
   TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
@@ -15,20 +15,30 @@ class TileCost {
   [[nodiscard]] double cycles() const {
     const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
     const double busy = tensor_cycles(), finish = finish_cycles(), steps = real(layout_.steps);
-    const double multiply = std::max({busy, step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
+    const double multiply =
+        overlapping({busy, copy_cycles(), step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, though they contend for shared memory.
     const double overlapped = std::max(multiply, shares ? busy / 2 + finish : (multiply + finish) / 2) +
-                              0.43 * std::min(multiply, finish);
+                              0.136 * std::min(multiply, finish);
     const double round = shares || tile_.teams > 1 ? overlapped : multiply + finish;
     const double work = real(layout_.rounds - 1) * round + multiply + finish;
     const bool starts_early = !shares && 2 * layout_.shared_bytes < target_.shared_bytes &&
                               (tile_.groups * tile_.teams == 1 || tile_.sums() <= 48 || tile_.halved);
-    return (std::hypot(work, cache_cycles()) + (starts_early ? 4150 : 4700)) * correction() + exchange_cycles();
+    return (std::hypot(work, cache_cycles()) + (starts_early ? 2350 : 3110)) * correction() *
+               (rereads_from_memory() ? 1.2 : 1) +
+           exchange_cycles();
   }
 
  private:
   /// What a step's bookkeeping takes, and a copy from L2.
-  static constexpr double step_cycles = 320, load_cycles = 1080;
+  static constexpr double step_cycles = 262, load_cycles = 863;
+
+  /// The longest, and a little more where others come close to it.
+  static double overlapping(std::initializer_list<double> times) {
+    double sum = 0;
+    for (const double time : times) sum += time * time * time * time;
+    return std::sqrt(std::sqrt(sum));
+  }
 
   static double real(std::int64_t value) { return static_cast<double>(value); }
   [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
@@ -41,39 +51,70 @@ class TileCost {
   /// For what the sums of cycles leave out.
   [[nodiscard]] double correction() const {
     // A block that fills a multiprocessor for a single tile overlaps nothing.
-    if (layout_.rounds == 1) return 2 * layout_.shared_bytes > target_.shared_bytes ? 1.07 : 1;
+    if (layout_.rounds == 1) return 2 * layout_.shared_bytes > target_.shared_bytes ? 1.05 : 1;
     if (tile_.teams == 1) return 1;
     // Teams hide a long epilogue better than two blocks do, but they stall together on a short ring.
-    return (has_costly_activation() ? 0.93 : 1) * (layout_.lead(shape_) <= 1 ? 1.07 : 1);
+    return (has_costly_activation() ? 0.953 : 1) * (layout_.lead(shape_) <= 1 ? 1.14 : 1);
   }
 
-  [[nodiscard]] double loaded_bytes() const {
-    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes +
-                (layout_.keeps_filters ? 0 : layout_.steps * layout_.filters.loaded_bytes));
+  /// Whether several tiles read each pixel of a product that outgrows the cache.
+  [[nodiscard]] bool rereads_from_memory() const {
+    const double bytes = 2 * real(shape_.conv.pixels()) * real(shape_.channels + shape_.filters * tensors());
+    return layout_.filter_tiles > 1 && shape_.conv.taps() == 1 && bytes > 0.57 * real(target_.cache_bytes);
+  }
+
+  /// The output, and those that the epilogue reads.
+  [[nodiscard]] std::int64_t tensors() const { return static_cast<std::int64_t>(1 + shape_.inputs.size()); }
+  [[nodiscard]] double window_bytes() const {
+    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
+  }
+  [[nodiscard]] double filter_bytes() const {
+    return layout_.keeps_filters ? 0 : real(layout_.steps * layout_.filters.loaded_bytes);
+  }
+  /// The tiles that the busiest multiprocessor has in one round.
+  [[nodiscard]] double crowd() const {
+    return real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
   }
 
   /// For one round. A narrow wgmma waits for shared memory, and not for arithmetic.
   [[nodiscard]] double tensor_cycles() const {
     const std::int64_t depth = tile_.split > 1 ? 4 * layout_.slabs : 2 * ceil_div(shape_.channels, 32);
     const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
-    const double tile = std::max(count * width / 2, count * (16 + width / 4) + loaded_bytes() / 400) + 170;
-    return tile * real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
+    const double reads = count * (16 + width / 4) + (window_bytes() + filter_bytes()) / 1000;
+    return (std::max(count * width / 2, reads) + 340) * crowd();
+  }
+
+  /// How much of a box lies inside its tensor. A single round lasts as long as its last box does.
+  [[nodiscard]] double share_inside(std::int64_t size, std::int64_t box) const {
+    const std::int64_t boxes = ceil_div(size, box);
+    return layout_.rounds == 1 ? real(size - (boxes - 1) * box) / real(box) : real(size) / real(boxes * box);
+  }
+
+  /// For one round. A tensor copy takes about three times as long to fill a row with zeros as to fetch one.
+  [[nodiscard]] double copy_cycles() const {
+    const PixelBox& box = tile_.box;
+    const double pixels = share_inside(shape_.images, box.images) * share_inside(shape_.height, box.height) *
+                          share_inside(shape_.width, box.width);
+    const double filters = share_inside(shape_.filters, layout_.loaded_filters);
+    return (window_bytes() * (0.78 + 2.46 * (1 - pixels)) + filter_bytes() * (1.31 + 1.97 * (1 - filters))) / 128 *
+           crowd();
   }
 
   [[nodiscard]] double finish_cycles() const {
-    const double per_sum = 1 + (has_costly_activation() ? 11 : 0) + 3.6 * static_cast<double>(shape_.inputs.size());
-    const double rows = real(tile_.box.count() * ceil_div(own_filters(), layout_.chunk));
-    return 830 + real(tile_.sums()) / real(tile_.split) * per_sum * (tile_.groups > 1 ? 1.5 : 1) + rows / 2;
+    const double per_sum = 14 + (has_costly_activation() ? 4.6 : 0) + 2.5 * real(tensors() - 1);
+    return 114 + real(tile_.sums()) / real(tile_.split) * per_sum * (tile_.groups > 1 ? 1.58 : 1);
   }
 
+  /// Each row of a stored chunk costs about a line of the cache, however short it is.
   [[nodiscard]] double cache_cycles() const {
-    const auto tensors = static_cast<std::int64_t>(1 + shape_.inputs.size());
-    return (loaded_bytes() + real(2 * tile_.box.count() * own_filters() * tensors)) * real(all_tiles()) / 12000;
+    const std::int64_t rows = tile_.box.count() * ceil_div(own_filters(), layout_.chunk) * tensors();
+    return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 
   [[nodiscard]] double exchange_cycles() const {
-    return tile_.split == 1 ? 0
-                            : 1530 + 45 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
+    return tile_.split == 1
+               ? 0
+               : 770 + 64.5 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
   }
 
   const HopperShape& shape_;

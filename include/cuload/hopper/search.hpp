@@ -33,6 +33,11 @@ class TileSearch {
  private:
   [[nodiscard]] bool is_line() const { return shape_.height == 1 && shape_.images == 1; }
 
+  /// The least width that cuts a line into as few tiles as `most` does. The last tile then hangs over the least.
+  [[nodiscard]] std::int64_t even_width(std::int64_t most) const {
+    return ceil_div(shape_.width, ceil_div(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1)));
+  }
+
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
     std::vector<std::int64_t> widths;
     const auto add = [&](std::int64_t width) {
@@ -41,7 +46,7 @@ class TileSearch {
     };
     for (std::int64_t parts = 1; parts <= 4; ++parts) add(ceil_div(shape_.width, parts));
     for (std::int64_t width = is_line() ? 32 : 8; width <= 256; width += is_line() ? 16 : width)
-      add(is_line() ? width - shape_.border_across : width);
+      add(is_line() ? even_width(width) : width);
     return widths;
   }
 
@@ -78,7 +83,7 @@ class TileSearch {
   [[nodiscard]] std::optional<PixelBox> largest_box(std::int64_t width, std::int64_t most) const {
     std::optional<PixelBox> largest;
     each_box(width, most, [&](const PixelBox& box) { largest = box; });
-    if (is_line() && largest && width != std::min(most - shape_.border_across, shape_.width)) return std::nullopt;
+    if (is_line() && largest && width != even_width(most)) return std::nullopt;
     return largest;
   }
 
@@ -101,7 +106,7 @@ class TileSearch {
   }
 
   void try_pixels_as_rows(const PixelBox& box, std::int64_t blocks) {
-    for (const std::int64_t width : {8, 16, 32, 48, 64, 96, 128, 192, 256}) {
+    for (const std::int64_t width : {8, 16, 32, 48, 64, 80, 96, 128, 160, 192, 256}) {
       for (std::int64_t groups = 1; groups <= std::min<std::int64_t>(blocks, 2); ++groups) {
         HopperTile tile = {box, false, blocks / groups, width, groups};
         if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
@@ -123,7 +128,7 @@ class TileSearch {
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.
-    const std::int64_t usable = target_.multiprocessors * (tile.split <= 2 ? 100 : tile.split <= 4 ? 97 : 85) / 100;
+    const std::int64_t usable = target_.multiprocessors * (tile.split <= 2 ? 100 : tile.split <= 4 ? 91 : 85) / 100;
     const bool one_round = tiles * tile.split <= usable;
     if (!one_round && tile.split > 1) return;
     const auto add = [&] {

@@ -71,7 +71,9 @@ struct HopperLayout {
     const std::int64_t read =
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
     windows = {sizes::hopper_control_bytes, 0, round_up(128 * std::max(loaded, read), 1024), 128 * loaded};
-    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * tile.filters() * step_taps};
+    // What the slot holds past the last filter reaches no output.
+    loaded_filters = step_taps == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
+    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * loaded_filters * step_taps};
     fits = share_out(limit - windows.at - (overlays ? 0 : staging), slabs * shape.windows);
     filters.at = windows.at + windows.slots * windows.slot_bytes;
     // wgmma reads on past the last window's pixels, and a cluster adds up its sums in the rings' place.
@@ -98,7 +100,7 @@ struct HopperLayout {
   bool fits = false, pixels_first = false, keeps_filters = false;
   /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
-  std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
+  std::int64_t loaded_filters = 0, chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
   Ring windows = {}, filters = {};
 
  private:

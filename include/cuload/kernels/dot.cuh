@@ -7,20 +7,22 @@
 namespace cuload { namespace kernels {
 
 /// A warp owns `WarpM` by `WarpN` sums, and `Parts` warps share each such tile's k. A thread has `Loads` vectors of
-/// `Vector` elements in flight for each of its rows.
+/// `Vector` elements in flight for each of its rows. `Blocks` fit on a multiprocessor.
 template <bool OnTensorCores, int WarpM, int WarpN, int BlockM, int BlockN, int Parts, int Vector, int Loads,
-          int Unroll, bool ReadsBOnce>
+          int Unroll, bool ReadsBOnce, int Blocks>
 struct DotTile {
   static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce;
   static constexpr int warp_m = WarpM, warp_n = WarpN, block_m = BlockM, block_n = BlockN;
-  static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll;
+  static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll, blocks = Blocks;
   static constexpr int threads = 32 * Parts * (BlockM / WarpM) * (BlockN / WarpN);
   /// On tensor cores 4 lanes lie along k and 8 across rows. Otherwise all 32 lie along k.
   static constexpr int k_lanes = OnTensorCores ? 4 : 32, row_lanes = 32 / k_lanes;
-  static constexpr int own_sums = OnTensorCores ? WarpM * WarpN / 32 : WarpM * WarpN;
+  /// Tensor cores take 16 rows. A tile of 8 gives them its rows twice, and drops the second sums.
+  static constexpr int row_blocks = (WarpM + 8) / 16;
+  static constexpr int own_sums = OnTensorCores ? row_blocks * WarpN / 2 : WarpM * WarpN;
 
   static_assert(BlockM % WarpM == 0 && BlockN % WarpN == 0 && threads <= 1024);
-  static_assert(!OnTensorCores || (WarpM % 16 == 0 && WarpN % 8 == 0 && Vector == 8));
+  static_assert(!OnTensorCores || ((WarpM == 8 || WarpM % 16 == 0) && WarpN % 8 == 0 && Vector == 8));
   static_assert((own_sums & (own_sums - 1)) == 0 || OnTensorCores, "sums are folded by halves");
 };
 
@@ -44,7 +46,7 @@ CULOAD_DEVICE int fold(Math* values, int lane) {
 }
 
 template <class In, class Tile, class Rows, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, 1)
+__global__ void __launch_bounds__(Tile::threads, Tile::blocks)
     dot(typename Finish::Out* out, const In* a, const In* b, const Finish epilogue, i64 rows,
         const DotSizes<typename Known::Index> given) {
   using Index = typename Known::Index;
@@ -89,9 +91,9 @@ __global__ void __launch_bounds__(Tile::threads, 1)
     FOR_UNROLLED(u, Tile::loads) {
       if constexpr (Tile::on_tensor_cores) {
         FOR_UNROLLED(step, 2)
-          FOR_UNROLLED(i, a_count / 2) {
-            const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * step, left[u][2 * i + 1].words + 2 * step,
-                                               hidden_zero(rows));
+          FOR_UNROLLED(i, Tile::row_blocks) {
+            const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * step,
+                                               left[u][(2 * i + 1) % a_count].words + 2 * step, hidden_zero(rows));
             FOR_UNROLLED(j, b_count) mma<In>(sums + 4 * (i * b_count + j), tile, right[u][j].words + 2 * step);
           }
       } else {
@@ -106,9 +108,9 @@ __global__ void __launch_bounds__(Tile::threads, 1)
 
   Math* const own = partial[part] + own_m * Tile::block_n + own_n;
   if constexpr (Tile::on_tensor_cores) {
-    FOR_UNROLLED(i, a_count / 2)
+    FOR_UNROLLED(i, Tile::row_blocks)
       FOR_UNROLLED(j, b_count)
-        FOR_UNROLLED(e, 4) {
+        FOR_UNROLLED(e, Tile::warp_m == 8 ? 2 : 4) {
           own[(16 * i + e / 2 * 8 + row_lane) * Tile::block_n + 8 * j + lane % 4 * 2 + e % 2] =
               sums[4 * (i * b_count + j) + e];
         }

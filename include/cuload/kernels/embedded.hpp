@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "1891724cef825492ab4ddaf31a1e8f6f";
+inline constexpr const char* kernel_files_digest = "73bfcaa3475e6226f358e7b1c59632a8";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -1003,18 +1003,20 @@ namespace cuload { namespace kernels {
 
 
 template <bool OnTensorCores, int WarpM, int WarpN, int BlockM, int BlockN, int Parts, int Vector, int Loads,
-int Unroll, bool ReadsBOnce>
+int Unroll, bool ReadsBOnce, int Blocks>
 struct DotTile {
 static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce;
 static constexpr int warp_m = WarpM, warp_n = WarpN, block_m = BlockM, block_n = BlockN;
-static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll;
+static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll, blocks = Blocks;
 static constexpr int threads = 32 * Parts * (BlockM / WarpM) * (BlockN / WarpN);
 
 static constexpr int k_lanes = OnTensorCores ? 4 : 32, row_lanes = 32 / k_lanes;
-static constexpr int own_sums = OnTensorCores ? WarpM * WarpN / 32 : WarpM * WarpN;
+
+static constexpr int row_blocks = (WarpM + 8) / 16;
+static constexpr int own_sums = OnTensorCores ? row_blocks * WarpN / 2 : WarpM * WarpN;
 
 static_assert(BlockM % WarpM == 0 && BlockN % WarpN == 0 && threads <= 1024);
-static_assert(!OnTensorCores || (WarpM % 16 == 0 && WarpN % 8 == 0 && Vector == 8));
+static_assert(!OnTensorCores || ((WarpM == 8 || WarpM % 16 == 0) && WarpN % 8 == 0 && Vector == 8));
 static_assert((own_sums & (own_sums - 1)) == 0 || OnTensorCores, "sums are folded by halves");
 };
 
@@ -1038,7 +1040,7 @@ return (upper ? Count / 2 : 0) + fold<Count / 2, Distance / 2>(values, lane);
 }
 
 template <class In, class Tile, class Rows, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, 1)
+__global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 dot(typename Finish::Out* out, const In* a, const In* b, const Finish epilogue, i64 rows,
 const DotSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
@@ -1083,9 +1085,9 @@ left[u][i] = load_if<bytes>(live && a_rows[i].holds(k, s), a + a_rows[i].offset(
 FOR_UNROLLED(u, Tile::loads) {
 if constexpr (Tile::on_tensor_cores) {
 FOR_UNROLLED(step, 2)
-FOR_UNROLLED(i, a_count / 2) {
-const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * step, left[u][2 * i + 1].words + 2 * step,
-hidden_zero(rows));
+FOR_UNROLLED(i, Tile::row_blocks) {
+const Raw<16> tile = left_fragment(left[u][2 * i].words + 2 * step,
+left[u][(2 * i + 1) % a_count].words + 2 * step, hidden_zero(rows));
 FOR_UNROLLED(j, b_count) mma<In>(sums + 4 * (i * b_count + j), tile, right[u][j].words + 2 * step);
 }
 } else {
@@ -1100,9 +1102,9 @@ sums[i * Tile::warp_n + j] += get<In>(left[u][i], e) * get<In>(right[u][j], e);
 
 Math* const own = partial[part] + own_m * Tile::block_n + own_n;
 if constexpr (Tile::on_tensor_cores) {
-FOR_UNROLLED(i, a_count / 2)
+FOR_UNROLLED(i, Tile::row_blocks)
 FOR_UNROLLED(j, b_count)
-FOR_UNROLLED(e, 4) {
+FOR_UNROLLED(e, Tile::warp_m == 8 ? 2 : 4) {
 own[(16 * i + e / 2 * 8 + row_lane) * Tile::block_n + 8 * j + lane % 4 * 2 + e % 2] =
 sums[4 * (i * b_count + j) + e];
 }
