@@ -41,7 +41,7 @@ Tensors::Tensors(Gpu& gpu, Dtype dtype, const Extents& sizes, bool rotate) : gpu
     throw std::runtime_error("the operands are larger than the device's memory");
   const auto bytes_of = [&](double count) { return static_cast<std::size_t>(count) * size_of(dtype); };
   pitch_ = (bytes_of(sizes.weights) + 255) / 256 * 256;
-  copies_ = rotate ? std::min(2 * gpu.l2_bytes() / pitch_ + 1, most_weight_copies) : 1;
+  copies_ = rotate ? std::min(caches_of_weights * gpu.l2_bytes() / pitch_ + 1, most_weight_copies) : 1;
 
   const auto fill = [&](cuload::Buffer& buffer, unsigned seed, double count, std::size_t capacity = 0) {
     const std::size_t bytes = bytes_of(count), period = bytes_of(pattern_elements);

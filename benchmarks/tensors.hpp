@@ -9,12 +9,14 @@ namespace bench {
 /// A prime, which keeps rows and tiles from repeating.
 inline constexpr std::int64_t pattern_elements = 250007;
 
-/// With this many copies, weights under 1/512 of twice the L2 cache stay in it.
+/// The copies of the weights fill the L2 cache this many times. At twice, loads with a hint still find some there.
+inline constexpr std::size_t caches_of_weights = 8;
+/// So weights under 1/512 of the L2 cache stay in it.
 inline constexpr std::size_t most_weight_copies = 512;
 
 class Tensors {
  public:
-  /// With `rotate`, successive calls get equal copies of the weights, enough to pass twice the L2 cache.
+  /// With `rotate`, successive calls get equal copies of the weights, so that they come from memory.
   Tensors(Gpu& gpu, Dtype dtype, const Extents& sizes, bool rotate);
 
   [[nodiscard]] std::size_t copies() const { return copies_; }

@@ -28,6 +28,7 @@ Call = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]  # input, weights, bia
 Row = dict[str, Any]  # as cuload-bench --list --json prints it
 
 DTYPES = {"f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64"}
+CACHES_OF_WEIGHTS = 8
 MOST_WEIGHT_COPIES = 512
 REPLAY_US = 2000
 PRECOMPILE_SHARE = 0.6  # of --time-limit
@@ -262,7 +263,7 @@ def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile:
     if with_compile:
         calls["compile"] = compiled_call(torch, row)
     l2_bytes = torch.cuda.get_device_properties(x.device).L2_cache_size
-    copies = min(2 * l2_bytes // w.nbytes + 1, MOST_WEIGHT_COPIES) if row["op"] == "gemm" else 1
+    copies = min(CACHES_OF_WEIGHTS * l2_bytes // w.nbytes + 1, MOST_WEIGHT_COPIES) if row["op"] == "gemm" else 1
     weights = [w] + [w.clone() for _ in range(copies - 1)]
 
     graphs, refused = {}, {}
