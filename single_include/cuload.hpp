@@ -15971,7 +15971,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "73bfcaa3475e6226f358e7b1c59632a8";
+inline constexpr const char* kernel_files_digest = "876e4728306652aa64e2f361125bde11";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -16195,7 +16195,7 @@ const bool live = Known::surely_divides(length, Tile::loads * Tile::k_lanes) || 
 right[u] = load_if<Tile::vector * sizeof(In), Tile::reads_b_once>(live, b + k * s.gemm.b.row);
 FOR_UNROLLED(i, Tile::block_m) {
 left[u][i] = load_if<sizeof(In)>(
-live, a + MatrixRows::row(min(block.first_row + i, block.rows - 1), s).offset(k, s));
+live, a + (min(block.first_row + i, block.rows - 1) * s.gemm.a.row + k * s.gemm.a.column));
 }
 }
 FOR_UNROLLED(u, Tile::loads)
@@ -16963,13 +16963,16 @@ namespace cuload { namespace kernels {
 
 
 
+
 template <bool OnTensorCores, int WarpM, int WarpN, int BlockM, int BlockN, int Parts, int Vector, int Loads,
-int Unroll, bool ReadsBOnce, int Blocks>
+int Unroll, bool ReadsBOnce, bool StreamsB>
 struct DotTile {
-static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce;
+static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce, streams_b = StreamsB;
 static constexpr int warp_m = WarpM, warp_n = WarpN, block_m = BlockM, block_n = BlockN;
-static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll, blocks = Blocks;
+static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll;
 static constexpr int threads = 32 * Parts * (BlockM / WarpM) * (BlockN / WarpN);
+
+static constexpr int blocks = StreamsB ? 512 / threads : 1;
 
 static constexpr int k_lanes = OnTensorCores ? 4 : 32, row_lanes = 32 / k_lanes;
 
@@ -17035,14 +17038,23 @@ turns = (length + Tile::parts * stretch - 1) / (Tile::parts * stretch);
 #pragma unroll(Tile::unroll)
 for (int turn = 0; turn < turns; ++turn) {
 Raw<bytes> left[Tile::loads][a_count], right[Tile::loads][b_count];
-FOR_UNROLLED(u, Tile::loads) {
+const auto load_piece = [&](int u, bool of_b, bool of_a) {
 const int k =
 (turn * Tile::parts + part) * stretch + (u * Tile::k_lanes + lane % Tile::k_lanes) * Tile::vector;
 const bool live = Known::surely_divides(length, Tile::parts * stretch) || k < length;
+if (of_b)
 FOR_UNROLLED(j, b_count) right[u][j] = load_if<bytes, Tile::reads_b_once>(live, b_rows[j] + k);
+if (of_a)
 FOR_UNROLLED(i, a_count)
 left[u][i] = load_if<bytes>(live && a_rows[i].holds(k, s), a + a_rows[i].offset(k, s));
+};
+if constexpr (Tile::streams_b) {
+
+
+FOR_UNROLLED(u, Tile::loads) load_piece(u, true, false);
+__syncwarp();
 }
+FOR_UNROLLED(u, Tile::loads) load_piece(u, !Tile::streams_b, true);
 FOR_UNROLLED(u, Tile::loads) {
 if constexpr (Tile::on_tensor_cores) {
 FOR_UNROLLED(step, 2)
@@ -18502,7 +18514,7 @@ struct Row {
 Index start;
 
 CULOAD_DEVICE bool holds(int, const DotSizes<Index>&) const { return true; }
-CULOAD_DEVICE Index offset(int k, const DotSizes<Index>& s) const { return start + k * s.gemm.a.column; }
+CULOAD_DEVICE Index offset(int k, const DotSizes<Index>&) const { return start + k; }
 };
 
 template <class Index>
@@ -20976,9 +20988,9 @@ class Tuner {
   }
 
   /// Our kernels overlap their start with the kernel before. In a graph the vendor's gain more than ours do, and
-  /// there is no telling whether the caller will use one. On an H100 that is a tenth of a short call, up to 1 us.
+  /// there is no telling whether the caller will use one. On an H100 they gain 1.3 us, and ours 0.3 to 0.8.
   [[nodiscard]] std::vector<std::vector<double>> as_in_a_graph(std::vector<std::vector<double>> times) const {
-    constexpr double vendors_gain_us = 1;
+    constexpr double vendors_gain_us = 0.6;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
       for (const Step& step : timed_[i].program->steps)
         if (!step.kernel && !std::holds_alternative<Loop>(step.work))
@@ -23177,8 +23189,7 @@ struct DotTile {
   std::int64_t m, n, warps_m, warps_n;
   /// The most warps in a block. Those beyond warps_m * warps_n share k.
   std::int64_t warps;
-  /// The blocks that fit on a multiprocessor.
-  std::int64_t blocks = 1;
+  bool streams_b = false;
 };
 
 /// Whether it has so few rows, and so large a b, that all of its time goes into reading b from memory.
@@ -23186,8 +23197,8 @@ inline bool streams_b(const Gemm& g) { return g.m <= 32 && g.k >= 1024 && g.n > 
 
 /// Narrow, so that its many blocks end at different times and the memory is never idle.
 inline DotTile streaming_tile(const Gemm& g) {
-  if (g.m <= 8) return {8, 8, 1, 1, 16};
-  return {round_up(g.m, 16), 16, 1, 1, 8, 2};
+  if (g.m <= 8) return {8, 8, 1, 1, 16, true};
+  return {round_up(g.m, 16), 16, 1, 1, 8, true};
 }
 
 /// The few tiles that should do best: those with which the busiest multiprocessor loads the least.
@@ -23228,14 +23239,14 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
   const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
   const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
   // The loads in flight take about half of a thread's registers. Where they can cover k, one wait is enough.
-  const bool is_crowded = tile.warps * tile.blocks > 8;
+  const bool is_crowded = tile.warps > 8 || tile.streams_b;
   const std::int64_t room = is_crowded ? 18 : tensor ? 32 : 20;
-  const std::int64_t unroll =
-      std::min(floor_power_of_two(room / loads), floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
+  const std::int64_t needed = tile.streams_b ? 4 : 2 * ceil_div(pieces, parts) - 1;
+  const std::int64_t unroll = floor_power_of_two(std::min(room / loads, needed));
   const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
   const std::string shape =
       instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,
-               unroll == 1 && !is_crowded ? 2 : 1, g.m <= tile_m && tile.warps_m == 1, tile.blocks);
+               unroll == 1 && !is_crowded ? 2 : 1, g.m <= tile_m && tile.warps_m == 1, tile.streams_b);
   Program program = {cat(name, ":", tile_m, "x", tile_n, "w", owners * parts)};
   program.steps.push_back(
       {work, product.call("dot.cuh", instance("dot", kernel_type(g.a.type), shape, product.rows), tile_m, tile_n,

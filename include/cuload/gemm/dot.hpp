@@ -53,8 +53,7 @@ struct DotTile {
   std::int64_t m, n, warps_m, warps_n;
   /// The most warps in a block. Those beyond warps_m * warps_n share k.
   std::int64_t warps;
-  /// The blocks that fit on a multiprocessor.
-  std::int64_t blocks = 1;
+  bool streams_b = false;
 };
 
 /// Whether it has so few rows, and so large a b, that all of its time goes into reading b from memory.
@@ -62,8 +61,8 @@ inline bool streams_b(const Gemm& g) { return g.m <= 32 && g.k >= 1024 && g.n > 
 
 /// Narrow, so that its many blocks end at different times and the memory is never idle.
 inline DotTile streaming_tile(const Gemm& g) {
-  if (g.m <= 8) return {8, 8, 1, 1, 16};
-  return {round_up(g.m, 16), 16, 1, 1, 8, 2};
+  if (g.m <= 8) return {8, 8, 1, 1, 16, true};
+  return {round_up(g.m, 16), 16, 1, 1, 8, true};
 }
 
 /// The few tiles that should do best: those with which the busiest multiprocessor loads the least.
@@ -104,14 +103,14 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
   const std::int64_t pieces = ceil_div(target.any_size ? 1 << 30 : g.k, (tensor ? 4 : 32) * product.width);
   const std::int64_t parts = std::min(tile.warps / owners, floor_power_of_two(pieces));
   // The loads in flight take about half of a thread's registers. Where they can cover k, one wait is enough.
-  const bool is_crowded = tile.warps * tile.blocks > 8;
+  const bool is_crowded = tile.warps > 8 || tile.streams_b;
   const std::int64_t room = is_crowded ? 18 : tensor ? 32 : 20;
-  const std::int64_t unroll =
-      std::min(floor_power_of_two(room / loads), floor_power_of_two(2 * ceil_div(pieces, parts) - 1));
+  const std::int64_t needed = tile.streams_b ? 4 : 2 * ceil_div(pieces, parts) - 1;
+  const std::int64_t unroll = floor_power_of_two(std::min(room / loads, needed));
   const std::int64_t tile_m = tile.m * tile.warps_m, tile_n = tile.n * tile.warps_n;
   const std::string shape =
       instance("DotTile", tensor, tile.m, tile.n, tile_m, tile_n, parts, product.width, unroll,
-               unroll == 1 && !is_crowded ? 2 : 1, g.m <= tile_m && tile.warps_m == 1, tile.blocks);
+               unroll == 1 && !is_crowded ? 2 : 1, g.m <= tile_m && tile.warps_m == 1, tile.streams_b);
   Program program = {cat(name, ":", tile_m, "x", tile_n, "w", owners * parts)};
   program.steps.push_back(
       {work, product.call("dot.cuh", instance("dot", kernel_type(g.a.type), shape, product.rows), tile_m, tile_n,

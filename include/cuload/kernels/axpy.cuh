@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(Tile::threads, 1)
       right[u] = load_if<Tile::vector * sizeof(In), Tile::reads_b_once>(live, b + k * s.gemm.b.row);
       FOR_UNROLLED(i, Tile::block_m) {
         left[u][i] = load_if<sizeof(In)>(
-            live, a + MatrixRows::row(min(block.first_row + i, block.rows - 1), s).offset(k, s));
+            live, a + (min(block.first_row + i, block.rows - 1) * s.gemm.a.row + k * s.gemm.a.column));
       }
     }
     FOR_UNROLLED(u, Tile::loads)

@@ -7,14 +7,17 @@
 namespace cuload { namespace kernels {
 
 /// A warp owns `WarpM` by `WarpN` sums, and `Parts` warps share each such tile's k. A thread has `Loads` vectors of
-/// `Vector` elements in flight for each of its rows. `Blocks` fit on a multiprocessor.
+/// `Vector` elements in flight for each of its rows. `StreamsB` is for a b so large that reading it takes all the
+/// time.
 template <bool OnTensorCores, int WarpM, int WarpN, int BlockM, int BlockN, int Parts, int Vector, int Loads,
-          int Unroll, bool ReadsBOnce, int Blocks>
+          int Unroll, bool ReadsBOnce, bool StreamsB>
 struct DotTile {
-  static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce;
+  static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce, streams_b = StreamsB;
   static constexpr int warp_m = WarpM, warp_n = WarpN, block_m = BlockM, block_n = BlockN;
-  static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll, blocks = Blocks;
+  static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll;
   static constexpr int threads = 32 * Parts * (BlockM / WarpM) * (BlockN / WarpN);
+  /// The blocks that fit on a multiprocessor.
+  static constexpr int blocks = StreamsB ? 512 / threads : 1;
   /// On tensor cores 4 lanes lie along k and 8 across rows. Otherwise all 32 lie along k.
   static constexpr int k_lanes = OnTensorCores ? 4 : 32, row_lanes = 32 / k_lanes;
   /// Tensor cores take 16 rows. A tile of 8 gives them its rows twice, and drops the second sums.
@@ -80,14 +83,23 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 #pragma unroll(Tile::unroll)
   for (int turn = 0; turn < turns; ++turn) {
     Raw<bytes> left[Tile::loads][a_count], right[Tile::loads][b_count];
-    FOR_UNROLLED(u, Tile::loads) {
+    const auto load_piece = [&](int u, bool of_b, bool of_a) {
       const int k =
           (turn * Tile::parts + part) * stretch + (u * Tile::k_lanes + lane % Tile::k_lanes) * Tile::vector;
       const bool live = Known::surely_divides(length, Tile::parts * stretch) || k < length;
-      FOR_UNROLLED(j, b_count) right[u][j] = load_if<bytes, Tile::reads_b_once>(live, b_rows[j] + k);
-      FOR_UNROLLED(i, a_count)
-        left[u][i] = load_if<bytes>(live && a_rows[i].holds(k, s), a + a_rows[i].offset(k, s));
+      if (of_b)
+        FOR_UNROLLED(j, b_count) right[u][j] = load_if<bytes, Tile::reads_b_once>(live, b_rows[j] + k);
+      if (of_a)
+        FOR_UNROLLED(i, a_count)
+          left[u][i] = load_if<bytes>(live && a_rows[i].holds(k, s), a + a_rows[i].offset(k, s));
+    };
+    if constexpr (Tile::streams_b) {
+      // Memory is quickest when a row's neighbouring pieces are asked for together. Without the barrier, the
+      // compiler would put a's loads between them.
+      FOR_UNROLLED(u, Tile::loads) load_piece(u, true, false);
+      __syncwarp();
     }
+    FOR_UNROLLED(u, Tile::loads) load_piece(u, !Tile::streams_b, true);
     FOR_UNROLLED(u, Tile::loads) {
       if constexpr (Tile::on_tensor_cores) {
         FOR_UNROLLED(step, 2)

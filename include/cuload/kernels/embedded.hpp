@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "73bfcaa3475e6226f358e7b1c59632a8";
+inline constexpr const char* kernel_files_digest = "876e4728306652aa64e2f361125bde11";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -234,7 +234,7 @@ const bool live = Known::surely_divides(length, Tile::loads * Tile::k_lanes) || 
 right[u] = load_if<Tile::vector * sizeof(In), Tile::reads_b_once>(live, b + k * s.gemm.b.row);
 FOR_UNROLLED(i, Tile::block_m) {
 left[u][i] = load_if<sizeof(In)>(
-live, a + MatrixRows::row(min(block.first_row + i, block.rows - 1), s).offset(k, s));
+live, a + (min(block.first_row + i, block.rows - 1) * s.gemm.a.row + k * s.gemm.a.column));
 }
 }
 FOR_UNROLLED(u, Tile::loads)
@@ -1002,13 +1002,16 @@ namespace cuload { namespace kernels {
 
 
 
+
 template <bool OnTensorCores, int WarpM, int WarpN, int BlockM, int BlockN, int Parts, int Vector, int Loads,
-int Unroll, bool ReadsBOnce, int Blocks>
+int Unroll, bool ReadsBOnce, bool StreamsB>
 struct DotTile {
-static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce;
+static constexpr bool on_tensor_cores = OnTensorCores, reads_b_once = ReadsBOnce, streams_b = StreamsB;
 static constexpr int warp_m = WarpM, warp_n = WarpN, block_m = BlockM, block_n = BlockN;
-static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll, blocks = Blocks;
+static constexpr int parts = Parts, vector = Vector, loads = Loads, unroll = Unroll;
 static constexpr int threads = 32 * Parts * (BlockM / WarpM) * (BlockN / WarpN);
+
+static constexpr int blocks = StreamsB ? 512 / threads : 1;
 
 static constexpr int k_lanes = OnTensorCores ? 4 : 32, row_lanes = 32 / k_lanes;
 
@@ -1074,14 +1077,23 @@ turns = (length + Tile::parts * stretch - 1) / (Tile::parts * stretch);
 #pragma unroll(Tile::unroll)
 for (int turn = 0; turn < turns; ++turn) {
 Raw<bytes> left[Tile::loads][a_count], right[Tile::loads][b_count];
-FOR_UNROLLED(u, Tile::loads) {
+const auto load_piece = [&](int u, bool of_b, bool of_a) {
 const int k =
 (turn * Tile::parts + part) * stretch + (u * Tile::k_lanes + lane % Tile::k_lanes) * Tile::vector;
 const bool live = Known::surely_divides(length, Tile::parts * stretch) || k < length;
+if (of_b)
 FOR_UNROLLED(j, b_count) right[u][j] = load_if<bytes, Tile::reads_b_once>(live, b_rows[j] + k);
+if (of_a)
 FOR_UNROLLED(i, a_count)
 left[u][i] = load_if<bytes>(live && a_rows[i].holds(k, s), a + a_rows[i].offset(k, s));
+};
+if constexpr (Tile::streams_b) {
+
+
+FOR_UNROLLED(u, Tile::loads) load_piece(u, true, false);
+__syncwarp();
 }
+FOR_UNROLLED(u, Tile::loads) load_piece(u, !Tile::streams_b, true);
 FOR_UNROLLED(u, Tile::loads) {
 if constexpr (Tile::on_tensor_cores) {
 FOR_UNROLLED(step, 2)
@@ -2541,7 +2553,7 @@ struct Row {
 Index start;
 
 CULOAD_DEVICE bool holds(int, const DotSizes<Index>&) const { return true; }
-CULOAD_DEVICE Index offset(int k, const DotSizes<Index>& s) const { return start + k * s.gemm.a.column; }
+CULOAD_DEVICE Index offset(int k, const DotSizes<Index>&) const { return start + k; }
 };
 
 template <class Index>

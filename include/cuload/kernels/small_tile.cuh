@@ -5,14 +5,14 @@
 
 namespace cuload { namespace kernels {
 
-/// The rows of an ordinary matrix.
+/// The rows of a matrix that is contiguous in k.
 struct MatrixRows {
   template <class Index>
   struct Row {
     Index start;
 
     CULOAD_DEVICE bool holds(int, const DotSizes<Index>&) const { return true; }
-    CULOAD_DEVICE Index offset(int k, const DotSizes<Index>& s) const { return start + k * s.gemm.a.column; }
+    CULOAD_DEVICE Index offset(int k, const DotSizes<Index>&) const { return start + k; }
   };
 
   template <class Index>

@@ -247,9 +247,9 @@ class Tuner {
   }
 
   /// Our kernels overlap their start with the kernel before. In a graph the vendor's gain more than ours do, and
-  /// there is no telling whether the caller will use one. On an H100 that is a tenth of a short call, up to 1 us.
+  /// there is no telling whether the caller will use one. On an H100 they gain 1.3 us, and ours 0.3 to 0.8.
   [[nodiscard]] std::vector<std::vector<double>> as_in_a_graph(std::vector<std::vector<double>> times) const {
-    constexpr double vendors_gain_us = 1;
+    constexpr double vendors_gain_us = 0.6;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
       for (const Step& step : timed_[i].program->steps)
         if (!step.kernel && !std::holds_alternative<Loop>(step.work))
