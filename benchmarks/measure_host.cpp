@@ -132,11 +132,14 @@ std::vector<RowResult> measure_host(Gpu& gpu, int rounds) {
       gpu.cudart().cudaGetLastError();
     }
   };
+  // On Hopper, only the f32 rows go to the vendor's libraries.
   for (const GemmRow& row : read_gemm_rows("name,dtype,m,n,k,trans_b,epilogue\n"
+                                           "gemm_f32,f32,128,128,128,1,none\n"
                                            "gemm,f16,128,128,128,1,none\n"
                                            "gemm_bias_relu,f16,128,128,128,1,bias_relu"))
     add("run", row.name, [&](RowResult& result) { race_plan(gpu, row, rounds, result); });
   for (const ConvRow& row : read_conv_rows("name,dtype,layout,n,c,h,w,k,r,stride,pad,groups,epilogue\n"
+                                           "conv_f32,f32,nhwc,8,64,14,14,64,3,1,1,1,none\n"
                                            "conv,f16,nhwc,1,64,14,14,64,3,1,1,1,none\n"
                                            "conv_bias_relu,f16,nhwc,1,64,14,14,64,3,1,1,1,bias_relu"))
     add("run", row.name, [&](RowResult& result) { race_plan(gpu, row, rounds, result); });

@@ -23263,21 +23263,28 @@ void offer_dot_tiles(const char* name, const Work& work, const SmallProduct& pro
   }
 }
 
+/// Whether the first tile can be counted on to beat both cuBLASLt and wgmma.
+inline bool is_best_left_to_dot(const Gemm& g, const Target& target) {
+  if (g.m == 1 && g.k >= 1024 && g.n >= 1024) return true;
+  // The tile follows the sizes, which the one-call functions could not afford.
+  if (target.capability != 90 || target.few_kernels || !has_mma(target, g.a.type) || g.batch > 1) return false;
+  if (g.m <= 2) return g.n * g.k <= 16 << 20;
+  if (g.m <= 16) return g.n * g.k <= 4 << 20 || streams_b(g);
+  return g.m <= 64 && g.k <= 2048 && ceil_div(g.m, 16) * ceil_div(g.n, 16) <= target.multiprocessors;
+}
+
 inline void offer_dot(const Gemm& given, const Target& target, Programs& programs) {
   Gemm g = given.m <= given.n || given.min_m ? given : given.transposed();
   g.normalize();
   if (!suits_small_tiles(g, target) || g.a.column != 1 || g.b.row != 1) return;
   const std::int64_t bytes =
       std::min<std::int64_t>({16, g.a.alignment(target.alignment), g.b.alignment(target.alignment)});
+  // A plan's k is fixed, and a tile for any k takes up to a third longer on a short one.
+  Target fitted = target;
+  fitted.any_size = target.few_kernels;
   const std::size_t first = programs.size();
-  offer_dot_tiles("dot", g, {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)}, target, programs);
-  const bool is_long_row = g.m == 1 && g.k >= 1024 && g.n >= 1024;
-  // The tile follows the sizes, which the one-call functions could not afford.
-  const bool is_fitted =
-      target.capability == 90 && !target.few_kernels && has_mma(target, g.a.type) && g.batch == 1;
-  const bool is_small = g.m <= 64 && g.n * g.k <= (g.m <= 32 ? 4 << 20 : 1 << 20);
-  const bool is_thin = streams_b(g) && g.m > 2 && g.m <= 16;
-  programs[first].preferred = bytes == 16 && g.k % 8 == 0 && (is_long_row || (is_fitted && (is_small || is_thin)));
+  offer_dot_tiles("dot", g, {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)}, fitted, programs);
+  programs[first].preferred = bytes == 16 && g.k % 8 == 0 && is_best_left_to_dot(g, target);
 }
 
 }}}  // namespace cuload::v1::detail
@@ -24838,9 +24845,10 @@ inline void offer_wgmma(const Gemm& given, const Target& target, Programs& progr
   }
   const HopperShape shape(as_pointwise(g), target, g.min_m > 0);
   // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output. A short product gains by
-  // starting early, unless its few tiles must share a long k.
-  const bool is_short = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k) <= 3e9 && g.k <= 2048;
-  program.preferred = !fuses(g) || shape.ragged || (is_short && g.m > 32 && !target.few_kernels);
+  // starting early. On long ones, and on large weights, the two are level.
+  const double operations = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k);
+  const bool is_short = g.m > 16 && g.n * g.k <= 8 << 20 && operations <= (g.k <= 1024 ? 2e10 : 6e9);
+  program.preferred = !fuses(g) || shape.ragged || (is_short && !target.few_kernels);
   offer_wgmma_tiles(program, g, shape, target, programs);
 }
 

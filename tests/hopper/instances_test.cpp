@@ -160,3 +160,24 @@ TEST_CASE("wgmma: a product's rows are cut evenly, and no copy reaches far past 
       }
     }
 }
+
+TEST_CASE("wgmma: the rules give it short products, dot the smallest, and cuBLASLt those with large weights") {
+  struct Product {
+    std::int64_t m, n, k;
+    const char* choice;
+  };
+  Target by_rule = h100();
+  by_rule.any_size = true;
+  for (const Product& p :
+       {Product{2, 896, 4864, "dot:"}, Product{64, 384, 384, "dot:16x16w8"}, Product{32, 2304, 768, "wgmma:"},
+        Product{32, 768, 3072, "wgmma:"}, Product{197, 768, 3072, "wgmma:"}, Product{4096, 768, 768, "wgmma:"},
+        Product{128, 4096, 4096, "cublaslt"}, Product{4096, 768, 3072, "cublaslt"}}) {
+    const GemmProblem problem = {Layout::packed(Type::f16, {p.m, p.k}),
+                                 Layout::packed(Type::f16, {p.n, p.k}).transposed(),
+                                 Layout::packed(Type::f16, {p.m, p.n})};
+    Programs programs = list_candidates(offer(validate(problem).value(), by_rule));
+    std::stable_partition(programs.begin(), programs.end(), [](const Program& each) { return each.preferred; });
+    INFO(p.m, " x ", p.n, " x ", p.k, ": ", programs[0].name);
+    CHECK(starts_with(programs[0].name, p.choice));
+  }
+}

@@ -31,9 +31,10 @@ inline void offer_wgmma(const Gemm& given, const Target& target, Programs& progr
   }
   const HopperShape shape(as_pointwise(g), target, g.min_m > 0);
   // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output. A short product gains by
-  // starting early, unless its few tiles must share a long k.
-  const bool is_short = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k) <= 3e9 && g.k <= 2048;
-  program.preferred = !fuses(g) || shape.ragged || (is_short && g.m > 32 && !target.few_kernels);
+  // starting early. On long ones, and on large weights, the two are level.
+  const double operations = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k);
+  const bool is_short = g.m > 16 && g.n * g.k <= 8 << 20 && operations <= (g.k <= 1024 ? 2e10 : 6e9);
+  program.preferred = !fuses(g) || shape.ragged || (is_short && !target.few_kernels);
   offer_wgmma_tiles(program, g, shape, target, programs);
 }
 
