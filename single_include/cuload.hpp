@@ -15971,7 +15971,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "876e4728306652aa64e2f361125bde11";
+inline constexpr const char* kernel_files_digest = "8ab4e7c824bc4afa94d202cbe7a07f71";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -19408,14 +19408,11 @@ constexpr int tiles = Tile::warp_m * Tile::warp_n, real_quads = Taps::taps * Cha
 
 constexpr bool within_tap = Channels::quads % 4 == 0;
 const int own_quad = threadIdx.x % 4;
-#pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
-for (int step = 0; step < Steps; ++step) {
+const auto add_step = [&](int step, bool is_real) {
 const u32 quad = 4 * step + (within_tap ? 0 : own_quad), tap = quad / Channels::quads;
 const int row = tap / Taps::width * Taps::dilation_down, column = tap % Taps::width * Taps::dilation_across;
 const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch + quad % Channels::quads * 4 +
 (within_tap ? 4 * own_quad : 0);
-
-const bool is_real = real_quads % 4 == 0 || step + 1 < Steps || quad < real_quads;
 Raw<16> left[Tile::warp_m];
 FOR_UNROLLED(i, Tile::warp_m) {
 left[i] = left_fragment(load_if<8>(is_real, pixels[2 * i] + offset).words,
@@ -19425,7 +19422,11 @@ FOR_UNROLLED(j, Tile::warp_n) {
 const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 16 * step);
 FOR_UNROLLED(i, Tile::warp_m) mma<In>(sums[i][j], left[i], right.words);
 }
-}
+};
+#pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
+for (int step = 0; step < real_quads / 4; ++step) add_step(step, true);
+
+if constexpr (real_quads % 4 != 0) add_step(Steps - 1, own_quad < real_quads % 4);
 }
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, class Y, class Finish, class Known>
@@ -24020,6 +24021,8 @@ inline void offer_split_k(const Gemm& g, const Target& target, Programs& program
   sum.sums = {{parts, 0, inner.c.batch}};
   program.add(sum);
   program.choices = 2;
+  // With 16-bit inputs it too seldom leads to be worth a second compilation.
+  program.gains_by_fixing = !is_16_bit(g.a.type);
   programs.push_back(program);
 }
 
@@ -25445,7 +25448,7 @@ inline void offer_as_gemm(const Conv& c, const Target& target, Programs& program
   const ConvAsGemm restated(c, target);
   Program program = restated.by_image().value_or(restated.by_pixel());
   program.choices = 4;
-  program.gains_by_fixing = c.taps() > 1 && copies_once;
+  program.gains_by_fixing = copies_once && program.steps.size() > 1;
   // cuDNN pads a patch's few channels to 8, for every tap.
   program.preferred = c.taps() > 1 && copies_once && c.in_channels() % 8 && is_16_bit(c.type);
   programs.push_back(std::move(program));
@@ -26282,8 +26285,10 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
     prefers_banded = !is_strided || has_few_outputs(c, target);
   }
   (prefers_banded ? banded : plain).front().preferred = true;
-  // Its twin with fixed sizes would win, so there is no need to wait for both.
-  if (target.hurried && !prefers_banded) plain.front().fixes_sizes = true, plain.front().gains_by_fixing = false;
+  // Its twin with fixed sizes would win, so there is no need to wait for both. With channels first, the other tile
+  // gains so much by fixing that its time without says little.
+  const std::size_t fixed = !target.hurried || prefers_banded ? 0 : c.y.strides[1] == 1 ? 1 : plain.size();
+  for (std::size_t i = 0; i < fixed; ++i) plain[i].fixes_sizes = true, plain[i].gains_by_fixing = false;
   for (Programs* some : {&banded, &plain}) programs.insert(programs.end(), some->begin(), some->end());
 }
 

@@ -121,7 +121,7 @@ inline void offer_as_gemm(const Conv& c, const Target& target, Programs& program
   const ConvAsGemm restated(c, target);
   Program program = restated.by_image().value_or(restated.by_pixel());
   program.choices = 4;
-  program.gains_by_fixing = c.taps() > 1 && copies_once;
+  program.gains_by_fixing = copies_once && program.steps.size() > 1;
   // cuDNN pads a patch's few channels to 8, for every tap.
   program.preferred = c.taps() > 1 && copies_once && c.in_channels() % 8 && is_16_bit(c.type);
   programs.push_back(std::move(program));

@@ -125,6 +125,8 @@ inline void offer_split_k(const Gemm& g, const Target& target, Programs& program
   sum.sums = {{parts, 0, inner.c.batch}};
   program.add(sum);
   program.choices = 2;
+  // With 16-bit inputs it too seldom leads to be worth a second compilation.
+  program.gains_by_fixing = !is_16_bit(g.a.type);
   programs.push_back(program);
 }
 

@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "876e4728306652aa64e2f361125bde11";
+inline constexpr const char* kernel_files_digest = "8ab4e7c824bc4afa94d202cbe7a07f71";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -3447,14 +3447,11 @@ constexpr int tiles = Tile::warp_m * Tile::warp_n, real_quads = Taps::taps * Cha
 
 constexpr bool within_tap = Channels::quads % 4 == 0;
 const int own_quad = threadIdx.x % 4;
-#pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
-for (int step = 0; step < Steps; ++step) {
+const auto add_step = [&](int step, bool is_real) {
 const u32 quad = 4 * step + (within_tap ? 0 : own_quad), tap = quad / Channels::quads;
 const int row = tap / Taps::width * Taps::dilation_down, column = tap % Taps::width * Taps::dilation_across;
 const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch + quad % Channels::quads * 4 +
 (within_tap ? 4 * own_quad : 0);
-
-const bool is_real = real_quads % 4 == 0 || step + 1 < Steps || quad < real_quads;
 Raw<16> left[Tile::warp_m];
 FOR_UNROLLED(i, Tile::warp_m) {
 left[i] = left_fragment(load_if<8>(is_real, pixels[2 * i] + offset).words,
@@ -3464,7 +3461,11 @@ FOR_UNROLLED(j, Tile::warp_n) {
 const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 16 * step);
 FOR_UNROLLED(i, Tile::warp_m) mma<In>(sums[i][j], left[i], right.words);
 }
-}
+};
+#pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
+for (int step = 0; step < real_quads / 4; ++step) add_step(step, true);
+
+if constexpr (real_quads % 4 != 0) add_step(Steps - 1, own_quad < real_quads % 4);
 }
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, class Y, class Finish, class Known>
