@@ -161,7 +161,7 @@ TEST_CASE("wgmma: a product's rows are cut evenly, and no copy reaches far past 
     }
 }
 
-TEST_CASE("wgmma: the rules give it short products, dot the smallest, and cuBLASLt those with large weights") {
+TEST_CASE("wgmma: the rules give it short products, dot the smallest, and cuBLASLt the long ones") {
   struct Product {
     std::int64_t m, n, k;
     const char* choice;
@@ -171,7 +171,10 @@ TEST_CASE("wgmma: the rules give it short products, dot the smallest, and cuBLAS
   for (const Product& p :
        {Product{2, 896, 4864, "dot:"}, Product{64, 384, 384, "dot:16x16w8"}, Product{32, 2304, 768, "wgmma:"},
         Product{32, 768, 3072, "wgmma:"}, Product{197, 768, 3072, "wgmma:"}, Product{4096, 768, 768, "wgmma:"},
-        Product{128, 4096, 4096, "cublaslt"}, Product{4096, 768, 3072, "cublaslt"}}) {
+        Product{128, 4096, 4096, "cublaslt"}, Product{4096, 768, 3072, "cublaslt"},
+        Product{64, 64, 65536, "cublaslt"}, Product{1, 200000, 64, "cublaslt"}, Product{2, 32000, 512, "cublaslt"},
+        Product{2, 16, 500000, "cublaslt"}, Product{8, 64, 65536, "cublaslt"}, Product{16, 128, 131072, "cublaslt"},
+        Product{32, 500000, 16, "cublaslt"}}) {
     const GemmProblem problem = {Layout::packed(Type::f16, {p.m, p.k}),
                                  Layout::packed(Type::f16, {p.n, p.k}).transposed(),
                                  Layout::packed(Type::f16, {p.m, p.n})};

@@ -132,7 +132,10 @@ inline bool is_best_left_to_dot(const Gemm& g, const Target& target) {
   if (g.m == 1 && g.k >= 1024 && g.n >= 1024) return true;
   // The tile follows the sizes, which the one-call functions could not afford.
   if (target.capability != 90 || target.few_kernels || !has_mma(target, g.a.type) || g.batch > 1) return false;
-  if (g.m <= 2) return g.n * g.k <= 16 << 20;
+  // A block sums the whole of k, so a few blocks with a long one leave the GPU idle.
+  if (g.k > 8192 && g.n < 1024) return false;
+  // These tiles take two columns, so a short k leaves many blocks with little to do.
+  if (g.m <= 2) return g.n * g.k <= 16 << 20 && (g.k >= 1024 || g.n <= 4096);
   if (g.m <= 16) return g.n * g.k <= 4 << 20 || streams_b(g);
   return g.m <= 64 && g.k <= 2048 && ceil_div(g.m, 16) * ceil_div(g.n, 16) <= target.multiprocessors;
 }

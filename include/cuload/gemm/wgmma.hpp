@@ -16,6 +16,14 @@ inline Conv as_pointwise(const Gemm& g) {
   return conv;
 }
 
+/// Whether it gains by starting early. On long products, and on large weights, cuBLASLt is level.
+inline bool is_short_product(const Gemm& g) {
+  // cuBLASLt cuts a very long k into more parts, and has kernels for a very short one.
+  if (g.k > 6144 || (g.k < 64 && g.m * g.n > 1 << 20)) return false;
+  const double operations = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k);
+  return g.m > 16 && g.n * g.k <= 8 << 20 && operations <= (g.k <= 1024 ? 2e10 : 6e9);
+}
+
 inline void offer_wgmma(const Gemm& given, const Target& target, Programs& programs) {
   Gemm g = given.c.column == 1 ? given : given.transposed();
   if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || (g.m == 1) ||
@@ -30,11 +38,8 @@ inline void offer_wgmma(const Gemm& given, const Target& target, Programs& progr
     g.b = packed;
   }
   const HopperShape shape(as_pointwise(g), target, g.min_m > 0);
-  // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output. A short product gains by
-  // starting early. On long ones, and on large weights, the two are level.
-  const double operations = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k);
-  const bool is_short = g.m > 16 && g.n * g.k <= 8 << 20 && operations <= (g.k <= 1024 ? 2e10 : 6e9);
-  program.preferred = !fuses(g) || shape.ragged || (is_short && !target.few_kernels);
+  // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
+  program.preferred = !fuses(g) || shape.ragged || (is_short_product(g) && !target.few_kernels);
   offer_wgmma_tiles(program, g, shape, target, programs);
 }
 
