@@ -24313,6 +24313,8 @@ struct HopperLayout {
       step_taps = c.w.shape[4];
     slabs = ceil_div(ceil_div(shape.channels, 64), tile.split);
     steps = slabs * c.taps() / step_taps;
+    // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
+    if (2 * c.w.count() <= target.cache_bytes / 5) prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
         ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
@@ -24368,7 +24370,8 @@ struct HopperLayout {
   bool fits = false, pixels_first = false, keeps_filters = false;
   /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
-  std::int64_t loaded_filters = 0, chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
+  std::int64_t prefetch_steps = 0, loaded_filters = 0;
+  std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
   Ring windows = {}, filters = {};
 
  private:
@@ -24404,12 +24407,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 class HopperCall {
  public:
   HopperCall(const HopperShape& shape, const HopperTile& tile, const Target& target)
-      : shape_(shape),
-        c_(shape.conv),
-        tile_(tile),
-        box_(tile.box),
-        layout_(shape, tile, target),
-        cache_bytes_(target.cache_bytes) {}
+      : shape_(shape), c_(shape.conv), tile_(tile), box_(tile.box), layout_(shape, tile, target) {}
 
   [[nodiscard]] KernelCall call() const {
     sizes::HopperSizes<std::int64_t> s = {};
@@ -24457,8 +24455,7 @@ class HopperCall {
   void describe_memory(Sizes& s) const {
     s.window_ring = layout_.windows, s.filter_ring = layout_.filters;
     s.keeps_filters = layout_.keeps_filters;
-    // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    s.prefetch_steps = 2 * c_.w.count() <= cache_bytes_ / 5 ? std::min<std::int64_t>(layout_.steps, 16) : 0;
+    s.prefetch_steps = layout_.prefetch_steps;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
     s.chunk_shift = divisor(layout_.chunk).shift, s.chunk_bytes = layout_.chunk_bytes;
   }
@@ -24504,7 +24501,6 @@ class HopperCall {
   const HopperTile& tile_;
   const PixelBox& box_;
   HopperLayout layout_;
-  std::int64_t cache_bytes_;
 };
 
 }}}  // namespace cuload::v1::detail
@@ -26295,8 +26291,10 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
   (prefers_banded ? banded : plain).front().preferred = true;
   // Its twin with fixed sizes would win, so there is no need to wait for both. With channels first, the other tile
   // gains so much by fixing that its time without says little.
-  const std::size_t fixed = !target.hurried || prefers_banded ? 0 : c.y.strides[1] == 1 ? 1 : plain.size();
-  for (std::size_t i = 0; i < fixed; ++i) plain[i].fixes_sizes = true, plain[i].gains_by_fixing = false;
+  if (target.hurried && !prefers_banded) {
+    const std::size_t fixed = c.y.strides[1] == 1 ? 1 : plain.size();
+    for (std::size_t i = 0; i < fixed; ++i) plain[i].fixes_sizes = true, plain[i].gains_by_fixing = false;
+  }
   for (Programs* some : {&banded, &plain}) programs.insert(programs.end(), some->begin(), some->end());
 }
 

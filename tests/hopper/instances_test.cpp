@@ -2,6 +2,7 @@
 #include <cuload/plan/context_state.hpp>
 
 #include "drawn.hpp"
+#include "support/products.hpp"
 #include "support/skip.hpp"
 #include "support/sweep.hpp"
 
@@ -32,9 +33,7 @@ TEST_CASE("wgmma: one-call functions get one instance over a series of sizes") {
       instances[series].insert(std::find_if(programs.begin(), programs.end(), is_wgmma)->steps.back().kernel->name);
     };
     for (std::int64_t size = 9; size < 600; size += 1 + size / 6) {
-      add("product", GemmProblem{Layout::packed(Type::f16, {size * size, 192}),
-                                 Layout::packed(Type::f16, {filters, 192}).transposed(),
-                                 Layout::packed(Type::f16, {size * size, filters})});
+      add("product", test::linear_layer(Type::f16, size * size, filters, 192));
       for (const std::int64_t taps : {1, 3})
         for (const std::int64_t stride : {1, 2}) {
           ConvProblem problem = {Layout::channels_last(Type::f16, {1 + size % 5, 96, size, size + size % 7}),
@@ -145,9 +144,7 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
 TEST_CASE("wgmma: a product's rows are cut evenly, and no copy reaches far past the last row or filter") {
   for (const std::int64_t m : {65, 197, 257, 577, 1500})
     for (const std::int64_t n : {24, 1024}) {
-      const GemmProblem problem = {Layout::packed(Type::f16, {m, 4096}),
-                                   Layout::packed(Type::f16, {n, 4096}).transposed(),
-                                   Layout::packed(Type::f16, {m, n})};
+      const GemmProblem problem = test::linear_layer(Type::f16, m, n, 4096);
       const HopperShape shape(as_pointwise(validate(problem).value()), h100());
       const std::vector<RankedTile> found = TileSearch(shape, h100()).found;
       REQUIRE(!found.empty());
@@ -175,12 +172,8 @@ TEST_CASE("wgmma: the rules give it short products, dot the smallest, and cuBLAS
         Product{64, 64, 65536, "cublaslt"}, Product{1, 200000, 64, "cublaslt"}, Product{2, 32000, 512, "cublaslt"},
         Product{2, 16, 500000, "cublaslt"}, Product{8, 64, 65536, "cublaslt"}, Product{16, 128, 131072, "cublaslt"},
         Product{32, 500000, 16, "cublaslt"}}) {
-    const GemmProblem problem = {Layout::packed(Type::f16, {p.m, p.k}),
-                                 Layout::packed(Type::f16, {p.n, p.k}).transposed(),
-                                 Layout::packed(Type::f16, {p.m, p.n})};
-    Programs programs = list_candidates(offer(validate(problem).value(), by_rule));
-    std::stable_partition(programs.begin(), programs.end(), [](const Program& each) { return each.preferred; });
-    INFO(p.m, " x ", p.n, " x ", p.k, ": ", programs[0].name);
-    CHECK(starts_with(programs[0].name, p.choice));
+    const std::string name = test::favourite_for(test::linear_layer(Type::f16, p.m, p.n, p.k), by_rule).name;
+    INFO(p.m, " x ", p.n, " x ", p.k, ": ", name);
+    CHECK(starts_with(name, p.choice));
   }
 }

@@ -1,6 +1,7 @@
 // The dot kernel's tiles for a few rows and a large b, which the sweeps' problems are too small to be offered.
 #include "cases/candidates.hpp"
 #include "emulator.hpp"
+#include "support/products.hpp"
 
 using namespace cuload;
 using namespace cuload::detail;
@@ -8,9 +9,7 @@ using namespace cuload::detail;
 namespace {
 
 GemmProblem thin_product(std::int64_t m, std::int64_t n, std::int64_t k) {
-  const Type type = m % 2 ? Type::f16 : Type::bf16;
-  GemmProblem problem = {Layout::packed(type, {m, k}), Layout::packed(type, {n, k}).transposed(),
-                         Layout::packed(type, {m, n})};
+  GemmProblem problem = test::linear_layer(m % 2 ? Type::f16 : Type::bf16, m, n, k);
   problem.bias = problem.residual = true;
   return problem;
 }

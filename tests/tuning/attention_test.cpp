@@ -3,9 +3,11 @@
 #include <cuload/plan/context_state.hpp>
 
 #include "support/gpu.hpp"
+#include "support/products.hpp"
 
 using namespace cuload;
 using namespace cuload::detail;
+using test::favourite_for;
 
 namespace {
 
@@ -17,14 +19,6 @@ std::array<GemmProblem, 2> attention(std::int64_t batch, std::int64_t tokens, st
   };
   const Layout scores = Layout::packed(Type::f16, {batch, heads, tokens, tokens});
   return {GemmProblem{view(3), view(3).transposed(), scores, 0.125}, GemmProblem{scores, view(3), view(1)}};
-}
-
-/// What a plan by rule tries first.
-Program favourite_for(const GemmProblem& problem) {
-  const Programs programs = offer(validate(problem).value(), test::typical_target());
-  const auto preferred =
-      std::find_if(programs.begin(), programs.end(), [](const Program& p) { return p.preferred; });
-  return preferred == programs.end() ? programs[0] : *preferred;
 }
 
 }  // namespace

@@ -85,8 +85,10 @@ inline void offer_depthwise(const Conv& c, const Target& target, Programs& progr
   (prefers_banded ? banded : plain).front().preferred = true;
   // Its twin with fixed sizes would win, so there is no need to wait for both. With channels first, the other tile
   // gains so much by fixing that its time without says little.
-  const std::size_t fixed = !target.hurried || prefers_banded ? 0 : c.y.strides[1] == 1 ? 1 : plain.size();
-  for (std::size_t i = 0; i < fixed; ++i) plain[i].fixes_sizes = true, plain[i].gains_by_fixing = false;
+  if (target.hurried && !prefers_banded) {
+    const std::size_t fixed = c.y.strides[1] == 1 ? 1 : plain.size();
+    for (std::size_t i = 0; i < fixed; ++i) plain[i].fixes_sizes = true, plain[i].gains_by_fixing = false;
+  }
   for (Programs* some : {&banded, &plain}) programs.insert(programs.end(), some->begin(), some->end());
 }
 

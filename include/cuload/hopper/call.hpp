@@ -8,12 +8,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 class HopperCall {
  public:
   HopperCall(const HopperShape& shape, const HopperTile& tile, const Target& target)
-      : shape_(shape),
-        c_(shape.conv),
-        tile_(tile),
-        box_(tile.box),
-        layout_(shape, tile, target),
-        cache_bytes_(target.cache_bytes) {}
+      : shape_(shape), c_(shape.conv), tile_(tile), box_(tile.box), layout_(shape, tile, target) {}
 
   [[nodiscard]] KernelCall call() const {
     sizes::HopperSizes<std::int64_t> s = {};
@@ -61,8 +56,7 @@ class HopperCall {
   void describe_memory(Sizes& s) const {
     s.window_ring = layout_.windows, s.filter_ring = layout_.filters;
     s.keeps_filters = layout_.keeps_filters;
-    // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    s.prefetch_steps = 2 * c_.w.count() <= cache_bytes_ / 5 ? std::min<std::int64_t>(layout_.steps, 16) : 0;
+    s.prefetch_steps = layout_.prefetch_steps;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
     s.chunk_shift = divisor(layout_.chunk).shift, s.chunk_bytes = layout_.chunk_bytes;
   }
@@ -108,7 +102,6 @@ class HopperCall {
   const HopperTile& tile_;
   const PixelBox& box_;
   HopperLayout layout_;
-  std::int64_t cache_bytes_;
 };
 
 }}}  // namespace cuload::v1::detail

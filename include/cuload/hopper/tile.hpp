@@ -45,6 +45,8 @@ struct HopperLayout {
       step_taps = c.w.shape[4];
     slabs = ceil_div(ceil_div(shape.channels, 64), tile.split);
     steps = slabs * c.taps() / step_taps;
+    // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
+    if (2 * c.w.count() <= target.cache_bytes / 5) prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
         ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
@@ -100,7 +102,8 @@ struct HopperLayout {
   bool fits = false, pixels_first = false, keeps_filters = false;
   /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
-  std::int64_t loaded_filters = 0, chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
+  std::int64_t prefetch_steps = 0, loaded_filters = 0;
+  std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
   Ring windows = {}, filters = {};
 
  private:
