@@ -1,4 +1,6 @@
 // The dot kernel's tiles for a few rows and a large b, which the sweeps' problems are too small to be offered.
+#include <set>
+
 #include "cases/candidates.hpp"
 #include "emulator.hpp"
 #include "support/products.hpp"
@@ -50,6 +52,24 @@ TEST_CASE("a large b is streamed by rule for up to 16 rows, and only on Hopper")
       CHECK(std::find_if(programs.begin(), programs.end(), is_streaming)->preferred ==
             (capability == 90 && tile.first <= 16));
     }
+}
+
+TEST_CASE("a convolution with few pixels and large filters is offered no tile that streams b") {
+  for (const auto& [side, name] :
+       {std::pair(2, "implicit:8x8w16"), std::pair(3, "implicit:16x16w8"), std::pair(5, "implicit:32x16w8")}) {
+    ConvProblem problem = {Layout::channels_last(Type::f16, {1, 920, side, side}),
+                           Layout::channels_last(Type::f16, {509, 920, 3, 3}),
+                           {},
+                           1,
+                           1};
+    problem.y = conv_output(problem).value();
+    std::set<std::string> names;
+    for (const Program& program : offer(validate(problem).value(), test::typical_target()))
+      if (starts_with(program.name, "implicit:")) names.insert(program.name);
+    INFO(name);
+    CHECK(!names.empty());
+    CHECK(names.count(name) == 0);
+  }
 }
 
 TEST_CASE("gpu: the tiles that stream b compute large products") {

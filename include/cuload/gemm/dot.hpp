@@ -85,7 +85,6 @@ inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool 
   std::stable_sort(tiles.begin(), tiles.end(),
                    [&](const DotTile& a, const DotTile& b) { return load(a) < load(b); });
   tiles.resize(3);
-  if (tensor && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
   return tiles;
 }
 
@@ -121,7 +120,12 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
 template <class Work>
 void offer_dot_tiles(const char* name, const Work& work, const SmallProduct& product, const Target& target,
                      Programs& programs) {
-  for (const DotTile& tile : dot_tiles(product.gemm, target, uses_tensor_cores(product, target))) {
+  const Gemm& g = product.gemm;
+  const bool tensor = uses_tensor_cores(product, target);
+  std::vector<DotTile> tiles = dot_tiles(g, target, tensor);
+  // It is tuned for the rows of a matrix, not for those that a convolution gathers.
+  if (std::is_same_v<Work, Gemm> && tensor && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
+  for (const DotTile& tile : tiles) {
     programs.push_back(dot_program(name, work, product, tile, target));
     programs.back().gains_by_fixing = true;
   }
