@@ -55,9 +55,9 @@ TEST_CASE("a large b is streamed by rule for up to 16 rows, and only on Hopper")
 }
 
 TEST_CASE("a convolution with few pixels and large filters is offered no tile that streams b") {
-  for (const auto& [side, name] :
+  for (const auto& tile :
        {std::pair(2, "implicit:8x8w16"), std::pair(3, "implicit:16x16w8"), std::pair(5, "implicit:32x16w8")}) {
-    ConvProblem problem = {Layout::channels_last(Type::f16, {1, 920, side, side}),
+    ConvProblem problem = {Layout::channels_last(Type::f16, {1, 920, tile.first, tile.first}),
                            Layout::channels_last(Type::f16, {509, 920, 3, 3}),
                            {},
                            1,
@@ -66,9 +66,9 @@ TEST_CASE("a convolution with few pixels and large filters is offered no tile th
     std::set<std::string> names;
     for (const Program& program : offer(validate(problem).value(), test::typical_target()))
       if (starts_with(program.name, "implicit:")) names.insert(program.name);
-    INFO(name);
+    INFO(tile.second);
     CHECK(!names.empty());
-    CHECK(names.count(name) == 0);
+    CHECK(names.count(tile.second) == 0);
   }
 }
 
