@@ -13133,6 +13133,10 @@ constexpr std::int64_t width_of(Type type) { return static_cast<std::int64_t>(si
 
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_div(a, b) * b; }
+/// The least size that cuts `whole` into as few parts as `most` does. The last part then hangs over the least.
+constexpr std::int64_t even_part(std::int64_t whole, std::int64_t most) {
+  return ceil_div(whole, ceil_div(whole, most));
+}
 
 template <class To, class From>
 To bit_cast(const From& from) {
@@ -13530,6 +13534,8 @@ struct Gemm {
   std::int64_t min_m = 0;
   /// The batch's axes beyond its innermost, from the inside out. Those that it lacks have size 1.
   OuterAxes outer_sizes = {1, 1, 1};
+
+  [[nodiscard]] double multiply_adds() const { return static_cast<double>(m * n * batch) * static_cast<double>(k); }
 
   /// Whether product i begins at i times `Matrix::batch`. Only then may a strategy ignore `batch_axes`.
   [[nodiscard]] bool has_one_batch_stride() const { return outer_sizes[0] == 1; }
@@ -23181,8 +23187,8 @@ inline std::int64_t span_of(const Gemm& g) {
 inline bool suits_small_tiles(const Gemm& g, const Target& target) {
   if (!target.has_nvrtc || size_of(g.a.type) == 1 || g.k >> 30 || g.batch >> 16) return false;
   const bool tensor = has_mma(target, g.a.type);
-  const double work = static_cast<double>(g.m * g.n * g.batch) * static_cast<double>(g.k);
-  return g.m <= (tensor ? 32 : 8) || work <= (tensor ? 2.5e6 : 1.2e6) * static_cast<double>(target.multiprocessors);
+  return g.m <= (tensor ? 32 : 8) ||
+         g.multiply_adds() <= (tensor ? 2.5e6 : 1.2e6) * static_cast<double>(target.multiprocessors);
 }
 
 struct DotTile {
@@ -23196,14 +23202,21 @@ struct DotTile {
 /// Whether it has so few rows, and so large a b, that all of its time goes into reading b from memory.
 inline bool streams_b(const Gemm& g) { return g.m <= 32 && g.k >= 1024 && g.n > (4 << 20) / g.k; }
 
-/// Narrow, so that its many blocks end at different times and the memory is never idle.
+/// Narrow, so that its many blocks end at different times and the memory is never idle. It is tuned for the rows of
+/// a matrix, not for those that a convolution gathers.
 inline DotTile streaming_tile(const Gemm& g) {
   if (g.m <= 8) return {8, 8, 1, 1, 16, true};
   return {round_up(g.m, 16), 16, 1, 1, 8, true};
 }
 
+inline bool uses_tensor_cores(const SmallProduct& product, const Target& target) {
+  return has_mma(target, product.gemm.a.type) && product.width == 8 && product.gemm.m > 2;
+}
+
 /// The few tiles that should do best: those with which the busiest multiprocessor loads the least.
-inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool tensor) {
+inline std::vector<DotTile> dot_tiles(const SmallProduct& product, const Target& target) {
+  const Gemm& g = product.gemm;
+  const bool tensor = uses_tensor_cores(product, target);
   if (!tensor && g.m <= 2) return {{g.m, 2, 1, 1, 4}, {g.m, 4, 1, 1, 8}, {g.m, 1, 1, 1, 4}};
   std::vector<DotTile> tiles;
   if (tensor)
@@ -23223,10 +23236,6 @@ inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool 
                    [&](const DotTile& a, const DotTile& b) { return load(a) < load(b); });
   tiles.resize(3);
   return tiles;
-}
-
-inline bool uses_tensor_cores(const SmallProduct& product, const Target& target) {
-  return has_mma(target, product.gemm.a.type) && product.width == 8 && product.gemm.m > 2;
 }
 
 /// The kernel at one tile, as a way to do `work`.
@@ -23255,13 +23264,8 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
 }
 
 template <class Work>
-void offer_dot_tiles(const char* name, const Work& work, const SmallProduct& product, const Target& target,
-                     Programs& programs) {
-  const Gemm& g = product.gemm;
-  const bool tensor = uses_tensor_cores(product, target);
-  std::vector<DotTile> tiles = dot_tiles(g, target, tensor);
-  // It is tuned for the rows of a matrix, not for those that a convolution gathers.
-  if (std::is_same_v<Work, Gemm> && tensor && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
+void offer_dot_tiles(const char* name, const Work& work, const SmallProduct& product,
+                     const std::vector<DotTile>& tiles, const Target& target, Programs& programs) {
   for (const DotTile& tile : tiles) {
     programs.push_back(dot_program(name, work, product, tile, target));
     programs.back().gains_by_fixing = true;
@@ -23290,8 +23294,11 @@ inline void offer_dot(const Gemm& given, const Target& target, Programs& program
   // A plan's k is fixed, and a tile for any k takes up to a third longer on a short one.
   Target fitted = target;
   fitted.any_size = target.few_kernels;
+  const SmallProduct product = {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)};
+  std::vector<DotTile> tiles = dot_tiles(product, target);
+  if (uses_tensor_cores(product, target) && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
   const std::size_t first = programs.size();
-  offer_dot_tiles("dot", g, {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)}, fitted, programs);
+  offer_dot_tiles("dot", g, product, tiles, fitted, programs);
   programs[first].preferred = bytes == 16 && g.k % 8 == 0 && is_best_left_to_dot(g, target);
 }
 
@@ -23302,8 +23309,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 inline void offer_axpy(const Gemm& given, const Target& target, Programs& programs) {
   const Gemm g = given.m <= given.n || given.min_m ? given : given.transposed();
   // It has no use for tensor cores, and reads b once for every four rows.
-  const bool is_small = g.m <= 8 || static_cast<double>(g.m * g.n * g.batch) * static_cast<double>(g.k) <=
-                                        1e5 * static_cast<double>(target.multiprocessors);
+  const bool is_small = g.m <= 8 || g.multiply_adds() <= 1e5 * static_cast<double>(target.multiprocessors);
   if (!suits_small_tiles(g, target) || !is_small || g.b.column != 1 || g.n == 1) return;
   const std::int64_t aligned = std::min<std::int64_t>(16, g.b.alignment(target.alignment)) / width_of(g.b.type);
   const SmallProduct product = {g, common_width(aligned, {g.n}), span_of(g)};
@@ -24667,9 +24673,9 @@ class TileSearch {
  private:
   [[nodiscard]] bool is_line() const { return shape_.height == 1 && shape_.images == 1; }
 
-  /// The least width that cuts a line into as few tiles as `most` does. The last tile then hangs over the least.
+  /// The width of a line's tiles, where each may load `most` pixels with its border.
   [[nodiscard]] std::int64_t even_width(std::int64_t most) const {
-    return ceil_div(shape_.width, ceil_div(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1)));
+    return even_part(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1));
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
@@ -24702,8 +24708,7 @@ class TileSearch {
   void each_box(std::int64_t width, std::int64_t most, Visit visit) const {
     const auto fits = [&](std::int64_t images, std::int64_t height) {
       const auto box = box_of(images, height, width);
-      const bool is_even = ceil_div(shape_.height, ceil_div(shape_.height, height)) == height &&
-                           ceil_div(shape_.images, ceil_div(shape_.images, images)) == images;
+      const bool is_even = even_part(shape_.height, height) == height && even_part(shape_.images, images) == images;
       if (box && box->span <= most && is_even) visit(*box);
       return box && box->span <= most;
     };
@@ -24840,8 +24845,7 @@ inline Conv as_pointwise(const Gemm& g) {
 inline bool is_short_product(const Gemm& g) {
   // cuBLASLt cuts a very long k into more parts, and has kernels for a very short one.
   if (g.k > 6144 || (g.k < 64 && g.m * g.n > 1 << 20)) return false;
-  const double operations = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k);
-  return g.m > 16 && g.n * g.k <= 8 << 20 && operations <= (g.k <= 1024 ? 2e10 : 6e9);
+  return g.m > 16 && g.n * g.k <= 8 << 20 && 2 * g.multiply_adds() <= (g.k <= 1024 ? 2e10 : 6e9);
 }
 
 inline void offer_wgmma(const Gemm& given, const Target& target, Programs& programs) {
@@ -24925,7 +24929,7 @@ inline Programs offer_for_batch_axes(const Gemm& gemm, const Target& target) {
   // Below this many products in a call, it takes longer to launch than our kernels take to compute them.
   const double least_work =
       (has_mma(target, gemm.a.type) ? 1e6 : 2e5) * static_cast<double>(target.multiprocessors);
-  bool prefers_own = static_cast<double>(call.batch * call.m * call.n) * static_cast<double>(call.k) < least_work;
+  bool prefers_own = call.multiply_adds() < least_work;
   for (Program& program : programs) {
     if (!program.steps[0].kernel) continue;
     program.last_resort = false;
@@ -26237,7 +26241,7 @@ inline Program depthwise_program(const Conv& c, const Target& target, const Dept
   const std::int64_t all_lanes = c.out_channels() / v,
                      most_lanes =
                          std::clamp<std::int64_t>((8192 / c.taps() - 4) / v, 1, has_large_filter(c) ? 16 : 48);
-  const std::int64_t lanes = last ? ceil_div(all_lanes, ceil_div(all_lanes, most_lanes)) : 0;
+  const std::int64_t lanes = last ? even_part(all_lanes, most_lanes) : 0;
   const std::int64_t threads = last ? 256 / lanes * lanes : 128, blocks = last ? 2 : 4;
   const std::int64_t places = c.batch() * ceil_div(c.y.shape[3], height) * ceil_div(c.y.shape[4], width);
   const std::int64_t columns = last ? ceil_div(all_lanes, lanes) : 1;
@@ -26372,7 +26376,7 @@ inline void offer_implicit(const Conv& c, const Target& target, Programs& progra
   SmallProduct product = {g, width, span_of(c), instance("ImageRows", filter_type(c)), sizes_of(c), out_group};
   const bool has_vectors = width * width_of(c.type) == 16 || width == 8;
   if (!is_tiny_pointwise(c)) {
-    if (has_vectors) offer_dot_tiles("implicit", c, product, target, programs);
+    if (has_vectors) offer_dot_tiles("implicit", c, product, dot_tiles(product, target), target, programs);
     return;
   }
   // Few kernels serve them all: with whole vectors for any length, and for a few odd channels.

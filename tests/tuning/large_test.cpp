@@ -5,6 +5,7 @@
 #include <cuload/tuning/tuner.hpp>
 
 #include "support/gpu.hpp"
+#include "support/products.hpp"
 
 using namespace cuload;
 using namespace cuload::detail;
@@ -48,9 +49,7 @@ TEST_CASE("gpu: tensors past 2^31 elements") {
       force_each(GemmProblem{Layout::packed(f16, {side, 8}), Layout::packed(f16, {side, 8}).transposed(),
                              Layout::packed(f16, {side, side}), 1, 0, true});
   CHECK(contains(wide, "direct"));
-  const std::string deep =
-      force_each(GemmProblem{Layout::packed(f16, {1, 8192}), Layout::packed(f16, {270000, 8192}).transposed(),
-                             Layout::packed(f16, {1, 270000})});
+  const std::string deep = force_each(test::linear_layer(f16, 1, 270000, 8192));
   CHECK(contains(deep, "direct"));
   const Layout images = Layout::channels_last(f16, {33, 16, 2048, 2048});
   for (const std::int64_t groups : {16, 2})

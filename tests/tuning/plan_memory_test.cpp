@@ -3,6 +3,7 @@
 
 #include "support/files.hpp"
 #include "support/gpu.hpp"
+#include "support/products.hpp"
 
 using namespace cuload;
 using detail::contains;
@@ -39,10 +40,7 @@ struct Ledger {
 struct OddGemm {
   using Plan = GemmPlan;
   static constexpr const char* weights = "b";
-  static GemmProblem problem() {
-    return {Layout::packed(Type::f16, {96, 515}), Layout::packed(Type::f16, {136, 515}).transposed(),
-            Layout::packed(Type::f16, {96, 136})};
-  }
+  static GemmProblem problem() { return test::linear_layer(Type::f16, 96, 136, 515); }
   static GemmArgs args(const test::OnDevice& memory, const void* second) {
     GemmArgs args = memory.gemm_args();
     args.b = second;
@@ -209,8 +207,7 @@ TEST_CASE_TEMPLATE("gpu: a stored choice is taken without timing", Op, OddGemm, 
 
 TEST_CASE("gpu: one plan serves every m of a range without allocating") {
   NEEDS_GPU();
-  GemmProblem range = {Layout::packed(Type::f16, {40, 264}), Layout::packed(Type::f16, {72, 264}).transposed(),
-                       Layout::packed(Type::f16, {40, 72})};
+  GemmProblem range = test::linear_layer(Type::f16, 40, 72, 264);
   range.min_m = 1;
   Ledger ledger;
   Context context = test::make_context(ledger.options());

@@ -27,7 +27,7 @@ inline Program depthwise_program(const Conv& c, const Target& target, const Dept
   const std::int64_t all_lanes = c.out_channels() / v,
                      most_lanes =
                          std::clamp<std::int64_t>((8192 / c.taps() - 4) / v, 1, has_large_filter(c) ? 16 : 48);
-  const std::int64_t lanes = last ? ceil_div(all_lanes, ceil_div(all_lanes, most_lanes)) : 0;
+  const std::int64_t lanes = last ? even_part(all_lanes, most_lanes) : 0;
   const std::int64_t threads = last ? 256 / lanes * lanes : 128, blocks = last ? 2 : 4;
   const std::int64_t places = c.batch() * ceil_div(c.y.shape[3], height) * ceil_div(c.y.shape[4], width);
   const std::int64_t columns = last ? ceil_div(all_lanes, lanes) : 1;

@@ -31,7 +31,7 @@ inline void offer_implicit(const Conv& c, const Target& target, Programs& progra
   SmallProduct product = {g, width, span_of(c), instance("ImageRows", filter_type(c)), sizes_of(c), out_group};
   const bool has_vectors = width * width_of(c.type) == 16 || width == 8;
   if (!is_tiny_pointwise(c)) {
-    if (has_vectors) offer_dot_tiles("implicit", c, product, target, programs);
+    if (has_vectors) offer_dot_tiles("implicit", c, product, dot_tiles(product, target), target, programs);
     return;
   }
   // Few kernels serve them all: with whole vectors for any length, and for a few odd channels.

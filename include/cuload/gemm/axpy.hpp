@@ -8,8 +8,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 inline void offer_axpy(const Gemm& given, const Target& target, Programs& programs) {
   const Gemm g = given.m <= given.n || given.min_m ? given : given.transposed();
   // It has no use for tensor cores, and reads b once for every four rows.
-  const bool is_small = g.m <= 8 || static_cast<double>(g.m * g.n * g.batch) * static_cast<double>(g.k) <=
-                                        1e5 * static_cast<double>(target.multiprocessors);
+  const bool is_small = g.m <= 8 || g.multiply_adds() <= 1e5 * static_cast<double>(target.multiprocessors);
   if (!suits_small_tiles(g, target) || !is_small || g.b.column != 1 || g.n == 1) return;
   const std::int64_t aligned = std::min<std::int64_t>(16, g.b.alignment(target.alignment)) / width_of(g.b.type);
   const SmallProduct product = {g, common_width(aligned, {g.n}), span_of(g)};

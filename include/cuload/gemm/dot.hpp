@@ -44,8 +44,8 @@ inline std::int64_t span_of(const Gemm& g) {
 inline bool suits_small_tiles(const Gemm& g, const Target& target) {
   if (!target.has_nvrtc || size_of(g.a.type) == 1 || g.k >> 30 || g.batch >> 16) return false;
   const bool tensor = has_mma(target, g.a.type);
-  const double work = static_cast<double>(g.m * g.n * g.batch) * static_cast<double>(g.k);
-  return g.m <= (tensor ? 32 : 8) || work <= (tensor ? 2.5e6 : 1.2e6) * static_cast<double>(target.multiprocessors);
+  return g.m <= (tensor ? 32 : 8) ||
+         g.multiply_adds() <= (tensor ? 2.5e6 : 1.2e6) * static_cast<double>(target.multiprocessors);
 }
 
 struct DotTile {
@@ -59,14 +59,21 @@ struct DotTile {
 /// Whether it has so few rows, and so large a b, that all of its time goes into reading b from memory.
 inline bool streams_b(const Gemm& g) { return g.m <= 32 && g.k >= 1024 && g.n > (4 << 20) / g.k; }
 
-/// Narrow, so that its many blocks end at different times and the memory is never idle.
+/// Narrow, so that its many blocks end at different times and the memory is never idle. It is tuned for the rows of
+/// a matrix, not for those that a convolution gathers.
 inline DotTile streaming_tile(const Gemm& g) {
   if (g.m <= 8) return {8, 8, 1, 1, 16, true};
   return {round_up(g.m, 16), 16, 1, 1, 8, true};
 }
 
+inline bool uses_tensor_cores(const SmallProduct& product, const Target& target) {
+  return has_mma(target, product.gemm.a.type) && product.width == 8 && product.gemm.m > 2;
+}
+
 /// The few tiles that should do best: those with which the busiest multiprocessor loads the least.
-inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool tensor) {
+inline std::vector<DotTile> dot_tiles(const SmallProduct& product, const Target& target) {
+  const Gemm& g = product.gemm;
+  const bool tensor = uses_tensor_cores(product, target);
   if (!tensor && g.m <= 2) return {{g.m, 2, 1, 1, 4}, {g.m, 4, 1, 1, 8}, {g.m, 1, 1, 1, 4}};
   std::vector<DotTile> tiles;
   if (tensor)
@@ -86,10 +93,6 @@ inline std::vector<DotTile> dot_tiles(const Gemm& g, const Target& target, bool 
                    [&](const DotTile& a, const DotTile& b) { return load(a) < load(b); });
   tiles.resize(3);
   return tiles;
-}
-
-inline bool uses_tensor_cores(const SmallProduct& product, const Target& target) {
-  return has_mma(target, product.gemm.a.type) && product.width == 8 && product.gemm.m > 2;
 }
 
 /// The kernel at one tile, as a way to do `work`.
@@ -118,13 +121,8 @@ Program dot_program(const char* name, const Work& work, const SmallProduct& prod
 }
 
 template <class Work>
-void offer_dot_tiles(const char* name, const Work& work, const SmallProduct& product, const Target& target,
-                     Programs& programs) {
-  const Gemm& g = product.gemm;
-  const bool tensor = uses_tensor_cores(product, target);
-  std::vector<DotTile> tiles = dot_tiles(g, target, tensor);
-  // It is tuned for the rows of a matrix, not for those that a convolution gathers.
-  if (std::is_same_v<Work, Gemm> && tensor && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
+void offer_dot_tiles(const char* name, const Work& work, const SmallProduct& product,
+                     const std::vector<DotTile>& tiles, const Target& target, Programs& programs) {
   for (const DotTile& tile : tiles) {
     programs.push_back(dot_program(name, work, product, tile, target));
     programs.back().gains_by_fixing = true;
@@ -153,8 +151,11 @@ inline void offer_dot(const Gemm& given, const Target& target, Programs& program
   // A plan's k is fixed, and a tile for any k takes up to a third longer on a short one.
   Target fitted = target;
   fitted.any_size = target.few_kernels;
+  const SmallProduct product = {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)};
+  std::vector<DotTile> tiles = dot_tiles(product, target);
+  if (uses_tensor_cores(product, target) && streams_b(g)) tiles.insert(tiles.begin(), streaming_tile(g));
   const std::size_t first = programs.size();
-  offer_dot_tiles("dot", g, {g, common_width(bytes / width_of(g.a.type), {g.k}), span_of(g)}, fitted, programs);
+  offer_dot_tiles("dot", g, product, tiles, fitted, programs);
   programs[first].preferred = bytes == 16 && g.k % 8 == 0 && is_best_left_to_dot(g, target);
 }
 

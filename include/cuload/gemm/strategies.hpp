@@ -30,7 +30,7 @@ inline Programs offer_for_batch_axes(const Gemm& gemm, const Target& target) {
   // Below this many products in a call, it takes longer to launch than our kernels take to compute them.
   const double least_work =
       (has_mma(target, gemm.a.type) ? 1e6 : 2e5) * static_cast<double>(target.multiprocessors);
-  bool prefers_own = static_cast<double>(call.batch * call.m * call.n) * static_cast<double>(call.k) < least_work;
+  bool prefers_own = call.multiply_adds() < least_work;
   for (Program& program : programs) {
     if (!program.steps[0].kernel) continue;
     program.last_resort = false;

@@ -20,8 +20,7 @@ inline Conv as_pointwise(const Gemm& g) {
 inline bool is_short_product(const Gemm& g) {
   // cuBLASLt cuts a very long k into more parts, and has kernels for a very short one.
   if (g.k > 6144 || (g.k < 64 && g.m * g.n > 1 << 20)) return false;
-  const double operations = 2 * static_cast<double>(g.m * g.n) * static_cast<double>(g.k);
-  return g.m > 16 && g.n * g.k <= 8 << 20 && operations <= (g.k <= 1024 ? 2e10 : 6e9);
+  return g.m > 16 && g.n * g.k <= 8 << 20 && 2 * g.multiply_adds() <= (g.k <= 1024 ? 2e10 : 6e9);
 }
 
 inline void offer_wgmma(const Gemm& given, const Target& target, Programs& programs) {

@@ -33,9 +33,9 @@ class TileSearch {
  private:
   [[nodiscard]] bool is_line() const { return shape_.height == 1 && shape_.images == 1; }
 
-  /// The least width that cuts a line into as few tiles as `most` does. The last tile then hangs over the least.
+  /// The width of a line's tiles, where each may load `most` pixels with its border.
   [[nodiscard]] std::int64_t even_width(std::int64_t most) const {
-    return ceil_div(shape_.width, ceil_div(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1)));
+    return even_part(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1));
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
@@ -68,8 +68,7 @@ class TileSearch {
   void each_box(std::int64_t width, std::int64_t most, Visit visit) const {
     const auto fits = [&](std::int64_t images, std::int64_t height) {
       const auto box = box_of(images, height, width);
-      const bool is_even = ceil_div(shape_.height, ceil_div(shape_.height, height)) == height &&
-                           ceil_div(shape_.images, ceil_div(shape_.images, images)) == images;
+      const bool is_even = even_part(shape_.height, height) == height && even_part(shape_.images, images) == images;
       if (box && box->span <= most && is_even) visit(*box);
       return box && box->span <= most;
     };

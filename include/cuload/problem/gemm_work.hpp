@@ -67,6 +67,8 @@ struct Gemm {
   /// The batch's axes beyond its innermost, from the inside out. Those that it lacks have size 1.
   OuterAxes outer_sizes = {1, 1, 1};
 
+  [[nodiscard]] double multiply_adds() const { return static_cast<double>(m * n * batch) * static_cast<double>(k); }
+
   /// Whether product i begins at i times `Matrix::batch`. Only then may a strategy ignore `batch_axes`.
   [[nodiscard]] bool has_one_batch_stride() const { return outer_sizes[0] == 1; }
 

@@ -17,6 +17,10 @@ constexpr std::int64_t width_of(Type type) { return static_cast<std::int64_t>(si
 
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_div(a, b) * b; }
+/// The least size that cuts `whole` into as few parts as `most` does. The last part then hangs over the least.
+constexpr std::int64_t even_part(std::int64_t whole, std::int64_t most) {
+  return ceil_div(whole, ceil_div(whole, most));
+}
 
 template <class To, class From>
 To bit_cast(const From& from) {
