@@ -23,12 +23,29 @@ struct Layer {
 
 class Chains {
  public:
-  explicit Chains(Context& context)
-      : context_(context), jit_(Access::state(context)->resources->jit), queue_(jit_.compiler_or_null()) {
+  Chains(Context& context, Type type)
+      : type_(type), context_(context), jit_(Access::state(context)->resources->jit), queue_(jit_.compiler_or_null()) {
     for (std::size_t i = 0; i < images_.size(); ++i) {
       first_images_[i] = numbers(chain_pixels * chain_channels, 1);
       images_[i] = test::Guarded(context, first_images_[i].size());
     }
+    const Layout planes = Layout::packed(type, {chain_images, chain_channels, chain_side, chain_side});
+    for (const std::int64_t taps : {1, 3}) {
+      ConvProblem planar = {planes, Layout::packed(type, {chain_channels, chain_channels, taps, taps}), planes, 1,
+                            taps / 2};
+      const test::Guarded* filters = weights(taps * taps * chain_channels);
+      add(planar, filters, {"gather+wgmma", "repack+wgmma", "cudnn"});
+      planar.activation = Activation::tanh;
+      planar.residual = planar.residual_after_activation = true;
+      if (type == Type::f32) planar.compute = Compute::tf32;
+      add(planar, filters, {"gather+wgmma"});
+      if (type == Type::f32 && taps == 1) add(planar, filters, {"short-sum"});
+    }
+    if (type == Type::f16) add_channels_last();
+    workspace_ = test::Guarded(context, static_cast<std::size_t>(workspace_bytes_));
+  }
+
+  void add_channels_last() {
     const Layout image = Layout::channels_last(Type::f16, {chain_images, chain_channels, chain_side, chain_side});
     ConvProblem conv = {image, Layout::channels_last(Type::f16, {chain_channels, chain_channels, 3, 3}), image, 1,
                         1};
@@ -49,7 +66,6 @@ class Chains {
     product.alpha = 0.25;
     product.activation = Activation::tanh;
     add(product, nullptr, {"wgmma"});
-    workspace_ = test::Guarded(context, static_cast<std::size_t>(workspace_bytes_));
   }
 
   /// Where there is wgmma, two layers in three are that.
@@ -87,9 +103,9 @@ class Chains {
 
  private:
   test::Bytes numbers(std::int64_t count, double most) {
-    test::Bytes bytes(2 * static_cast<std::size_t>(count));
-    for (std::size_t i = 0; i < bytes.size() / 2; ++i)
-      write_number(Type::f16, bytes.data(), i, (static_cast<double>(random_()) * 0x1p-31 - 1) * most);
+    test::Bytes bytes(size_of(type_) * static_cast<std::size_t>(count));
+    for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i)
+      write_number(type_, bytes.data(), i, (static_cast<double>(random_()) * 0x1p-31 - 1) * most);
     return bytes;
   }
 
@@ -97,6 +113,15 @@ class Chains {
     const test::Bytes bytes = numbers(terms * chain_channels, std::sqrt(3 / static_cast<double>(terms)));
     weights_.emplace_back(context_, bytes.size()).write(bytes);
     return &weights_.back();
+  }
+
+  /// Also of a way that the estimate rules out.
+  template <class Work>
+  static Programs tiles_of(const Work& work, const std::string& strategy, const Target& target) {
+    Programs programs;
+    for (const HopperWay& way : wgmma_ways(work, target))
+      if (way.begun.name == strategy) offer_wgmma_tiles({way}, work, target, programs);
+    return programs;
   }
 
   /// Of wgmma it takes the best two tiles for the whole GPU, and the best for a few multiprocessors. That one runs
@@ -114,7 +139,7 @@ class Chains {
         target.multiprocessors = multiprocessors;
         ProgramBuilder builder(jit_, queue_, task, target, std::int64_t{1} << 28);
         const std::size_t before = layers.size();
-        for (const Program& program : list_candidates(task.offer(target))) {
+        for (const Program& program : wgmma ? tiles_of(work, strategy, target) : list_candidates(task.offer(target))) {
           if (test::strategy_of(program) != strategy || layers.size() == before + most) continue;
           auto prepared = builder.prepare(program);
           if (!prepared || !*prepared) continue;
@@ -128,6 +153,7 @@ class Chains {
     }
   }
 
+  Type type_;
   Context& context_;
   Jit& jit_;
   CompileQueue queue_;
@@ -141,10 +167,10 @@ class Chains {
 };
 
 /// A chain that has overflowed or died away would equal any other.
-bool is_lively(const test::Bytes& image) {
+bool is_lively(const test::Bytes& image, Type type) {
   std::set<double> values;
-  for (std::size_t i = 0; i < image.size() / 2; i += 97) {
-    const double value = read_number(Type::f16, image.data(), i);
+  for (std::size_t i = 0; i < image.size() / size_of(type); i += 97) {
+    const double value = read_number(type, image.data(), i);
     if (!std::isfinite(value)) return false;
     values.insert(value);
   }
@@ -159,7 +185,10 @@ TEST_CASE("gpu: a chain of wgmma, our other kernels and the vendor's gives the s
   Device& device = *Access::state(context)->device;
   const Device::SetupScope scope(device);
   if (!device.set.nvrtc() || !device.set.cublaslt() || !device.set.cudnn()) SKIP("needs NVRTC, cuBLASLt and cuDNN");
-  Chains chains(context);
+  Type type = Type::f16;
+  SUBCASE("f16") {}
+  SUBCASE("f32 and TF32") { type = Type::f32; }
+  Chains chains(context, type);
   for (unsigned round = 0; round < test::sweep_size("TEST_SWEEP_CHAINS", 40); ++round) {
     const std::vector<const Layer*> chain = chains.draw(12);
     Strings names;
@@ -168,7 +197,7 @@ TEST_CASE("gpu: a chain of wgmma, our other kernels and the vendor's gives the s
     chains.reset();
     chains.enqueue(chain, true);
     const auto expected = chains.result();
-    CHECK(is_lively(expected[0]));
+    CHECK(is_lively(expected[0], type));
 
     chains.reset();
     chains.enqueue(chain, false);

@@ -40,6 +40,7 @@ struct Flavour {
   bool residual = false, late = false;
   /// Only products have these.
   double alpha = 1, beta = 0;
+  Compute compute = Compute::automatic;
 };
 
 inline constexpr Flavour flavours[] = {
@@ -51,30 +52,33 @@ inline constexpr Flavour flavours[] = {
     {Type::bf16, false, Activation::none, false, false, -0.75, 0.5},
     {Type::f16, true, Activation::gelu, true, false, 1, 0.5},
     {Type::f16, false, Activation::hardswish, true, true, 1.5, -2},
+    {Type::f32, true, Activation::relu, true, false, 1, 0, Compute::tf32},
+    {Type::f32, true, Activation::silu, true, true},
+    {Type::f32, false, Activation::none},
+    {Type::f32, true, Activation::relu, true, false, -0.75, 0.5},
 };
 
 class Drawn {
  public:
   /// `budget` bounds the multiplications.
   Drawn(unsigned seed, std::int64_t budget, const Target& machine)
-      : target(machine), random(seed, budget), seed_(seed), flavour_(flavours[seed % std::size(flavours)]) {
+      : target(machine), random(seed, budget), seed_(seed), turn_(seed / std::size(flavours)), flavour_(flavours[seed % std::size(flavours)]) {
     target.multiprocessors = random.one_of<std::int64_t>({1, 2, 3, 5, 8, machine.multiprocessors});
     target.constant_second = random.one_in(2);
     target.alignment = random.one_in(16) ? 2 : 16;
     const bool is_product = flavour_.beta != 0 || random.one_in(8);
-    // No copy of a product's a is offered, so that must be aligned.
-    if (is_product) target.alignment = 16;
+    // No copy of a product's 16-bit a is offered, so that must be aligned.
+    if (is_product && is_16_bit(flavour_.type)) target.alignment = 16;
     while (!(is_product ? accept(draw_gemm(), budget) : accept(draw_conv(), budget))) continue;
-    tiles = TileSearch(*shape, target).found;
   }
 
   [[nodiscard]] KernelCall call(const HopperTile& tile) const { return HopperCall(*shape, tile, target).call(); }
 
   /// The candidate that the strategy would offer, had it chosen this tile.
   [[nodiscard]] Program program(const HopperTile& tile) const {
-    Program made = offered_;
-    made.name = cat(made.name.substr(0, made.name.find(':')), ":", tile.name());
-    made.steps.back().kernel = call(tile);
+    Program made = begun;
+    made.name += ":" + tile.name();
+    made.steps.push_back({work, call(tile)});
     return made;
   }
 
@@ -82,10 +86,10 @@ class Drawn {
   [[nodiscard]] test::Case with_operands() const {
     const auto* product = std::get_if<GemmProblem>(&problem_);
     const auto* conv = std::get_if<ConvProblem>(&problem_);
-    test::Case made = product ? test::Case(*product, seed_, seed_ / 8) : test::Case(*conv, seed_);
+    test::Case made = product ? test::Case(*product, seed_, turn_) : test::Case(*conv, seed_);
     poison_gaps(made.operand(Role::first), product ? product->a : conv->x);
     poison_gaps(made.operand(Role::second), product ? product->b : conv->w);
-    if (seed_ / 8 % 2) made.use_output_as_residual();
+    if (turn_ % 2) made.use_output_as_residual();
     return made;
   }
 
@@ -103,17 +107,37 @@ class Drawn {
     note("many rounds", rounds > 4), note("pixels first", s.pixels_first != 0);
     note("taps in one step", s.steps < work.taps()), note("four windows", s.windows == 4);
     note("dilated", volume(work.dilation) > 1), note("ranged", shape->ranged);
-    note("repacked", offered_.steps.size() > 1), note("two inputs", shape->inputs.size() > 1);
+    note("repacked", !begun.steps.empty()), note("two inputs", shape->inputs.size() > 1);
     note("two teams with an input", tile.teams > 1 && !shape->inputs.empty());
     note("split with an input", tile.split > 1 && !shape->inputs.empty());
     note("ragged with an input", shape->ragged && !shape->inputs.empty());
+    // Each way of moving numbers is built anew for each type.
+    const HopperLayout layout(*shape, tile, target);
+    for (const char* type : {"16 bits", "tf32", "thirds"}) {
+      const bool is_it = std::string_view(type) == (shape->thirds ? "thirds" : is_16_bit(work.type) ? "16 bits" : "tf32");
+      const auto note_for_type = [&](const std::string& manner, bool holds) {
+        note(cat(type, " ", manner).c_str(), is_it && holds);
+      };
+      for (std::int64_t vector = 1; vector <= (type[0] == '1' ? 8 : 4); vector *= 2) {
+        note_for_type(cat("gathered by ", vector), layout.gathered == vector);
+        note_for_type(cat("scattered by ", vector), layout.written == vector && shape->along_pixels);
+      }
+      note_for_type("copied", !shape->gathers), note_for_type("in two teams", tile.teams > 1);
+      note_for_type("in a cluster", tile.split > 1), note_for_type("with filters as rows", tile.filters_are_rows);
+    }
+    note("scattered along filters", shape->scatters && !shape->along_pixels);
+    note("gathered for two teams", shape->gathers && tile.teams > 1);
+    note("gathered for a cluster", shape->gathers && tile.split > 1);
+    note("gathered with a stride", shape->gathers && s.windows > 1);
+    note("gathered several windows ahead", layout.gather_warps > 2 * layout.gather_items);
     return all;
   }
 
   Target target;
   test::Problems random;
-  /// What the kernel computes, after any copies, and before `shape` has joined its rows.
+  /// What the kernel computes, before `shape` has joined its rows, and the steps that come first.
   Conv work;
+  Program begun;
   std::optional<HopperShape> shape;
   std::vector<RankedTile> tiles;
   std::string description;
@@ -128,16 +152,20 @@ class Drawn {
   }
 
   Layout tensor(const std::array<std::int64_t, 4>& n, bool channels_last, bool has_gaps) {
-    if (!channels_last) return Layout::packed(flavour_.type, {n[0], n[1], n[2], n[3]});
+    if (!channels_last) {
+      const std::int64_t row = n[3] + (has_gaps ? any({0, 4}) : 0), plane = row * (n[2] + has_gaps);
+      return Layout::strided(flavour_.type, {n[0], n[1], n[2], n[3]}, {plane * (n[1] + has_gaps), plane, row, 1});
+    }
     const std::int64_t pixel = pitch(n[1]), row = pixel * (n[3] + (has_gaps ? any({0, 3}) : 0));
     return Layout::strided(flavour_.type, {n[0], n[1], n[2], n[3]}, {row * (n[2] + has_gaps), 1, row, pixel});
   }
 
   std::optional<ConvProblem> draw_conv() {
     ConvProblem p;
-    const bool square = !random.one_in(3);
+    const bool square = !random.one_in(3), has_planes = random.one_in(flavour_.type == Type::f32 ? 2 : 3);
+    const bool is_pointwise = has_planes && random.one_in(2);
     Spatial taps = 1, end = 0;
-    for (std::size_t d = 0; d < 2; ++d) {
+    for (std::size_t d = 0; d < 2 && !is_pointwise; ++d) {
       taps.values[d] = square && d ? taps.values[0] : any({1, 1, 2, 3, 3, 3, 3, 4, 5, 6, 7});
       p.stride.values[d] = square && d ? p.stride.values[0] : any({1, 1, 2});
       p.dilation.values[d] = any({1, 1, 1, 1, 1, 1, 1, 1, 2, 3});
@@ -148,11 +176,11 @@ class Drawn {
     if (random.one_in(3)) p.padding_end = end;
     const std::int64_t in = channels(), images = any({1, 1, 2, 3, 5, 32});
     const auto side = [&] { return any({1, 3, 4, 7, 7, 8, 9, 14, 16, 19, 28, 33, 56, 75, 224, 300}); };
-    p.x = tensor({images, in, side(), side()}, !random.one_in(8), random.one_in(6));
-    p.w = tensor({filters(), in, taps.values[0], taps.values[1]}, !random.one_in(8), false);
+    p.x = tensor({images, in, side(), side()}, !has_planes && !random.one_in(16), random.one_in(6));
+    p.w = tensor({filters(), in, taps.values[0], taps.values[1]}, has_planes == random.one_in(8), false);
     const auto y = conv_output(p);
     if (!y) return std::nullopt;
-    p.y = tensor({y->shape[0], y->shape[1], y->shape[2], y->shape[3]}, !random.one_in(6), random.one_in(6));
+    p.y = tensor({y->shape[0], y->shape[1], y->shape[2], y->shape[3]}, has_planes == random.one_in(8), random.one_in(6));
     return p;
   }
 
@@ -169,23 +197,32 @@ class Drawn {
     return p;
   }
 
+  static Conv part_of(const Conv& whole, const Task&) { return whole; }
+  static Gemm part_of(Gemm whole, const Task& task) {
+    whole.m = task.rows, whole.min_m = task.min_rows;
+    return whole;
+  }
+  static Conv as_conv(const Conv& conv) { return conv; }
+  static Conv as_conv(const Gemm& gemm) { return as_pointwise(with_rows_contiguous(gemm)); }
+
   template <class Problem>
   bool accept(std::optional<Problem> p, std::int64_t budget) {
     if (!p) return false;
-    p->bias = flavour_.bias, p->activation = flavour_.activation, p->slope = 0.2;
+    p->bias = flavour_.bias, p->activation = flavour_.activation, p->slope = 0.2, p->compute = flavour_.compute;
     p->residual = flavour_.residual, p->residual_after_activation = flavour_.late;
     const auto whole = validate(*p).value();
     const std::vector<Task> tasks = tasks_of(whole, operands_of(*p, whole));
-    const Task& task = tasks[seed_ / 8 % tasks.size()];
+    const Task& task = tasks[turn_ % tasks.size()];
     if (task.oracle.count() * (task.oracle.terms + 32) > budget) return false;
-    const Programs programs = task.offer(target);
-    const auto found = std::find_if(programs.begin(), programs.end(), is_wgmma);
-    if (found == programs.end()) return false;
+    const auto part = part_of(whole, task);
+    const std::vector<HopperWay> ways = wgmma_ways(part, target);
+    if (ways.empty()) return false;
+    const HopperWay& way = random.one_in(4) ? ways.front() : ways.back();
+    tiles = TileSearch(way.shape, target).found;
+    if (tiles.empty()) return false;
     problem_ = *p;
-    offered_ = *found;
-    const auto* product = std::get_if<Gemm>(&offered_.steps.back().work);
-    work = product ? as_pointwise(*product) : std::get<Conv>(offered_.steps.back().work);
-    shape.emplace(work, target, product && product->min_m > 0);
+    work = as_conv(part), begun = way.begun;
+    shape.emplace(way.shape);
     description = cat("seed ", seed_, ", ", target.multiprocessors, " multiprocessors, alignment ",
                       target.alignment, ": ", task.key);
     return true;
@@ -198,14 +235,16 @@ class Drawn {
         for (std::int64_t step = 1; step < layout.shape[d]; ++step)
           offsets.push_back(offsets[i] + step * layout.strides[d]);
     test::Bytes kept(bytes.size(), test::poison);
-    for (const std::int64_t offset : offsets) std::memcpy(kept.data() + 2 * offset, bytes.data() + 2 * offset, 2);
+    const std::int64_t width = width_of(layout.type);
+    for (const std::int64_t offset : offsets)
+      std::memcpy(kept.data() + width * offset, bytes.data() + width * offset, size_of(layout.type));
     bytes = std::move(kept);
   }
 
   unsigned seed_;
+  std::size_t turn_;
   Flavour flavour_;
   std::variant<GemmProblem, ConvProblem> problem_;
-  Program offered_;
 };
 
 /// Counts how often each of `Drawn::manners` came up, and how often it did not.

@@ -22,8 +22,8 @@ class Trials {
  public:
   explicit Trials(const Target& machine) {
     const unsigned first = test::sweep_size("TEST_SWEEP_FIRST", 0),
-                   count = test::sweep_size("TEST_SWEEP_PROBLEMS", 240),
-                   most = test::sweep_size("TEST_SWEEP_INSTANCES", 150);
+                   count = test::sweep_size("TEST_SWEEP_PROBLEMS", 360),
+                   most = test::sweep_size("TEST_SWEEP_INSTANCES", 240);
     for (unsigned i = 0; i < count || (i < 1000 && !manners.missing().empty()); ++i) {
       Trial trial = {{first + i, 8000000, machine}};
       choose_tiles(trial, first + i, i < count ? 4 : 0, i < count ? (i + 1) * most / count : 0);

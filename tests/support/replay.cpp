@@ -51,6 +51,7 @@ class Replayer {
   }
 
   void operator()(const Halves&) { throw std::logic_error("only a kernel splits into halves"); }
+  void operator()(const Packs&) { throw std::logic_error("only a kernel packs for wgmma"); }
   void operator()(const Unscale&) { throw std::logic_error("only a kernel undoes the scales"); }
 
   void operator()(Loop loop) {

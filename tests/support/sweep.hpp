@@ -50,9 +50,11 @@ inline constexpr ListedStrategy strategies[] = {
     {"banded", cuload::Library::none, true, 75},
     {"stem", cuload::Library::none, true, 75},
     {"window", cuload::Library::none, true, 75},
+    {"short-sum", cuload::Library::none, true},
     {"implicit", cuload::Library::none, true},
     {"wgmma", cuload::Library::none, true, 90, true},
     {"repack+wgmma", cuload::Library::none, true, 90, true},
+    {"gather+wgmma", cuload::Library::none, true, 90, true},
 };
 
 inline std::string strategy_of(const cuload::detail::Program& program) {

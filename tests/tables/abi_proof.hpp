@@ -254,6 +254,7 @@ CUresult cuTensorMapEncodeTiled(TensorMap*, TensorMapType, cuuint32_t, void*, co
                                 const cuuint32_t*, const cuuint32_t*, TensorMapInterleave, TensorMapSwizzle,
                                 TensorMapPromotion, TensorMapFill);
 constexpr auto CU_TENSOR_MAP_DATA_TYPE_UINT16 = tensor_map_uint16;
+constexpr auto CU_TENSOR_MAP_DATA_TYPE_TFLOAT32 = tensor_map_tf32;
 constexpr auto CU_TENSOR_MAP_INTERLEAVE_NONE = tensor_map_interleave_none;
 constexpr auto CU_TENSOR_MAP_SWIZZLE_NONE = tensor_map_swizzle_none;
 constexpr auto CU_TENSOR_MAP_SWIZZLE_32B = tensor_map_swizzle_32;

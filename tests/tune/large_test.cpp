@@ -25,10 +25,13 @@ void force_each(const Problem& problem, const Strings& on_hopper) {
   Jit& jit = Access::state(context)->resources->jit;
   const Target target = jit.target();
   CompileQueue queue(jit.compiler_or_null());
-  ProgramBuilder builder(jit, queue, task, target, std::int64_t{12} << 30);
+  ProgramBuilder builder(jit, queue, task, target, std::int64_t{28} << 30);
   BenchmarkBuffers buffers = BenchmarkBuffers::create(device, task, target).value();
   std::set<std::string> ran;
-  for (const Program& program : task.offer(target)) {
+  Programs programs = task.offer(target);
+  // The estimate may have ruled a way out.
+  for (const HopperWay& way : wgmma_ways(work, target)) offer_wgmma_tiles({way}, work, target, programs);
+  for (const Program& program : programs) {
     const std::string strategy = program.name.substr(0, program.name.find(':'));
     if (ran.count(strategy)) continue;
     INFO(task.key, " ", program.name);
@@ -63,4 +66,19 @@ TEST_CASE("gpu: tensors past 2^31 elements") {
     force_each(
         ConvProblem{images, Layout::channels_last(f16, {16, 16 / groups, 3, 3}), images, 1, 1, 1, groups, true},
         {strategy, "tiled"});
+}
+
+TEST_CASE("gpu: planar and f32 tensors past 2^31 elements") {
+  NEEDS_GPU();
+  if (test::make_context().device().memory_bytes >> 30 < 70) SKIP("needs 70 GiB of GPU memory");
+  const Strings both = {"gather+wgmma", "repack+wgmma"};
+  for (const auto& [type, compute] : {std::pair(Type::f16, Compute::automatic), std::pair(Type::f32, Compute::tf32),
+                                      std::pair(Type::f32, Compute::f32)}) {
+    const Layout images = Layout::packed(type, {33, 64, 1024, 1024});
+    ConvProblem problem = {images, Layout::packed(type, {64, 64, 1, 1}), images};
+    problem.compute = compute;
+    force_each(problem, both);
+  }
+  const Layout images = Layout::packed(Type::f32, {65, 8, 2048, 2048});
+  force_each(ConvProblem{images, Layout::packed(Type::f32, {8, 8, 3, 3}), images, 1, 1}, {"gather+wgmma", "short-sum"});
 }

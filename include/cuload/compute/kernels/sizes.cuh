@@ -80,7 +80,8 @@ template <class Index>
 struct TiledConvSizes {
   ConvSizes<Index> conv;
   Divisor<Index> tiles_down, tiles_across;
-  /// Depthwise only: the threads that lie along the channels, or with channels first the number of channels.
+  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels. For
+  /// short sums, the blocks that share the filters.
   Divisor<Index> lanes;
 };
 

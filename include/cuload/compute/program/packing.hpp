@@ -10,6 +10,10 @@ inline std::string packing_of(const Program& program) {
   std::string text = cat(program.packed);
   for (const Step& step : program.steps) {
     if (!step.once) continue;
+    if (const Packs* packs = std::get_if<Packs>(&step.work)) {
+      for (const Pack& pack : *packs) text += cat(" pack ", pack.thirds, "@", pack.to.at.offset);
+      continue;
+    }
     const Loop* loop = std::get_if<Loop>(&step.work);
     if (!loop || loop->in.role != Role::second || loop->ranged || loop->factor || !loop->sums.empty() ||
         !loop->epilogue.empty())

@@ -59,9 +59,20 @@ struct Unscale {
   Ref row_scales, column_scales;
 };
 
+/// Copies a flat tensor into one with channels last, and zeros in any further channels.
+struct Pack {
+  Tensor from, to;
+  /// That of `from`. With `thirds`, the copy holds three bf16 for each number.
+  Type type = Type::f32;
+  bool thirds = false;
+  /// Whether its one row of pixels ends at each run's own m.
+  bool is_ranged = false;
+};
+using Packs = std::vector<Pack>;
+
 struct Step {
   /// What it computes, which a host can replay whatever carries it out.
-  std::variant<Loop, Gemm, Conv, Halves, Unscale> work;
+  std::variant<Loop, Gemm, Conv, Halves, Unscale, Packs> work;
   /// A kernel of our own that does the work. Without one, a GEMM goes to cuBLASLt and a convolution to cuDNN.
   std::optional<KernelCall> kernel = {};
   /// Whether it only repacks constants, and so runs once, when the plan is made.

@@ -6,6 +6,7 @@
 #include "../conv/depthwise.hpp"
 #include "../conv/implicit.hpp"
 #include "../conv/restate.hpp"
+#include "../conv/short_sum.hpp"
 #include "../conv/stem.hpp"
 #include "../conv/window.hpp"
 #include "../program/tiled_kernel.hpp"
@@ -69,13 +70,25 @@ inline void apply_common_rules(const Conv& c, const Target& target, Programs& pr
   prefer(programs, "widen+cudnn");
 }
 
+inline void prefer_for_f32_on_sm90(const Conv& c, const Target& target, Programs& programs) {
+  Program* const wgmma = first_wgmma(programs);
+  const std::int64_t terms = c.in_channels() * c.taps();
+  if (first_of(programs, "short-sum") && (!wgmma || terms <= 48))
+    prefer(programs, "short-sum");
+  else if (wgmma)
+    wgmma->preferred = has_full_tensor_cores(target);
+}
+
 inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& programs) {
-  const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  if (c.in_channels() > 4 && (!copies_x || c.taps() > 1))
-    for (const char* strategy : {"wgmma", "repack+wgmma"}) prefer(programs, strategy);
+  const bool copies_x = !takes_image_as_it_lies(c, target), has_planes = c.x.strides[1] != 1;
+  if (c.type == Type::f32) {
+    prefer_for_f32_on_sm90(c, target, programs);
+  } else if (Program* const wgmma = first_wgmma(programs)) {
+    wgmma->preferred = c.in_channels() > 4 && (!copies_x || c.taps() > 1 || has_planes);
+  }
   // So few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   const bool is_narrow = c.w.shape[1] <= 40;
-  if (!target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
+  if (!target.few_kernels && !has_planes && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
     prefer(programs, "window");
   // Where wgmma takes it as it lies, a short budget has no time to compile what it almost always beats.
   if (!target.hurried || !suits_wgmma(c, target) || copies_x || !takes_filters_as_they_lie(c, target) ||
@@ -94,9 +107,10 @@ inline void offer_for_generation(const Conv& conv, const Target& target, Program
 
 inline Programs offer(const Conv& conv, const Target& target) {
   if (!conv.x.count() || !conv.w.count() || !conv.y.count()) return collect(conv, target, {});
+  if (seeks_wgmma(target)) return collect(conv, target, {offer_for_generation});
   Programs programs =
       collect(conv, target,
-              {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_for_generation, offer_implicit,
+              {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_short_sum, offer_for_generation, offer_implicit,
                offer_as_gemm, offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
   apply_common_rules(conv, target, programs);
   for (const Generation<Conv>& generation : conv_generations)

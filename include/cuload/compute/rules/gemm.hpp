@@ -78,13 +78,16 @@ inline bool is_short_on_sm90(const Gemm& g) {
 inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& programs) {
   if (Program* const dot = dot_in_vectors(programs, target))
     dot->preferred |= dot_leads_on_sm90(restated(*dot), target);
-  for (const char* strategy : {"wgmma", "repack+wgmma"})
-    if (Program* const wgmma = first_of(programs, strategy)) {
-      const Gemm& g = restated(*wgmma);
-      // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
-      wgmma->preferred =
-          !fuses(g) || HopperShape(as_pointwise(g), target).ragged || (is_short_on_sm90(g) && !target.few_kernels);
-    }
+  Program* const wgmma = first_wgmma(programs);
+  if (!wgmma) return;
+  const Gemm& g = restated(*wgmma);
+  if (g.a.type == Type::f32) {
+    wgmma->preferred = g.compute == Compute::f32 && has_full_tensor_cores(target) && g.multiply_adds() >= 1e8;
+    return;
+  }
+  // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
+  wgmma->preferred =
+      !fuses(g) || HopperShape(as_pointwise(g), target).ragged || (is_short_on_sm90(g) && !target.few_kernels);
 }
 
 inline constexpr Generation<Gemm> gemm_generations[] = {{90, offer_wgmma, apply_sm90_rules}};
@@ -115,6 +118,7 @@ inline Programs offer_for_batch_axes(const Gemm& gemm, const Target& target) {
 inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
   if (gemm.k == 0) return collect(gemm, target, {});
   if (!gemm.has_one_batch_stride()) return offer_for_batch_axes(gemm, target);
+  if (seeks_wgmma(target)) return collect(gemm, target, {offer_for_generation});
   Programs programs =
       collect(gemm, target,
               {offer_vendor, offer_batched, offer_dot, offer_for_generation, offer_axpy, offer_split_f32,

@@ -29,6 +29,20 @@ inline Program* first_of(Programs& programs, std::string_view strategy) {
   return nullptr;
 }
 
+/// The tile with the best estimate, however its inputs reach it. Null if there is none.
+inline Program* first_wgmma(Programs& programs) {
+  for (Program& program : programs)
+    if (program.estimate > 0) return &program;
+  return nullptr;
+}
+
+/// Then no other strategy need be asked.
+inline bool seeks_wgmma(const Target& target) { return contains(target.sought, "wgmma:"); }
+
+/// On compute 9.0, whether it is a whole H100 or H200. An H20 has fewer multiprocessors, and tensor cores so much
+/// slower that plain f32 beats them.
+inline bool has_full_tensor_cores(const Target& target) { return target.multiprocessors > 100; }
+
 inline void prefer(Programs& programs, std::string_view strategy) {
   if (Program* first = first_of(programs, strategy)) first->preferred = true;
 }

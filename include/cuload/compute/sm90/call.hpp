@@ -16,18 +16,16 @@ class HopperCall {
     describe_tiles(s);
     describe_memory(s);
     describe_steps(s);
-    const bool two_fit = tile_.sums() <= 48 || (tile_.halved && tile_.groups > 1);
-    const std::string form = instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width,
-                                      layout_.step_taps, tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1);
-    const char* type = kernel_type(c_.type);
-    KernelCall call = call_of("hopper_conv.cuh", instance("hopper_conv", type, form), type, c_.epilogue, s, 0);
-    call.out = c_.y.at;
+    describe_tensors(s);
+    const std::string kernel = instance("hopper_conv", in_type(), form());
+    KernelCall call = call_of("hopper_conv.cuh", kernel, kernel_type(c_.type), c_.epilogue, s, 0);
+    call.out = c_.y.at, call.first = c_.x.at, call.second = c_.w.at;
     call.grid[0] = layout_.blocks * tile_.split;
     call.cluster = tile_.split;
-    call.threads = 128 * tile_.groups * tile_.teams + 64;
+    call.threads = 128 * tile_.groups * tile_.teams + 32 + 32 * std::max<std::int64_t>(layout_.gather_warps, 1);
     call.shared_bytes = layout_.shared_bytes;
     std::vector<TensorBox> boxes = {window_box(), filter_box()};
-    if (!shape_.ragged) {
+    if (!shape_.ragged && !shape_.scatters) {
       boxes.push_back(output_box(c_.y.at));
       for (const Ref& input : shape_.inputs) boxes.push_back(output_box(input));
     }
@@ -37,6 +35,19 @@ class HopperCall {
 
  private:
   using Sizes = sizes::HopperSizes<std::int64_t>;
+
+  [[nodiscard]] const char* in_type() const {
+    return shape_.thirds ? "thirds" : c_.type == Type::f32 ? "tf32" : kernel_type(c_.type);
+  }
+
+  [[nodiscard]] std::string form() const {
+    const bool two_fit =
+        shape_.gathers ? tile_.halved : tile_.registers(shape_) <= 48 || (tile_.halved && tile_.groups > 1);
+    return instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width, layout_.step_taps,
+                    tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1,
+                    instance("HopperAccess", layout_.gathered, layout_.written,
+                             shape_.scatters && shape_.along_pixels, layout_.most_threads));
+  }
 
   void describe_tiles(Sizes& s) const {
     s.groups = tile_.groups, s.teams = tile_.teams, s.split = divisor(tile_.split);
@@ -49,15 +60,31 @@ class HopperCall {
     s.tile_width = divisor(box_.width), s.tile_height = divisor(box_.height), s.tile_images = box_.images;
     s.pitch = divisor(box_.pitch), s.window_height = divisor(box_.window_height);
     s.run_step = box_.run_step, s.block_step = box_.block_step;
-    s.channels = shape_.channels, s.channels_per_part = 64 * layout_.slabs;
+    s.channels = shape_.channels, s.channels_per_part = shape_.slab * layout_.slabs;
     s.stride_down = c_.stride[1], s.stride_across = c_.stride[2];
     s.is_ragged = shape_.ragged, s.is_ranged = shape_.ranged;
     s.images = shape_.images, s.height = shape_.height, s.width = shape_.width, s.out_channels = shape_.filters;
-    if (shape_.ragged) s.y = {c_.y.strides[0], c_.y.strides[1], c_.y.strides[3], c_.y.strides[4]};
+  }
+
+  /// What only threads need. Other strides may not fit.
+  void describe_tensors(Sizes& s) const {
+    const auto strides = [](const Tensor& t) {
+      return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
+    };
+    if (shape_.ragged || shape_.scatters) s.y = strides(c_.y);
+    if (shape_.reads_x()) s.x = strides(c_.x);
+    if (shape_.thirds) s.w = strides(c_.w);
+    s.image_pixels = divisor(shape_.image_pixels), s.filter_width = divisor(c_.w.shape[4]), s.taps = c_.taps();
+    s.in_height = c_.x.shape[3], s.in_width = c_.x.shape[4];
+    s.dilation_down = c_.dilation[1], s.dilation_across = c_.dilation[2];
   }
 
   void describe_memory(Sizes& s) const {
     s.window_ring = layout_.windows, s.filter_ring = layout_.filters;
+    s.plane_bytes = layout_.windows.slot_bytes / shape_.planes;
+    s.plane_channels = shape_.copied_x.shape[1] / shape_.planes;
+    s.gather_warps = layout_.gather_warps, s.gather_items = layout_.gather_items;
+    s.staged_pitch = layout_.staged_pitch, s.lanes = divisor(layout_.lanes);
     s.keeps_filters = layout_.keeps_filters;
     s.prefetch_steps = layout_.prefetch_steps;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
@@ -70,7 +97,7 @@ class HopperCall {
         for (std::int64_t tap = 0; tap < c_.taps(); tap += layout_.step_taps) {
           const std::int64_t y = tap / c_.w.shape[4] * c_.dilation[1], x = tap % c_.w.shape[4] * c_.dilation[2];
           if (y % c_.stride[1] == down && x % c_.stride[2] == across)
-            s.step_codes[s.steps++] = 8 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2]) << 8 | tap;
+            s.step_codes[s.steps++] = shape_.row_bytes / 16 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2]) << 8 | tap * shape_.planes;
         }
         s.window_top[s.windows] = down - c_.padding[1], s.window_left[s.windows] = across - c_.padding[2];
         s.window_ends[s.windows++] = s.steps;
@@ -86,7 +113,10 @@ class HopperCall {
             shape_.ranged};
   }
   [[nodiscard]] TensorBox window_box() const {
-    TensorBox box = image_box(c_.x, c_.x.at, {64, box_.pitch, box_.window_height, box_.images});
+    const Tensor& x = shape_.copied_x;
+    TensorBox box =
+        image_box(x, shape_.gathers ? Ref() : x.at, {shape_.slab, box_.pitch, box_.window_height, box_.images});
+    box.bytes = shape_.row_bytes / shape_.slab;
     box.steps = {1, c_.stride[2], c_.stride[1], 1};
     return box;
   }
@@ -94,10 +124,16 @@ class HopperCall {
     return image_box(c_.y, at, {layout_.chunk, box_.width, box_.height, box_.images});
   }
   [[nodiscard]] TensorBox filter_box() const {
-    return {c_.w.at,
-            {shape_.channels, shape_.filters, c_.taps(), 1},
-            {c_.w.strides[0], c_.w.strides[c_.w.shape[4] > 1 ? 4 : 3], 0},
-            {64, layout_.loaded_filters, layout_.step_taps, 1}};
+    // The thirds of a tap count as three taps.
+    const Tensor& w = shape_.copied_w;
+    const std::int64_t planes = shape_.planes, channels = w.shape[1] / planes;
+    return {w.at,
+            {channels, shape_.filters, planes * c_.taps(), 1},
+            {w.strides[0], shape_.thirds ? channels : w.strides[w.shape[4] > 1 ? 4 : 3], 0},
+            {shape_.slab, layout_.loaded_filters, planes * layout_.step_taps, 1},
+            {1, 1, 1, 1},
+            false,
+            shape_.row_bytes / shape_.slab};
   }
 
   const HopperShape& shape_;

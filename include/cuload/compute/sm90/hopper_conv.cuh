@@ -1,11 +1,13 @@
-// Convolution on Hopper's wgmma, with channels last. A matrix product is the case of one tap and one row of pixels.
+// Convolution on Hopper's wgmma. A matrix product is the case of one tap and one row of pixels.
 //
 // Blocks stay for many tiles. Two threads keep tensor copies ahead of the warps that multiply, and with two teams
 // one finishes a tile while the other has the tensor cores. The filter, the tile and the rings are all arguments.
 #pragma once
 
+#include "hopper_gather.cuh"
 #include "hopper_output.cuh"
 #include "hopper_pipeline.cuh"
+#include "hopper_scatter.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -15,7 +17,7 @@ CULOAD_DEVICE void init_barriers(const Plan& s, int loader) {
   SlotBarriers* const slots = loader ? control().filters : control().windows;
 #pragma unroll 1
   for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
-    barrier_init(shared_address(&slots[i].full), 1);
+    barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : s.gather_items);
     barrier_init(shared_address(&slots[i].empty), team_warps);
   }
   if (lane == 0) {
@@ -28,36 +30,49 @@ CULOAD_DEVICE void init_barriers(const Plan& s, int loader) {
 }
 
 /// Where rows or images share their padding, that of the last lies past the box that is loaded.
-CULOAD_DEVICE void clear_window_ends(const RingSizes<int>& ring, int threads) {
+template <int Planes>
+CULOAD_DEVICE void clear_window_ends(const Plan& s, int threads) {
+  const RingSizes<int>& ring = s.window_ring;
 #pragma unroll 1
-  for (int at = ring.loaded_bytes + 16 * threadIdx.x; at < ring.slot_bytes; at += 16 * threads)
+  for (int at = ring.loaded_bytes / Planes + 16 * threadIdx.x; at < s.plane_bytes; at += 16 * threads)
 #pragma unroll 1
-    for (int slot = 0; slot < ring.slots; ++slot)
-      store(dynamic_shared_memory() + ring.at + slot * ring.slot_bytes + at, Raw<16>{});
+    for (int plane = 0; plane < ring.slots * Planes; ++plane)
+      store(dynamic_shared_memory() + ring.at + plane * s.plane_bytes + at, Raw<16>{});
 }
 
+/// `In` is half, bfloat16, tf32 or thirds. `x` and `w` are the caller's own, whatever the tensor copies read.
 template <class In, class Form, class Finish, class Known>
-__global__ void __launch_bounds__(Form::most_threads, Form::blocks)
-    hopper_conv(In* out, const In*, const In*, const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
+__global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
+    hopper_conv(typename Finish::Out* out, const typename Finish::Out* x, const typename Finish::Out* w,
+                const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
                 const __grid_constant__ HopperMaps maps) {
-  static_assert(!Known::is_fixed && is_same<In, typename Finish::Out>);
+  using Access = typename Form::Access;
+  using Writer =
+      typename Choose<Access::written != 0, TileScatterer<In, Form, Finish>, TileWriter<Form, Finish>>::Type;
+  static_assert(!Known::is_fixed && is_same<typename Slab<In>::Element, typename Finish::Out>);
   const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), team_threads = 128 * s.groups * s.teams;
+  // Loader 1 has the filters, and all others the windows.
   const int loader = warp - team_threads / 32;
   const BlockShare share(s);
   if (loader >= 0) {
-    const bool leads = threadIdx.x % 32 == 0;
-    if (leads) prefetch_map(loader ? maps.w : maps.x);
-    init_barriers(s, loader);
-    arrive_with_threads(0, team_threads + 64);
-    if (leads && loader == 0) load_windows<Form>(s, share, maps.x);
-    if (leads && loader == 1) load_filters<Form>(s, share, maps.w);
+    const bool leads = threadIdx.x % 32 == 0, gathers = Access::gathered && loader != 1;
+    if (leads && !gathers) prefetch_map(loader ? maps.w : maps.x);
+    if (loader < 2) init_barriers(s, loader);
+    if constexpr (Access::gathered != 0)
+      if (gathers) {
+        sync_threads(0, blockDim.x);
+        return gather_windows<In, Form>(s, share, x, max(loader - 1, 0));
+      }
+    arrive_with_threads(0, blockDim.x);
+    if (!Access::gathered && leads && loader == 0) load_windows<In, Form>(s, share, maps.x);
+    if (leads && loader == 1) load_filters<In, Form>(s, share, maps.w);
     return;
   }
-  if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-  clear_window_ends(s.window_ring, team_threads);
-  map_pixels<Form>(s, team_threads);
+  if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
+  clear_window_ends<Slab<In>::planes>(s, team_threads);
+  map_pixels<Form, Writer>(s, team_threads);
   publish_shared_memory();
-  sync_threads(0, team_threads + 64);
+  sync_threads(0, blockDim.x);
   const Member member(warp, s);
   Multiplier<In, Form> multiplier(s, share, member);
   // In this order at most two kernels overlap. With more, blocks of one would pile up on the same multiprocessors.
@@ -69,19 +84,17 @@ __global__ void __launch_bounds__(Form::most_threads, Form::blocks)
        tile += s.teams * share.tile_step, parity ^= 1) {
     Corner corner = TilePlace(tile, s).corner;
     corner.channel += share.part * s.own_filters;
-    const TileWriter<Form, Finish> writer(s, maps, epilogue, member, corner);
+    const Writer writer(s, maps, epilogue, member, corner);
     typename Multiplier<In, Form>::Sums sums;
-    // A tile's first wgmma ignores what the sums hold. Before CUDA 12.9, ptxas still makes each wgmma wait for the
-    // last (C7515) unless they have a value here.
-    if constexpr (100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209)
+    if constexpr (sums_need_values)
       FOR_UNROLLED(i, Form::stack)
         FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
     multiplier.multiply(sums);
     if constexpr (Form::splits)
       if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
-    writer.write(sums, out, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+    writer.write(sums, {out, x, w}, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
   }
-  if (member.thread == 0) wait_for_stores();
+  if (!Access::written && member.thread == 0) wait_for_stores();
 }
 
 }}  // namespace cuload::kernels

@@ -1,5 +1,5 @@
-// Finishes a tile's sums and writes them out. They are staged in shared memory as a box of the output, in the place
-// where the same box of a residual has arrived meanwhile.
+// Finishes a tile whose output has 16 bits and channels last. It is staged in shared memory as a box of the output,
+// in the place where the same box of a residual has arrived meanwhile.
 #pragma once
 
 #include "../kernels/epilogue.cuh"
@@ -16,23 +16,6 @@ CULOAD_DEVICE int staged_offset(int row, int filter, const Plan& s) {
   return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s.chunk_shift) - 1)));
 }
 
-/// Fills `Control::staged_at`. wgmma also computes pixels of the border, and those go to a spare row at the end.
-template <class Form>
-CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
-  const int width = s.tile_width.value, height = s.tile_height.value;
-  const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
-#pragma unroll 1
-  for (int i = threadIdx.x; i < count; i += threads) {
-    const int block = Form::filters_are_rows ? 0 : i / 64;
-    const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
-    const Division<int> y = divide(x.quotient, s.window_height);
-    const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
-    const int pixel =
-        inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
-    control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
-  }
-}
-
 /// Serves one team for one tile.
 template <class Form, class Finish>
 class TileWriter {
@@ -47,12 +30,8 @@ class TileWriter {
         epilogue_(epilogue),
         member_(member),
         corner_(corner),
-        staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes) {
-    FOR_UNROLLED(i, bias_turns) {
-      const int own = member.thread + i * member.threads, filter = corner.channel + own;
-      biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-                                        epilogue.bias + filter);
-    }
+        staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes),
+        biases_(s, epilogue, member, corner) {
     if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
     wait_for_stores();
     const u32 barrier = shared_address(&control().inputs[member.team]);
@@ -65,13 +44,13 @@ class TileWriter {
     }
   }
 
+  /// What `Control::staged_at` holds for a pixel of the tile, in units of 16 bytes.
+  static CULOAD_DEVICE int staged_at(int pixel, const Plan& s) { return staged_row(pixel, s) / 16; }
+
   /// `parity` is that of the team's count of tiles so far, and `width` the output's.
   template <class Sums>
-  CULOAD_DEVICE void write(const Sums& sums, Out* out, int width, int parity) const {
-    FOR_UNROLLED(i, Finish::has_bias ? bias_turns : 0) {
-      const int own = member_.thread + i * member_.threads;
-      if (own < 256) control().biases[member_.team][own] = get<Out>(biases_[i], 0);
-    }
+  CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int width, int parity) const {
+    biases_.share(member_);
     if (member_.thread == 0) wait_for_stores();
     member_.sync();
     if (inputs && s_.is_ragged) {
@@ -85,7 +64,7 @@ class TileWriter {
     publish_shared_memory();
     member_.sync();
     if (s_.is_ragged) {
-      copy_ragged<false>(out, staging_, width);
+      copy_ragged<false>(operands.out, staging_, width);
     } else if (member_.thread == 0) {
       each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
       commit_stores();
@@ -94,7 +73,6 @@ class TileWriter {
 
  private:
   static constexpr int inputs = Finish::has_addend + Finish::has_residual;
-  static constexpr int bias_turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
 
   CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
   CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
@@ -114,11 +92,11 @@ class TileWriter {
     const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
     // This lane gives the address of one row of an 8 x 8 matrix.
     const int row = first_row + (lane & 8), column = lane / 16 * 8;
-    const u16* const staged_at = control().staged_at + (turned ? column : row) + lane % 8;
+    const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
     FOR_UNROLLED(j, (Form::width + 8) / 16) {
       if (Form::splits && j && 16 * j >= s_.own_filters) break;
-      const int offset = turned ? block * s_.chunk_bytes + (16 * staged_at[16 * j] ^ 2 * (row % 64))
-                                : staged_offset(16 * staged_at[0], 16 * j + column, s_);
+      const int offset = turned ? block * s_.chunk_bytes + (16 * rows_at[16 * j] ^ 2 * (row % 64))
+                                : staged_offset(16 * rows_at[0], 16 * j + column, s_);
       Raw<16> addends = {}, residuals = {}, results = {};
       if (Finish::has_addend) addends = load_matrices<turned>(shared_address(staging_) + offset);
       if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_input()) + offset);
@@ -168,7 +146,7 @@ class TileWriter {
   const Member& member_;
   Corner corner_;
   char* staging_;
-  Raw<sizeof(Out)> biases_[bias_turns];
+  TileBiases<Form, Finish> biases_;
 };
 
 }}  // namespace cuload::kernels

@@ -1,11 +1,10 @@
 // Carries windows of the image and taps of the filters through shared memory into wgmma.
 //
-// A step is one or a few taps of 64 channels. A window is the tile's pixels with their border, and each tap reads
+// A step is one or a few taps of one slab. A window is the tile's pixels with their border, and each tap reads
 // it from a later row. With a stride there is a window for each remainder of the tap's offset.
 #pragma once
 
 #include "hopper_tile.cuh"
-#include "hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -13,30 +12,34 @@ CULOAD_DEVICE u32 slot_address(const RingSizes<int>& ring, int slot) {
   return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
-/// Waits until the cursor's slot is free, and has a box copied into it.
+/// Waits until the cursor's slot is free, and has a box copied into it, or one for each of the `Planes`.
+template <int Planes>
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-                             const TensorMap& map, const Corner& corner) {
+                             const TensorMap& map, Corner corner, const Plan& s) {
   const u32 full = shared_address(&barriers[cursor.slot].full);
   barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
   barrier_expect(full, ring.loaded_bytes);
-  load_box(slot_address(ring, cursor.slot), map, corner, full);
+  FOR_UNROLLED(plane, Planes) {
+    load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
+    corner.channel += s.plane_channels;
+  }
   cursor.advance(ring.slots);
 }
 
 /// For one thread.
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
   RingCursor cursor;
   Corner out = TilePlace(share.first_tile, s).corner;
   wait_for_previous_kernel();
   for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.tile_step, s).corner)
 #pragma unroll 1
-    for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+    for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
       for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-        fill_slot(cursor, s.window_ring, control().windows, map,
+        fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
                   {channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
-                   out.image});
+                   out.image}, s);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -44,23 +47,23 @@ CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan
 }
 
 /// For one thread.
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
   // The tiles that need the same filters share the work of fetching them.
   const TilePlace first(share.first_tile, s);
 #pragma unroll 1
   for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
     prefetch_box(map,
-                 filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+                 filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps, first.corner.channel, s));
   wait_for_previous_kernel();
   RingCursor cursor;
   for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
     const int filter = TilePlace(tile, s).corner.channel;
 #pragma unroll 1
-    for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+    for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
       for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-        fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
+        fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
     if (s.keeps_filters) break;
   }
 }
@@ -75,8 +78,8 @@ class Multiplier {
       : s_(s), share_(share), member_(member), turn_parity_(member.team ^ 1) {
     const int first_pixel = Form::filters_are_rows ? 0 : member.group * Form::stack * s.block_step;
     const int first_filter = Form::filters_are_rows ? 64 * member.group : 0;
-    first_window_ = matrix_start(slot_address(s.window_ring, 0) + 128 * first_pixel);
-    first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + 128 * first_filter);
+    first_window_ = matrix_start(slot_address(s.window_ring, 0) + Rows::row_bytes * first_pixel);
+    first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + Rows::row_bytes * first_filter);
     if (member.team) skip_tile();
   }
 
@@ -87,8 +90,11 @@ class Multiplier {
     // The barriers of the slots that the step in flight still reads, or 0.
     u32 held_window = 0, held_filters = 0;
     int adds = 0;
+    if constexpr (is_same<In, thirds>)
+      FOR_UNROLLED(i, Form::stack)
+        FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 #pragma unroll 1
-    for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
+    for (int channel = share_.first_channel; channel < share_.end_channel; channel += Rows::channels) {
       int step = 0;
 #pragma unroll 1
       for (int window = 0; window < (Form::has_one_tap ? 1 : s_.windows); ++window) {
@@ -99,48 +105,83 @@ class Multiplier {
           const u32 shifted = Form::has_one_tap ? pixels : pixels + (s_.step_codes[step] >> 8);
           const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
           barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
-          if (share_.end_channel - channel > 32)
-            start_step<4>(sums, shifted, filters, adds);
-          else
-            start_step<2>(sums, shifted, filters, adds);
-          wgmma_wait<1>();
-          barrier_release(held_filters), barrier_release(held_window);
-          held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
+          if constexpr (is_same<In, thirds>) {
+            add_thirds(sums, shifted, filters, Form::has_one_tap || step + 1 == s_.window_ends[window]);
+          } else {
+            if (share_.end_channel - channel > Rows::channels / 2)
+              start_step<4>(sums, shifted, filters, adds);
+            else
+              start_step<2>(sums, shifted, filters, adds);
+            wgmma_wait<1>();
+            barrier_release(held_filters), barrier_release(held_window);
+            held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
+          }
           filter_.advance(s_.filter_ring.slots);
           adds = 1;
         } while (!Form::has_one_tap && ++step < s_.window_ends[window]);
-        held_window = shared_address(&control().windows[window_.slot].empty);
+        if (!is_same<In, thirds>) held_window = shared_address(&control().windows[window_.slot].empty);
         window_.advance(s_.window_ring.slots);
       }
     }
-    if (s_.teams > 1) barrier_release(shared_address(&control().turn[member_.team ^ 1]));
+    // Warps that gather skip slots, and can tell the laps apart only if slots are released in their order.
+    const u32 other_turn = shared_address(&control().turn[member_.team ^ 1]);
+    if (s_.teams > 1 && !Form::Access::gathered) barrier_release(other_turn);
     wgmma_wait<0>();
     barrier_release(held_filters), barrier_release(held_window);
+    if (s_.teams > 1 && Form::Access::gathered) barrier_release(other_turn);
     FOR_UNROLLED(i, Form::stack)
       FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
     if (s_.teams > 1) skip_tile();
   }
 
  private:
-  /// Starts the products of `Depth` times 16 channels, for neighbouring taps of one row of the filter.
+  using Rows = Slab<In>;
+  /// A row, as descriptors count.
+  static constexpr int row = Rows::row_bytes / 16;
+
+  /// Starts the product of the `k`-th 32 bytes of a window's rows and those of the `matrix`-th filters of a slot.
+  CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
+    FOR_UNROLLED(i, Form::stack) {
+      const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+      const u64 w = matrix_descriptor<Rows::row_bytes>(
+          filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+      Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
+                                           adds);
+    }
+  }
+
+  /// Starts the products of `Depth` quarters of a slab, for neighbouring taps of one row of the filter.
   template <int Depth>
   CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {
     wgmma_begin();
     FOR_UNROLLED(tap, Form::step_taps)
-      FOR_UNROLLED(k, Depth)
-        FOR_UNROLLED(i, Form::stack) {
-          const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
-          const u64 w =
-              matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-          Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x,
-                                               Form::filters_are_rows ? x : w, tap || k ? 1 : adds);
-        }
+      FOR_UNROLLED(k, Depth) start(sums, pixels + row * tap, filters, tap, k, tap || k ? 1 : adds);
     wgmma_commit();
+  }
+
+  /// A whole step of thirds. The three smallest of their nine products lie below f32's last bit. Tensor cores cut
+  /// their sums off and never round up, so each step begins at zero with its smallest products, and is added here.
+  CULOAD_DEVICE void add_thirds(Sums& sums, u32 pixels, u32 filters, bool ends_window) const {
+    Sums step;
+    if constexpr (sums_need_values)
+      FOR_UNROLLED(i, Form::stack)
+        FOR_UNROLLED(j, Form::width / 2) step[i][j] = 0;
+    wgmma_begin();
+    FOR_UNROLLED(turn, 3)
+      FOR_UNROLLED(of_x, 3 - turn)
+        FOR_UNROLLED(k, 2)
+          start(step, pixels + of_x * (s_.plane_bytes >> 4), filters, 2 - turn - of_x, k, turn || of_x || k);
+    wgmma_commit();
+    wgmma_wait<0>();
+    barrier_release(shared_address(&control().filters[filter_.slot].empty));
+    barrier_release(ends_window ? shared_address(&control().windows[window_.slot].empty) : 0);
+    FOR_UNROLLED(i, Form::stack)
+      FOR_UNROLLED(j, Form::width / 2) hold_until_here(step[i][j]), sums[i][j] += step[i][j];
   }
 
   /// Passes over the slots of the other team's tile.
   CULOAD_DEVICE void skip_tile() {
-    const int slabs = (share_.end_channel - share_.first_channel + 63) / 64;
+    const int slabs = (share_.end_channel - share_.first_channel + Rows::channels - 1) / Rows::channels;
     window_.skip(slabs * s_.windows, s_.window_ring.slots);
     filter_.skip(slabs * s_.steps, s_.filter_ring.slots);
   }

@@ -49,6 +49,15 @@ CULOAD_DEVICE void sync_threads(int name, int count) {
 CULOAD_DEVICE void arrive_with_threads(int name, int count) {
   asm volatile("bar.arrive %0, %1;" ::"r"(name), "r"(count) : "memory");
 }
+/// A `sync_threads` that says whether `holds` for all of them.
+CULOAD_DEVICE bool sync_threads_and(int name, int count, bool holds) {
+  u32 all;
+  asm volatile("{.reg .pred p; setp.ne.b32 p, %3, 0; bar.red.and.pred p, %1, %2, p; selp.u32 %0, 1, 0, p;}"
+               : "=r"(all)
+               : "r"(name), "r"(count), "r"(static_cast<u32>(holds))
+               : "memory");
+  return all;
+}
 /// Among the cluster's threads that have not exited. It orders no accesses of memory.
 CULOAD_DEVICE void sync_cluster() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
@@ -95,6 +104,12 @@ CULOAD_DEVICE void send_to_block(int block, u32 address, const float* four, u32 
           address),
       "r"(block), "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3]), "r"(barrier)
       : "memory");
+}
+
+/// wgmma would cut the last bits off. A tensor copy rounds by itself.
+CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
+  asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+  return bits;
 }
 
 /// A warp moves four 8 x 8 matrices of 16-bit numbers. Lane 8i + r gives the address of row r of matrix i.

@@ -10,6 +10,10 @@ constexpr int hopper_control_bytes = 4096;
 constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
 
+/// Where pixels are rows, sm90/hopper_scatter.cuh stages so many filters at a time.
+template <int Stack>
+constexpr int scattered_filters = Stack > 1 ? 16 : 32;
+
 /// Slots in shared memory that one thread fills in turn, ahead of the warps that multiply.
 template <class Index>
 struct RingSizes {
@@ -36,6 +40,10 @@ struct HopperSizes {
 
   Index channels, channels_per_part, stride_down, stride_across;
   RingSizes<Index> window_ring, filter_ring;
+  /// From one third of a number to the next: in a window, and in the packed image.
+  Index plane_bytes, plane_channels;
+  /// The warps that gather, and how many turns of one it takes to fill a window.
+  Index gather_warps, gather_items;
   /// Whether the ring holds all of a block's filters, which are then loaded once.
   Index keeps_filters;
   /// How many steps' filters are fetched into L2 while the kernel before this one ends, and among how many tiles.
@@ -47,11 +55,20 @@ struct HopperSizes {
   /// Whether the output lacks the alignment for tensor copies, so that threads copy it. They need the rest.
   Index is_ragged, is_ranged, images, height, width, out_channels;
   ImageStrides<Index> y;
+  /// Threads that scatter find the sums in lines of `staged_pitch`, and `lanes` of them share a line.
+  Index staged_pitch;
+  Divisor<Index> lanes;
 
-  /// For each 64 channels: where each window begins, and the step before which it ends.
+  /// The caller's own tensors, for threads that read them. Where all images are joined into one row of pixels, each
+  /// has `image_pixels` of that.
+  ImageStrides<Index> x, w;
+  Divisor<Index> image_pixels, filter_width;
+  Index in_height, in_width, taps, dilation_down, dilation_across;
+
+  /// For each slab of channels: where each window begins, and the step before which it ends.
   Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
       window_ends[hopper_most_windows];
-  /// A step's first tap in the low 8 bits. Above them, where it begins in its window, in units of 16 bytes.
+  /// A step's first tap, times 3 for thirds, in the low 8 bits. Above them, where it begins in its window, in units of 16 bytes.
   Index steps, step_codes[hopper_most_taps];
 };
 

@@ -1,8 +1,9 @@
 // What the warps of sm90/hopper_conv.cuh share: the form of a tile, where each lies, and the block's barriers.
 #pragma once
 
-#include "hopper_ptx.cuh"
+#include "hopper_thirds.cuh"
 #include "hopper_sizes.cuh"
+#include "hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -12,14 +13,36 @@ struct HopperMaps {
   TensorMap x, w, y, inputs[2];
 };
 
+template <class Element>
+struct Operands {
+  Element* out;
+  const Element *x, *w;
+};
+
+/// The channels that a step multiplies. A pixel has a row of them in shared memory, or one for each of the thirds.
+template <class In>
+struct Slab {
+  using Element = typename Choose<is_same<In, tf32> || is_same<In, thirds>, float, In>::Type;
+  static constexpr int channels = 128 / sizeof(Element);
+  static constexpr int planes = is_same<In, thirds> ? 3 : 1, row_bytes = planes > 1 ? 64 : 128;
+};
+
+/// What threads move, and in vectors of how many numbers. 0 leaves it to tensor copies. A block has at most
+/// `Threads`: two warpgroups, a warp that loads filters, and one that loads windows or several that gather them.
+template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
+struct HopperAccess {
+  static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
+  static constexpr bool along_pixels = AlongPixels;
+};
+
 /// A warpgroup computes `Stack` blocks of 64 rows and `Width` columns. The rows are filters or pixels. `Blocks` fit
 /// on a multiprocessor. A step takes `StepTaps` taps, and `Splits` says whether a cluster shares the channels.
-template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap = false>
+template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap,
+          class Moves = HopperAccess<>>
 struct HopperForm {
+  using Access = Moves;
   static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits, has_one_tap = HasOneTap;
   static constexpr int stack = Stack, width = Width, step_taps = StepTaps, blocks = Blocks;
-  /// Two warpgroups, and a warp each to load windows and filters.
-  static constexpr int most_threads = 320;
 
   static_assert(Stack * Width * Blocks <= 256 && (Stack == 1 || !FiltersAreRows));
   static_assert(!Splits || (!FiltersAreRows && Stack == 1));
@@ -36,8 +59,8 @@ struct Control {
   u64 turn[2], inputs[2];
   /// That the sums of the cluster's other blocks have arrived.
   u64 partial_sums;
-  /// For each of wgmma's pixels, where its output is staged, in units of 16 bytes.
-  u16 staged_at[512];
+  /// For each of wgmma's pixels, where its output is staged.
+  alignas(4) u16 staged_at[512];
   alignas(8) float biases[2][256];
 };
 static_assert(sizeof(Control) <= hopper_control_bytes);
@@ -86,6 +109,13 @@ struct TilePlace {
   }
 };
 
+/// In one of the caller's images.
+CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
+  const Division<int> x = divide(at.x, s.image_pixels);
+  return static_cast<i64>(strides.outer) * (at.image + x.quotient) + static_cast<i64>(strides.row) * at.y +
+         static_cast<i64>(strides.column) * x.remainder + static_cast<i64>(strides.channel) * at.channel;
+}
+
 /// A thread of the warps that multiply.
 struct Member {
   int team, group;
@@ -105,6 +135,54 @@ struct Member {
     else
       sync_threads(1, threads);
   }
+  /// A `sync` that says whether `holds` for the whole team.
+  [[nodiscard]] CULOAD_DEVICE bool all_agree(bool holds) const {
+    return team ? sync_threads_and(2, threads, holds) : sync_threads_and(1, threads, holds);
+  }
 };
+
+/// A thread's share of a tile's biases. It loads them before the product, which hides the wait.
+template <class Form, class Finish>
+class TileBiases {
+  using Out = typename Finish::Out;
+  static constexpr int turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
+
+ public:
+  CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
+    FOR_UNROLLED(i, turns) {
+      const int own = member.thread + i * member.threads, filter = corner.channel + own;
+      biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
+                                        epilogue.bias + filter);
+    }
+  }
+
+  /// Puts them in `Control::biases`, once the team has read the last tile's.
+  CULOAD_DEVICE void share(const Member& member) const {
+    FOR_UNROLLED(i, Finish::has_bias ? turns : 0) {
+      const int own = member.thread + i * member.threads;
+      if (own < 256) control().biases[member.team][own] = get<Out>(biases_[i], 0);
+    }
+  }
+
+ private:
+  Raw<sizeof(Out)> biases_[turns];
+};
+
+/// Fills `Control::staged_at`. wgmma also computes pixels of the border, and those go to a spare one at the end.
+template <class Form, class Writer>
+CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+  const int width = s.tile_width.value, height = s.tile_height.value;
+  const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
+#pragma unroll 1
+  for (int i = threadIdx.x; i < count; i += threads) {
+    const int block = Form::filters_are_rows ? 0 : i / 64;
+    const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
+    const Division<int> y = divide(x.quotient, s.window_height);
+    const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
+    const int pixel =
+        inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
+    control().staged_at[i] = static_cast<u16>(Writer::staged_at(pixel, s));
+  }
+}
 
 }}  // namespace cuload::kernels

@@ -5,15 +5,20 @@
 
 namespace cuload { namespace kernels {
 
+/// The type of f32 numbers that are multiplied as TF32.
+struct tf32 {};
+
 /// Where a matrix begins, as its descriptor says it. Adding 1 moves it by 16 bytes.
 CULOAD_DEVICE u32 matrix_start(u32 address) { return 1U << 16 | (address >> 4 & 0x3FFF); }
 
-/// A matrix whose rows are 64 numbers, swizzled as tensor copies leave them, in runs of 8 rows that begin
+/// A matrix whose rows have `RowBytes`, swizzled as tensor copies leave them, in runs of 8 rows that begin
 /// `run_step` rows apart. The swizzle follows the address, so it may begin at any row.
+template <int RowBytes>
 CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
-  constexpr u32 swizzle_128 = 1U << 30;
+  static_assert(RowBytes == 128 || RowBytes == 64);
+  constexpr u32 swizzle = (RowBytes == 128 ? 1U : 2U) << 30;
   u64 descriptor;
-  asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle_128 | 8 * run_step));
+  asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle | RowBytes / 16 * run_step));
   return descriptor;
 }
 
@@ -24,11 +29,15 @@ CULOAD_DEVICE void wgmma_wait() {
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
 }
 
+/// A first wgmma ignores what its sums hold. Before CUDA 12.9, ptxas still makes each wgmma wait for the last (C7515)
+/// unless they have a value.
+constexpr bool sums_need_values = 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209;
+
 /// Keeps the compiler from reading a sum before the wait that completes it.
 CULOAD_DEVICE void hold_until_here(float& sum) { asm volatile("" : "+f"(sum)::"memory"); }
 
-/// sums = a b' + (adds ? sums : 0), for a 64 x 16 and a `Width` x 16 matrix. Thread 32w + 4g + t holds in
-/// sums[4j + 2h + e] the row 16w + 8h + g and the column 8j + 2t + e.
+/// sums = a b' + (adds ? sums : 0), for 32 bytes of each of 64 and of `Width` rows. Thread 32w + 4g + t holds
+/// in sums[4j + 2h + e] the row 16w + 8h + g and the column 8j + 2t + e.
 template <int Width>
 struct Wgmma;
 
@@ -68,18 +77,19 @@ struct Wgmma;
 #define CULOAD_SUMS_256(X) CULOAD_SUMS_248(X) X(124, 125, 126, 127)
 #define CULOAD_NAMES(i, j, k, l) ", %" #i ", %" #j ", %" #k ", %" #l
 #define CULOAD_VALUES(i, j, k, l) , "+f"(sums[i]), "+f"(sums[j]), "+f"(sums[k]), "+f"(sums[l])
-#define CULOAD_WGMMA_OF(types, width, a_at, b_at, adds_at)                                                   \
-  asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                      \
-               "wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." types " {%0, %1, %2, %3"                \
-               CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1, 0, 0;}"             \
+#define CULOAD_WGMMA_OF(types, turns, width, a_at, b_at, adds_at)                                              \
+  asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                        \
+               "wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
+               CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
                : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
                : "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                               \
-  template <> struct Wgmma<width> {                                                            \
-    template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {   \
-      if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("f16.f16", width, a_at, b_at, adds_at); \
-      else CULOAD_WGMMA_OF("bf16.bf16", width, a_at, b_at, adds_at);                           \
-    }                                                                                          \
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
+  template <> struct Wgmma<width> {                                                                              \
+    template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
+      if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
+      else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
+      else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
+    }                                                                                                            \
   };
 CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
 CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)

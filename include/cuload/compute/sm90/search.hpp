@@ -46,7 +46,8 @@ class TileSearch {
 
   /// The width of a line's tiles, where each may load `most` pixels with its border.
   [[nodiscard]] std::int64_t even_width(std::int64_t most) const {
-    return even_part(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1));
+    const std::int64_t unit = std::max(shape_.gathered, shape_.along_pixels ? shape_.written : 1);
+    return unit * even_part(shape_.width / unit, std::max<std::int64_t>((most - shape_.border_across) / unit, 1));
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
@@ -122,9 +123,9 @@ class TileSearch {
     for (const std::int64_t width : {8, 16, 32, 48, 64, 80, 96, 128, 160, 192, 256}) {
       for (std::int64_t groups = 1; groups <= std::min<std::int64_t>(blocks, 2); ++groups) {
         HopperTile tile = {box, false, blocks / groups, width, groups};
-        if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
+        if (tile.registers(shape_) > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
         try_schedules(tile);
-        const std::int64_t slabs = ceil_div(shape_.channels, 64);
+        const std::int64_t slabs = ceil_div(shape_.channels, shape_.slab);
         for (const std::int64_t split : {2, 3, 4, 6, 8}) {
           tile.split = split;
           // Adding up a cluster's sums takes registers, so a split leaves a quarter of the sums' room free.
@@ -138,6 +139,8 @@ class TileSearch {
   }
 
   void try_schedules(HopperTile tile) {
+    const std::int64_t registers = tile.registers(shape_);
+    if (registers > 128) return;
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.
@@ -152,7 +155,8 @@ class TileSearch {
     add();
     tile.teams = 1;
     tile.halved = true;
-    if (tile.groups == 1 || (tile.sums() <= (tile.split > 1 ? 48 : 64) && !target_.few_kernels)) add();
+    const bool has_few_sums = registers <= (tile.split > 1 || shape_.scatters ? 48 : 64) && !target_.few_kernels;
+    if (shape_.gathers ? tile.groups == 1 && registers <= 64 : tile.groups == 1 || has_few_sums) add();
   }
 
   const HopperShape& shape_;

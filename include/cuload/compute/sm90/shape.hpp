@@ -1,7 +1,7 @@
 // A convolution or a product as the wgmma kernel sees it: windows of pixels, and the taps that read each.
 #pragma once
 
-#include "../program/kernel_call.hpp"
+#include "pack.hpp"
 #include "hopper_sizes.cuh"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -10,42 +10,68 @@ namespace cuload { inline namespace v1 { namespace detail {
 inline bool suits_tensor_copies(const Tensor& t, Type type, const Target& target) {
   bool suits = (t.strides[1] == 1 || t.shape[1] == 1) && t.at.alignment(target.alignment, type) >= 16;
   for (const std::size_t i : {0U, 3U, 4U})
-    suits = suits && (t.shape[i] == 1 || (t.strides[i] % 8 == 0 && t.strides[i] > 0 && t.strides[i] >> 38 == 0));
+    suits = suits && (t.shape[i] == 1 ||
+                      (t.strides[i] % (16 / width_of(type)) == 0 && t.strides[i] > 0 && t.strides[i] >> 38 == 0));
   return suits;
 }
 
-/// Whether a filter's taps lie evenly spaced, row after row.
-inline bool has_even_taps(const Tensor& w) {
-  return w.shape[3] == 1 || w.shape[4] == 1 || w.strides[3] == w.shape[4] * w.strides[4];
+/// Whether a filter's taps, or the pixels of one image, lie evenly spaced, row after row.
+inline bool has_even_rows(const Tensor& t) {
+  return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
+
+/// Whether each f32 number is multiplied as three bf16.
+inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
 /// Whether the kernel can compute it, once x and w are laid out for tensor copies.
 inline bool suits_wgmma(const Conv& c, const Target& target) {
-  return target.has_wgmma && is_16_bit(c.type) && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
+  // Plain f32 rounds so seldom in a short sum that it is the more accurate.
+  const bool suits_type =
+      is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || c.in_channels() * c.taps() >= 64));
+  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
          c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
+/// How the inputs reach shared memory: by tensor copies from a packed copy or from the caller's own, or gathered.
+struct HopperFeed {
+  std::optional<Tensor> packed_x = {}, packed_w = {};
+  bool gathers = false;
+};
+
 class HopperShape {
  public:
   /// With `is_ranged`, each run gives the width of its one row of pixels.
-  HopperShape(const Conv& given, const Target& target, bool is_ranged = false) : conv(given), ranged(is_ranged) {
-    if (is_pointwise() && has_even_pixels(conv.x) && has_even_pixels(conv.y))
-      for (Tensor* t : {&conv.x, &conv.y}) {
-        t->strides[4] = pixel_stride(*t);
-        t->shape = {1, t->shape[1], 1, 1, given.pixels()};
-      }
+  HopperShape(const Conv& given, const Target& target, bool is_ranged = false, const HopperFeed& feed = {})
+      : conv(given),
+        copied_x(feed.packed_x.value_or(given.x)),
+        copied_w(feed.packed_w.value_or(given.w)),
+        ranged(is_ranged),
+        gathers(feed.gathers),
+        thirds(needs_thirds(given)),
+        slab(128 / width_of(given.type)),
+        planes(thirds ? 3 : 1),
+        row_bytes(thirds ? 64 : 128) {
+    for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
+      if (ref) inputs.push_back(ref);
+    along_pixels = conv.y.strides[1] != 1;
+    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1);
+    if (is_pointwise() && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
+        (!reads_x() || can_join(conv.x, true)))
+      join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
     border_down = (conv.w.shape[3] - 1) * conv.dilation[1] / conv.stride[1];
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
-    for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
-      if (ref) inputs.push_back(ref);
+    std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
-    ragged = filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) ||
-             std::any_of(inputs.begin(), inputs.end(),
-                         [&](const Ref& ref) { return ref.alignment(target.alignment, conv.type) < 16; });
+    ragged = !scatters && (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
+    if (gathers && is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
+    out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
+    if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
+    if (scatters && !along_pixels)
+      written = common_width(out_width, {filters, conv.y.strides[0], conv.y.strides[3], conv.y.strides[4]});
   }
 
   /// How many remainders the taps' offsets leave, divided by the stride. `d` is 1 for down and 2 for across.
@@ -62,9 +88,33 @@ class HopperShape {
     return shares ? std::max(whole - end, outputs) : whole;
   }
 
+  /// Whether threads read the caller's x: to gather it, or for the sums that thirds cannot give.
+  [[nodiscard]] bool reads_x() const { return gathers || thirds; }
+
+  /// Whether the offsets that threads form stay within what they are computed in.
+  [[nodiscard]] bool has_short_strides() const {
+    std::int64_t span = 0, strides = 0;
+    for (std::size_t i = 0; i < 5; ++i) {
+      span += conv.y.shape[i] * conv.y.strides[i];
+      strides |= (scatters ? conv.y.strides[i] : 0) | (reads_x() ? conv.x.strides[i] : 0) |
+                 (thirds ? conv.w.strides[i] : 0);
+    }
+    return (strides | (ragged ? span : 0)) >> 31 == 0;
+  }
+
+  /// With all pixels in one row where that can be. The stride of its images then applies after each `image_pixels`.
   Conv conv;
-  bool ranged, ragged = false;
-  std::int64_t images = 0, height = 0, width = 0, channels = 0, filters = 0;
+  /// What tensor copies read.
+  Tensor copied_x, copied_w;
+  bool ranged, gathers, thirds;
+  /// Whether sm90/hopper_scatter.cuh writes the output, and along what. Otherwise tensor copies do, unless it is
+  /// `ragged`.
+  bool scatters = false, along_pixels = false, ragged = false;
+  /// As in the kernel's `Slab`.
+  std::int64_t slab, planes, row_bytes;
+  /// The widest vectors that threads can move, if the tile allows.
+  std::int64_t gathered = 1, written = 1;
+  std::int64_t images = 0, height = 0, width = 0, channels = 0, filters = 0, image_pixels = 1 << 30;
   std::int64_t border_down = 0, border_across = 0, windows = 1;
   /// The tensors that the epilogue reads.
   std::vector<Ref> inputs;
@@ -76,10 +126,26 @@ class HopperShape {
   static std::int64_t pixel_stride(const Tensor& t) {
     return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0];
   }
-  static bool has_even_pixels(const Tensor& t) {
-    const std::int64_t step = pixel_stride(t);
-    return (t.shape[3] == 1 || t.strides[3] == t.shape[4] * step) &&
-           (t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * step);
+  /// Threads can step from one image to the next within a row, and tensor copies cannot.
+  static bool can_join(const Tensor& t, bool for_threads) {
+    return has_even_rows(t) &&
+           (for_threads || t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * pixel_stride(t));
+  }
+
+  void join_pixels() {
+    const std::int64_t pixels = conv.pixels();
+    image_pixels = volume(conv.y.spatial());
+    for (Tensor* t : {&conv.x, &conv.y, &copied_x}) {
+      t->strides[4] = pixel_stride(*t), t->strides[3] = 0;
+      t->shape = {1, t->shape[1], 1, 1, pixels};
+    }
+  }
+
+  /// The one-call functions keep to one kernel for all sizes.
+  [[nodiscard]] std::int64_t pixel_vector(const Tensor& t, std::int64_t most, const Target& target) const {
+    if (t.strides[4] != 1 || ranged || target.few_kernels) return 1;
+    return common_width(std::min(most, address_width(t.at, conv.type, target)),
+                        {image_pixels, t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
   }
 };
 

@@ -26,6 +26,9 @@ struct HopperTile {
   [[nodiscard]] std::int64_t filters() const { return filters_are_rows ? 64 * groups : width; }
   [[nodiscard]] std::int64_t sums() const { return stack * width / 2; }
 
+  /// Thirds keep a step's sums beside the tile's.
+  [[nodiscard]] std::int64_t registers(const HopperShape& shape) const { return (shape.thirds ? 2 : 1) * sums(); }
+
   [[nodiscard]] std::string name() const {
     return cat(filters_are_rows ? "f" : "p", filters(), "x", box.images, "x", box.height, "x", box.width,
                box.run_step == 8 ? "" : "r", teams > 1 ? "t" : "g", groups * teams,
@@ -41,12 +44,12 @@ struct HopperLayout {
     const Conv& c = shape.conv;
     const PixelBox& box = tile.box;
     // With few filters one tap is too little work to hide a step's bookkeeping.
-    if (tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1)
+    if (!shape.thirds && tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1)
       step_taps = c.w.shape[4];
-    slabs = ceil_div(ceil_div(shape.channels, 64), tile.split);
+    slabs = ceil_div(ceil_div(shape.channels, shape.slab), tile.split);
     steps = slabs * c.taps() / step_taps;
     // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    if (2 * c.w.count() <= target.cache_bytes / 5) prefetch_steps = std::min<std::int64_t>(steps, 16);
+    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5) prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
         ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
@@ -58,25 +61,27 @@ struct HopperLayout {
     if (rounds > 1 && !pixels_first && blocks / filter_tiles * filter_tiles * rounds >= tiles)
       blocks = blocks / filter_tiles * filter_tiles;
 
-    const std::int64_t own = tile.filters() / tile.split;
-    chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
-                                          : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
-    chunk_bytes = round_up((box.count() + 1) * 2 * chunk, 1024);
-    staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
-    const std::int64_t staging = tile.teams * (shape.inputs.size() > 1 ? 2 : 1) * staging_bytes;
+    lay_out_staging(shape, tile);
+    const std::size_t staged_inputs = shape.scatters ? 0 : shape.inputs.size();
+    const std::int64_t staging = tile.teams * (staged_inputs > 1 ? 2 : 1) * staging_bytes;
     // A block with one tile stages it where its rings were.
-    const bool overlays = rounds == 1 && shape.inputs.empty();
-    const std::int64_t limit = tile.halved ? (target.shared_bytes - 1024) / 2 : target.shared_bytes;
+    const bool overlays = rounds == 1 && staged_inputs == 0;
+    // Loads in flight need room in L1, which is what shared memory leaves.
+    const std::int64_t whole = target.shared_bytes - (shape.gathers ? 32 << 10 : 0);
+    const std::int64_t limit = tile.halved ? (whole - 1024) / 2 : whole, row = shape.row_bytes;
 
     const std::int64_t border = shape.border_down * box.pitch + shape.border_across;
     const std::int64_t loaded = box.images * box.window_height * box.pitch;
     const std::int64_t read =
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
-    windows = {sizes::hopper_control_bytes, 0, round_up(128 * std::max(loaded, read), 1024), 128 * loaded};
+    const std::int64_t plane_bytes = round_up(row * std::max(loaded, read), 1024);
+    windows = {sizes::hopper_control_bytes, 0, shape.planes * plane_bytes, shape.planes * row * loaded};
     // What the slot holds past the last filter reaches no output.
-    loaded_filters = step_taps == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
-    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * loaded_filters * step_taps};
+    loaded_filters = step_taps * shape.planes == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
+    const std::int64_t filter_bytes = row * shape.planes * step_taps;
+    filters = {0, 0, round_up(filter_bytes * tile.filters(), 1024), filter_bytes * loaded_filters};
     fits = share_out(limit - windows.at - (overlays ? 0 : staging), slabs * shape.windows);
+    if (shape.gathers) count_gatherers(shape, tile, loaded);
     filters.at = windows.at + windows.slots * windows.slot_bytes;
     // wgmma reads on past the last window's pixels, and a cluster adds up its sums in the rings' place.
     const std::int64_t reach = tile.filters_are_rows
@@ -85,7 +90,7 @@ struct HopperLayout {
     const std::int64_t exchange = tile.split > 1 ? 512 * tile.groups * tile.sums() : 0;
     const std::int64_t end = std::max(filters.at + filters.slots * filters.slot_bytes, windows.at + exchange);
     staging_at = overlays ? windows.at : end;
-    shared_bytes = std::max({end, staging_at + staging, filters.at - windows.slot_bytes + 128 * (reach + border)});
+    shared_bytes = std::max({end, staging_at + staging, filters.at - plane_bytes + row * (reach + border)});
     fits = fits && shared_bytes <= limit && tiles >> 30 == 0;
   }
 
@@ -99,14 +104,46 @@ struct HopperLayout {
     return std::min(ahead(windows, slabs * shape.windows), keeps_filters ? 1e3 : ahead(filters, steps));
   }
 
+  /// The vectors in which threads gather and scatter, or 0. A window takes `gather_items` turns of a warp.
+  std::int64_t gathered = 0, written = 0, gather_items = 0, gather_warps = 0, most_threads = 320;
+  std::int64_t staged_pitch = 0, lanes = 1;
   bool fits = false, pixels_first = false, keeps_filters = false;
-  /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
+  /// `slabs` and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
   std::int64_t prefetch_steps = 0, loaded_filters = 0;
   std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
   Ring windows = {}, filters = {};
 
  private:
+  void lay_out_staging(const HopperShape& shape, const HopperTile& tile) {
+    const std::int64_t own = tile.filters() / tile.split, pixels = tile.box.count();
+    if (!shape.scatters) {
+      chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
+                                            : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
+      chunk_bytes = round_up((pixels + 1) * 2 * chunk, 1024);
+      staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
+      return;
+    }
+    const std::int64_t most = tile.stack > 1 ? sizes::scattered_filters<2> : sizes::scattered_filters<1>;
+    chunk = tile.filters_are_rows ? 32 * tile.groups : std::min(most, tile.width);
+    written = shape.along_pixels ? common_width(shape.written, {tile.box.width}) : shape.written;
+    // Four past a multiple of 8 spreads a warp's sums over the banks. One more pixel takes those of the border.
+    staged_pitch = round_up(shape.along_pixels ? pixels : chunk, 8) + 4;
+    staging_bytes = round_up(4 * staged_pitch * (shape.along_pixels ? chunk : pixels + 1), 1024);
+    lanes = std::min((shape.along_pixels ? pixels : std::min(chunk, own)) / written, 128 * tile.groups);
+  }
+
+  /// A block's registers go to its warps evenly, so the fewer its sums, the more warps can gather.
+  void count_gatherers(const HopperShape& shape, const HopperTile& tile, std::int64_t window_pixels) {
+    gathered = common_width(shape.gathered, {tile.box.width});
+    const std::int64_t sharers = std::max<std::int64_t>(gathered / 2, 1);
+    gather_items = ceil_div(window_pixels / gathered * sharers, 32);
+    most_threads = tile.halved ? 256 : tile.registers(shape) <= 64 ? 512 : 384;
+    // A warp must not wait for a slot that is two laps behind.
+    gather_warps = std::min({most_threads / 32 - 4 * tile.groups * tile.teams - 1, std::int64_t{7},
+                             gather_items * windows.slots});
+  }
+
   /// Gives the two rings `bytes`, so that both run about as far ahead. A slot is released one step late, so a ring
   /// that is used twice needs two.
   bool share_out(std::int64_t bytes, std::int64_t tile_windows) {

@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e9cb3d5cf4b39c99bec444bd68222e0d";
+inline constexpr const char* kernel_files_digest = "3cea79ba0524f94d59278916822cc50a";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -1208,8 +1208,10 @@ return sum;
 
 #pragma once
 
+#include "cuload/hopper_gather.cuh"
 #include "cuload/hopper_output.cuh"
 #include "cuload/hopper_pipeline.cuh"
+#include "cuload/hopper_scatter.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -1219,7 +1221,7 @@ const int lane = threadIdx.x % 32, team_warps = 4 * s.groups;
 SlotBarriers* const slots = loader ? control().filters : control().windows;
 #pragma unroll 1
 for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
-barrier_init(shared_address(&slots[i].full), 1);
+barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : s.gather_items);
 barrier_init(shared_address(&slots[i].empty), team_warps);
 }
 if (lane == 0) {
@@ -1232,36 +1234,49 @@ __syncwarp();
 }
 
 
-CULOAD_DEVICE void clear_window_ends(const RingSizes<int>& ring, int threads) {
+template <int Planes>
+CULOAD_DEVICE void clear_window_ends(const Plan& s, int threads) {
+const RingSizes<int>& ring = s.window_ring;
 #pragma unroll 1
-for (int at = ring.loaded_bytes + 16 * threadIdx.x; at < ring.slot_bytes; at += 16 * threads)
+for (int at = ring.loaded_bytes / Planes + 16 * threadIdx.x; at < s.plane_bytes; at += 16 * threads)
 #pragma unroll 1
-for (int slot = 0; slot < ring.slots; ++slot)
-store(dynamic_shared_memory() + ring.at + slot * ring.slot_bytes + at, Raw<16>{});
+for (int plane = 0; plane < ring.slots * Planes; ++plane)
+store(dynamic_shared_memory() + ring.at + plane * s.plane_bytes + at, Raw<16>{});
 }
 
+
 template <class In, class Form, class Finish, class Known>
-__global__ void __launch_bounds__(Form::most_threads, Form::blocks)
-hopper_conv(In* out, const In*, const In*, const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
+__global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
+hopper_conv(typename Finish::Out* out, const typename Finish::Out* x, const typename Finish::Out* w,
+const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
 const __grid_constant__ HopperMaps maps) {
-static_assert(!Known::is_fixed && is_same<In, typename Finish::Out>);
+using Access = typename Form::Access;
+using Writer =
+typename Choose<Access::written != 0, TileScatterer<In, Form, Finish>, TileWriter<Form, Finish>>::Type;
+static_assert(!Known::is_fixed && is_same<typename Slab<In>::Element, typename Finish::Out>);
 const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), team_threads = 128 * s.groups * s.teams;
+
 const int loader = warp - team_threads / 32;
 const BlockShare share(s);
 if (loader >= 0) {
-const bool leads = threadIdx.x % 32 == 0;
-if (leads) prefetch_map(loader ? maps.w : maps.x);
-init_barriers(s, loader);
-arrive_with_threads(0, team_threads + 64);
-if (leads && loader == 0) load_windows<Form>(s, share, maps.x);
-if (leads && loader == 1) load_filters<Form>(s, share, maps.w);
+const bool leads = threadIdx.x % 32 == 0, gathers = Access::gathered && loader != 1;
+if (leads && !gathers) prefetch_map(loader ? maps.w : maps.x);
+if (loader < 2) init_barriers(s, loader);
+if constexpr (Access::gathered != 0)
+if (gathers) {
+sync_threads(0, blockDim.x);
+return gather_windows<In, Form>(s, share, x, max(loader - 1, 0));
+}
+arrive_with_threads(0, blockDim.x);
+if (!Access::gathered && leads && loader == 0) load_windows<In, Form>(s, share, maps.x);
+if (leads && loader == 1) load_filters<In, Form>(s, share, maps.w);
 return;
 }
-if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-clear_window_ends(s.window_ring, team_threads);
-map_pixels<Form>(s, team_threads);
+if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
+clear_window_ends<Slab<In>::planes>(s, team_threads);
+map_pixels<Form, Writer>(s, team_threads);
 publish_shared_memory();
-sync_threads(0, team_threads + 64);
+sync_threads(0, blockDim.x);
 const Member member(warp, s);
 Multiplier<In, Form> multiplier(s, share, member);
 
@@ -1273,19 +1288,120 @@ for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles
 tile += s.teams * share.tile_step, parity ^= 1) {
 Corner corner = TilePlace(tile, s).corner;
 corner.channel += share.part * s.own_filters;
-const TileWriter<Form, Finish> writer(s, maps, epilogue, member, corner);
+const Writer writer(s, maps, epilogue, member, corner);
 typename Multiplier<In, Form>::Sums sums;
-
-
-if constexpr (100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209)
+if constexpr (sums_need_values)
 FOR_UNROLLED(i, Form::stack)
 FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 multiplier.multiply(sums);
 if constexpr (Form::splits)
 if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
-writer.write(sums, out, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+writer.write(sums, {out, x, w}, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
 }
-if (member.thread == 0) wait_for_stores();
+if (!Access::written && member.thread == 0) wait_for_stores();
+}
+
+}}
+)cuda"},
+{"hopper_gather.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/hopper_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class In, int Vector>
+class GatheredPixels {
+using Rows = Slab<In>;
+using Bits = typename Choose<sizeof(typename Rows::Element) == 2, u16, u32>::Type;
+static constexpr int bytes = Vector * sizeof(Bits), most_loads = 256 / (bytes < 4 ? 4 : bytes);
+static constexpr int loads = most_loads < Rows::channels ? most_loads : Rows::channels;
+
+static constexpr int unit = 16 * Rows::channels / Rows::row_bytes;
+
+public:
+
+static constexpr int sharers = Rows::channels / loads;
+
+
+CULOAD_DEVICE GatheredPixels(const typename Rows::Element* from, int stride, int left) {
+FOR_UNROLLED(i, loads) {
+const int channel = i / unit * unit * sharers + i % unit;
+raws_[i] = load_if<bytes>(channel < left, from + static_cast<i64>(stride) * channel);
+}
+}
+
+static CULOAD_DEVICE int first_channel(int sharer) { return sharer * unit; }
+
+CULOAD_DEVICE void store_rows(char* slot, int first_row, int sharer, int plane_bytes) const {
+FOR_UNROLLED(pixel, Vector) {
+const int row = (first_row + pixel) * Rows::row_bytes;
+const int swizzled = (row ^ (row >> 3 & (Rows::row_bytes - 16))) ^ 16 * sharer;
+FOR_UNROLLED(piece, loads / unit) {
+u32 numbers[unit];
+FOR_UNROLLED(i, unit) {
+const Raw<bytes>& raw = raws_[piece * unit + i];
+numbers[i] = Vector == 1 ? raw.words[0] : get<Bits>(raw, pixel);
+}
+Raw<16> parts[Rows::planes];
+if constexpr (is_same<In, thirds>)
+split_into_thirds(parts, numbers);
+else if constexpr (is_same<In, tf32>)
+FOR_UNROLLED(i, 4) parts[0].words[i] = round_to_tf32(numbers[i]);
+else
+FOR_UNROLLED(i, 4) parts[0].words[i] = __byte_perm(numbers[2 * i], numbers[2 * i + 1], 0x5410);
+FOR_UNROLLED(plane, Rows::planes)
+store(slot + plane * plane_bytes + (swizzled ^ 16 * sharers * piece), parts[plane]);
+}
+}
+}
+
+private:
+Raw<bytes> raws_[loads];
+};
+
+
+
+template <class In, class Form>
+CULOAD_DEVICE void gather_windows(const Plan& s, const BlockShare& share, const typename Slab<In>::Element* x,
+int warp) {
+using Pixels = GatheredPixels<In, Form::Access::gathered>;
+const int lane = threadIdx.x % 32, sharer = lane % Pixels::sharers;
+RingCursor cursor;
+int item = warp;
+wait_for_previous_kernel();
+#pragma unroll 1
+for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
+const Corner out = TilePlace(tile, s).corner;
+#pragma unroll 1
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
+#pragma unroll 1
+for (int window = 0; window < (Form::has_one_tap ? 1 : s.windows);
+++window, item -= s.gather_items, cursor.advance(s.window_ring.slots))
+#pragma unroll 1
+for (; item < s.gather_items; item += s.gather_warps) {
+const int row = (32 * item + lane) / Pixels::sharers * Form::Access::gathered;
+const Division<int> across = divide(row, s.pitch), down = divide(across.quotient, s.window_height);
+const Corner at = {channel + Pixels::first_channel(sharer),
+(out.x + across.remainder) * s.stride_across + s.window_left[window],
+(out.y + down.remainder) * s.stride_down + s.window_top[window],
+out.image + down.quotient};
+const bool is_loaded = down.quotient < s.tile_images;
+const bool inside =
+is_loaded && is_below(at.x, s.in_width) && is_below(at.y, s.in_height) && at.image < s.images;
+const Pixels pixels(x + offset_of(at, s.x, s), s.x.channel, inside ? s.channels - at.channel : 0);
+SlotBarriers& barriers = control().windows[cursor.slot];
+barrier_wait(shared_address(&barriers.empty), cursor.parity ^ 1);
+if (is_loaded)
+pixels.store_rows(dynamic_shared_memory() + s.window_ring.at + cursor.slot * s.window_ring.slot_bytes,
+row, sharer, s.plane_bytes);
+publish_shared_memory();
+__syncwarp();
+barrier_release(shared_address(&barriers.full));
+}
+}
 }
 
 }}
@@ -1309,23 +1425,6 @@ return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s
 }
 
 
-template <class Form>
-CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
-const int width = s.tile_width.value, height = s.tile_height.value;
-const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
-#pragma unroll 1
-for (int i = threadIdx.x; i < count; i += threads) {
-const int block = Form::filters_are_rows ? 0 : i / 64;
-const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
-const Division<int> y = divide(x.quotient, s.window_height);
-const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
-const int pixel =
-inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
-control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
-}
-}
-
-
 template <class Form, class Finish>
 class TileWriter {
 public:
@@ -1339,12 +1438,8 @@ maps_(maps),
 epilogue_(epilogue),
 member_(member),
 corner_(corner),
-staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes) {
-FOR_UNROLLED(i, bias_turns) {
-const int own = member.thread + i * member.threads, filter = corner.channel + own;
-biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-epilogue.bias + filter);
-}
+staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes),
+biases_(s, epilogue, member, corner) {
 if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
 wait_for_stores();
 const u32 barrier = shared_address(&control().inputs[member.team]);
@@ -1358,12 +1453,12 @@ load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
 }
 
 
+static CULOAD_DEVICE int staged_at(int pixel, const Plan& s) { return staged_row(pixel, s) / 16; }
+
+
 template <class Sums>
-CULOAD_DEVICE void write(const Sums& sums, Out* out, int width, int parity) const {
-FOR_UNROLLED(i, Finish::has_bias ? bias_turns : 0) {
-const int own = member_.thread + i * member_.threads;
-if (own < 256) control().biases[member_.team][own] = get<Out>(biases_[i], 0);
-}
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int width, int parity) const {
+biases_.share(member_);
 if (member_.thread == 0) wait_for_stores();
 member_.sync();
 if (inputs && s_.is_ragged) {
@@ -1377,7 +1472,7 @@ FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
 publish_shared_memory();
 member_.sync();
 if (s_.is_ragged) {
-copy_ragged<false>(out, staging_, width);
+copy_ragged<false>(operands.out, staging_, width);
 } else if (member_.thread == 0) {
 each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
 commit_stores();
@@ -1386,7 +1481,6 @@ commit_stores();
 
 private:
 static constexpr int inputs = Finish::has_addend + Finish::has_residual;
-static constexpr int bias_turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
 
 CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
 CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
@@ -1406,11 +1500,11 @@ const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4
 const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
 
 const int row = first_row + (lane & 8), column = lane / 16 * 8;
-const u16* const staged_at = control().staged_at + (turned ? column : row) + lane % 8;
+const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
 FOR_UNROLLED(j, (Form::width + 8) / 16) {
 if (Form::splits && j && 16 * j >= s_.own_filters) break;
-const int offset = turned ? block * s_.chunk_bytes + (16 * staged_at[16 * j] ^ 2 * (row % 64))
-: staged_offset(16 * staged_at[0], 16 * j + column, s_);
+const int offset = turned ? block * s_.chunk_bytes + (16 * rows_at[16 * j] ^ 2 * (row % 64))
+: staged_offset(16 * rows_at[0], 16 * j + column, s_);
 Raw<16> addends = {}, residuals = {}, results = {};
 if (Finish::has_addend) addends = load_matrices<turned>(shared_address(staging_) + offset);
 if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_input()) + offset);
@@ -1460,10 +1554,111 @@ const Finish& epilogue_;
 const Member& member_;
 Corner corner_;
 char* staging_;
-Raw<sizeof(Out)> biases_[bias_turns];
+TileBiases<Form, Finish> biases_;
 };
 
 }}
+)cuda"},
+{"hopper_pack.cuh", R"cuda(
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/hopper_pack_sizes.cuh"
+#include "cuload/hopper_thirds.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class In, class Finish, class Known>
+__global__ void __launch_bounds__(256)
+pack(uint4* out, const void* first, const void* second, const Finish, i64 run_rows,
+const PackSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Bits = typename Choose<is_same<In, u16>, u16, u32>::Type;
+
+constexpr int planes = is_same<In, thirds> ? 3 : 1, unit = is_same<In, u32> ? 4 : 8, pieces = pack_side / unit;
+constexpr int own = 16, vector = 16 / sizeof(Bits);
+__shared__ uint4 tile[planes][pack_side][pieces + 1];
+const PackSizes<Index> s = Known::sizes(given);
+const bool is_second = static_cast<Index>(blockIdx.x) >= s.first_blocks;
+const PackedTensor<Index> t = is_second ? s.tensors[1] : s.tensors[0];
+const Division<Index> block = divide(blockIdx.x - (is_second ? s.first_blocks : 0), t.slabs);
+const Index rows = (t.is_ranged ? static_cast<Index>(run_rows) : t.rows) - block.quotient * pack_side;
+
+
+const int row = t.from.channel == 1 ? threadIdx.x / 4 : threadIdx.x % pack_side;
+const int group = t.from.channel == 1 ? threadIdx.x % 4 : threadIdx.x / pack_side;
+const Division<Index> x = divide(block.quotient * pack_side + row, t.width), y = divide(x.quotient, t.height);
+const Index channel = block.remainder * pack_side + group * own, left = row < rows ? t.channels - channel : 0;
+const Bits* const from =
+static_cast<const Bits*>(is_second ? second : first) +
+(y.quotient * t.from.outer + y.remainder * t.from.row + x.remainder * t.from.column + channel * t.from.channel);
+begin<256>();
+u32 numbers[own];
+if (t.in_vectors) {
+FOR_UNROLLED(i, own / vector) {
+const Raw<16> raw = load_if<16>(i * vector < left, from + i * vector);
+FOR_UNROLLED(e, vector) numbers[i * vector + e] = get<Bits>(raw, e);
+}
+} else {
+FOR_UNROLLED(i, own) numbers[i] = load_if<sizeof(Bits)>(i < left, from + i * t.from.channel).words[0];
+}
+FOR_UNROLLED(i, own / unit) {
+Raw<16> parts[planes];
+if constexpr (planes == 3)
+split_into_thirds(parts, numbers + 8 * i);
+else
+FOR_UNROLLED(j, 4)
+parts[0].words[j] = unit == 4 ? numbers[4 * i + j] : numbers[8 * i + 2 * j] | numbers[8 * i + 2 * j + 1] << 16;
+FOR_UNROLLED(plane, planes) store(&tile[plane][row][group * (own / unit) + i], parts[plane]);
+}
+__syncthreads();
+
+const int piece = threadIdx.x % pieces;
+const Index column = block.remainder * pieces + piece;
+FOR_UNROLLED(i, pack_side * pieces / 256) {
+const int to_row = threadIdx.x / pieces + i * (256 / pieces);
+if (to_row >= rows || column >= t.pitch) continue;
+FOR_UNROLLED(plane, planes)
+out[t.to + ((block.quotient * pack_side + to_row) * planes + plane) * t.pitch + column] =
+tile[plane][to_row][piece];
+}
+}
+
+}}
+)cuda"},
+{"hopper_pack_sizes.cuh", R"cuda(
+#pragma once
+
+#include "cuload/sizes.cuh"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+
+constexpr int pack_side = 64;
+
+
+template <class Index>
+struct PackedTensor {
+Index rows, channels;
+
+Index is_ranged;
+Divisor<Index> width, height, slabs;
+ImageStrides<Index> from;
+
+Index in_vectors;
+
+Index to, pitch;
+};
+
+template <class Index>
+struct PackSizes {
+
+Index first_blocks;
+PackedTensor<Index> tensors[2];
+};
+
+}}}}
 )cuda"},
 {"hopper_pipeline.cuh", R"cuda(
 
@@ -1472,7 +1667,6 @@ Raw<sizeof(Out)> biases_[bias_turns];
 #pragma once
 
 #include "cuload/hopper_tile.cuh"
-#include "cuload/hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -1481,29 +1675,33 @@ return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
 
+template <int Planes>
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-const TensorMap& map, const Corner& corner) {
+const TensorMap& map, Corner corner, const Plan& s) {
 const u32 full = shared_address(&barriers[cursor.slot].full);
 barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
 barrier_expect(full, ring.loaded_bytes);
-load_box(slot_address(ring, cursor.slot), map, corner, full);
+FOR_UNROLLED(plane, Planes) {
+load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
+corner.channel += s.plane_channels;
+}
 cursor.advance(ring.slots);
 }
 
 
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
 RingCursor cursor;
 Corner out = TilePlace(share.first_tile, s).corner;
 wait_for_previous_kernel();
 for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.tile_step, s).corner)
 #pragma unroll 1
-for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-fill_slot(cursor, s.window_ring, control().windows, map,
+fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
 {channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
-out.image});
+out.image}, s);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -1511,23 +1709,23 @@ return {channel, filter, s.step_codes[step] & 0xFF, 0};
 }
 
 
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
 
 const TilePlace first(share.first_tile, s);
 #pragma unroll 1
 for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
 prefetch_box(map,
-filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps, first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
 const int filter = TilePlace(tile, s).corner.channel;
 #pragma unroll 1
-for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
+fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
 if (s.keeps_filters) break;
 }
 }
@@ -1542,8 +1740,8 @@ CULOAD_DEVICE Multiplier(const Plan& s, const BlockShare& share, const Member& m
 : s_(s), share_(share), member_(member), turn_parity_(member.team ^ 1) {
 const int first_pixel = Form::filters_are_rows ? 0 : member.group * Form::stack * s.block_step;
 const int first_filter = Form::filters_are_rows ? 64 * member.group : 0;
-first_window_ = matrix_start(slot_address(s.window_ring, 0) + 128 * first_pixel);
-first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + 128 * first_filter);
+first_window_ = matrix_start(slot_address(s.window_ring, 0) + Rows::row_bytes * first_pixel);
+first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + Rows::row_bytes * first_filter);
 if (member.team) skip_tile();
 }
 
@@ -1554,8 +1752,11 @@ turn_parity_ ^= 1;
 
 u32 held_window = 0, held_filters = 0;
 int adds = 0;
+if constexpr (is_same<In, thirds>)
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 #pragma unroll 1
-for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
+for (int channel = share_.first_channel; channel < share_.end_channel; channel += Rows::channels) {
 int step = 0;
 #pragma unroll 1
 for (int window = 0; window < (Form::has_one_tap ? 1 : s_.windows); ++window) {
@@ -1566,48 +1767,83 @@ do {
 const u32 shifted = Form::has_one_tap ? pixels : pixels + (s_.step_codes[step] >> 8);
 const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
 barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
-if (share_.end_channel - channel > 32)
+if constexpr (is_same<In, thirds>) {
+add_thirds(sums, shifted, filters, Form::has_one_tap || step + 1 == s_.window_ends[window]);
+} else {
+if (share_.end_channel - channel > Rows::channels / 2)
 start_step<4>(sums, shifted, filters, adds);
 else
 start_step<2>(sums, shifted, filters, adds);
 wgmma_wait<1>();
 barrier_release(held_filters), barrier_release(held_window);
 held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
+}
 filter_.advance(s_.filter_ring.slots);
 adds = 1;
 } while (!Form::has_one_tap && ++step < s_.window_ends[window]);
-held_window = shared_address(&control().windows[window_.slot].empty);
+if (!is_same<In, thirds>) held_window = shared_address(&control().windows[window_.slot].empty);
 window_.advance(s_.window_ring.slots);
 }
 }
-if (s_.teams > 1) barrier_release(shared_address(&control().turn[member_.team ^ 1]));
+
+const u32 other_turn = shared_address(&control().turn[member_.team ^ 1]);
+if (s_.teams > 1 && !Form::Access::gathered) barrier_release(other_turn);
 wgmma_wait<0>();
 barrier_release(held_filters), barrier_release(held_window);
+if (s_.teams > 1 && Form::Access::gathered) barrier_release(other_turn);
 FOR_UNROLLED(i, Form::stack)
 FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
 if (s_.teams > 1) skip_tile();
 }
 
 private:
+using Rows = Slab<In>;
+
+static constexpr int row = Rows::row_bytes / 16;
+
+
+CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
+FOR_UNROLLED(i, Form::stack) {
+const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+const u64 w = matrix_descriptor<Rows::row_bytes>(
+filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
+adds);
+}
+}
+
 
 template <int Depth>
 CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {
 wgmma_begin();
 FOR_UNROLLED(tap, Form::step_taps)
-FOR_UNROLLED(k, Depth)
-FOR_UNROLLED(i, Form::stack) {
-const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
-const u64 w =
-matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x,
-Form::filters_are_rows ? x : w, tap || k ? 1 : adds);
-}
+FOR_UNROLLED(k, Depth) start(sums, pixels + row * tap, filters, tap, k, tap || k ? 1 : adds);
 wgmma_commit();
 }
 
 
+
+CULOAD_DEVICE void add_thirds(Sums& sums, u32 pixels, u32 filters, bool ends_window) const {
+Sums step;
+if constexpr (sums_need_values)
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) step[i][j] = 0;
+wgmma_begin();
+FOR_UNROLLED(turn, 3)
+FOR_UNROLLED(of_x, 3 - turn)
+FOR_UNROLLED(k, 2)
+start(step, pixels + of_x * (s_.plane_bytes >> 4), filters, 2 - turn - of_x, k, turn || of_x || k);
+wgmma_commit();
+wgmma_wait<0>();
+barrier_release(shared_address(&control().filters[filter_.slot].empty));
+barrier_release(ends_window ? shared_address(&control().windows[window_.slot].empty) : 0);
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) hold_until_here(step[i][j]), sums[i][j] += step[i][j];
+}
+
+
 CULOAD_DEVICE void skip_tile() {
-const int slabs = (share_.end_channel - share_.first_channel + 63) / 64;
+const int slabs = (share_.end_channel - share_.first_channel + Rows::channels - 1) / Rows::channels;
 window_.skip(slabs * s_.windows, s_.window_ring.slots);
 filter_.skip(slabs * s_.steps, s_.filter_ring.slots);
 }
@@ -1703,6 +1939,15 @@ CULOAD_DEVICE void arrive_with_threads(int name, int count) {
 asm volatile("bar.arrive %0, %1;" ::"r"(name), "r"(count) : "memory");
 }
 
+CULOAD_DEVICE bool sync_threads_and(int name, int count, bool holds) {
+u32 all;
+asm volatile("{.reg .pred p; setp.ne.b32 p, %3, 0; bar.red.and.pred p, %1, %2, p; selp.u32 %0, 1, 0, p;}"
+: "=r"(all)
+: "r"(name), "r"(count), "r"(static_cast<u32>(holds))
+: "memory");
+return all;
+}
+
 CULOAD_DEVICE void sync_cluster() {
 asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
@@ -1751,6 +1996,12 @@ address),
 }
 
 
+CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
+asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+return bits;
+}
+
+
 template <bool Transposed>
 CULOAD_DEVICE Raw<16> load_matrices(u32 row) {
 Raw<16> raw;
@@ -1779,6 +2030,197 @@ asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" 
 
 }}
 )cuda"},
+{"hopper_scatter.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/hopper_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+CULOAD_DEVICE float plain_sum(const Corner& out, const float* x, const float* w, const Plan& s) {
+float sum = 0;
+#pragma unroll 1
+for (int tap = 0; tap < s.taps; ++tap) {
+const Division<int> at = divide(tap, s.filter_width);
+const Corner in = {0, out.x * s.stride_across + s.window_left[0] + at.remainder * s.dilation_across,
+out.y * s.stride_down + s.window_top[0] + at.quotient * s.dilation_down, out.image};
+if (!is_below(in.x, s.in_width) || !is_below(in.y, s.in_height)) continue;
+const float* pixel = x + offset_of(in, s.x, s);
+const float* weight = w + (static_cast<i64>(s.w.outer) * out.channel + static_cast<i64>(s.w.row) * at.quotient +
+static_cast<i64>(s.w.column) * at.remainder);
+
+#pragma unroll 1
+for (int i = 0; i < s.channels && sum == sum; ++i, pixel += s.x.channel, weight += s.w.channel)
+sum = fmaf(*pixel, *weight, sum);
+}
+return sum;
+}
+
+
+template <class In, class Form, class Finish>
+class TileScatterer {
+public:
+using Out = typename Finish::Out;
+
+CULOAD_DEVICE TileScatterer(const Plan& s, const HopperMaps&, const Finish& epilogue, const Member& member,
+const Corner& corner)
+: s_(s), epilogue_(epilogue), member_(member), corner_(corner), biases_(s, epilogue, member, corner) {}
+
+
+static CULOAD_DEVICE int staged_at(int pixel, const Plan& s) {
+return along_pixels ? pixel : pixel * s.staged_pitch;
+}
+
+
+template <class Sums>
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int width, int) const {
+#pragma unroll 1
+for (int chunk = 0; chunk < (turned ? 2 : (s_.own_filters + chunk_filters - 1) / chunk_filters); ++chunk) {
+member_.sync();
+if (chunk == 0) biases_.share(member_);
+bool is_finite = true;
+
+FOR_UNROLLED(i, turned ? 2 : (Form::width + chunk_filters - 1) / chunk_filters)
+if (i == chunk) is_finite = stage(sums, i);
+if constexpr (is_same<In, thirds>) {
+if (!member_.all_agree(is_finite)) sum_again(chunk, operands, width), member_.sync();
+} else {
+member_.sync();
+}
+finish(chunk, operands.out, width);
+}
+}
+
+private:
+static constexpr bool turned = Form::filters_are_rows, along_pixels = Form::Access::along_pixels;
+static constexpr int vector = Form::Access::written, chunk_filters = scattered_filters<Form::stack>;
+static constexpr int inputs = Finish::has_addend + Finish::has_residual;
+
+static constexpr int batch = Form::stack * Form::width > 192 || inputs > 1 ? 2
+: inputs && vector * sizeof(Out) <= 4 && Form::blocks == 1 ? 8
+: 4;
+
+[[nodiscard]] CULOAD_DEVICE float* staging() const {
+return reinterpret_cast<float*>(dynamic_shared_memory() + s_.staging_at + member_.team * s_.staging_bytes);
+}
+[[nodiscard]] CULOAD_DEVICE int filter_step() const { return along_pixels ? s_.staged_pitch : 1; }
+[[nodiscard]] CULOAD_DEVICE int pixels() const {
+return s_.tile_images * s_.tile_height.value * s_.tile_width.value;
+}
+[[nodiscard]] CULOAD_DEVICE int staged_filters() const {
+return turned ? 32 * s_.groups : min(chunk_filters, s_.own_filters);
+}
+
+
+static CULOAD_DEVICE int filter_in_tile(int chunk, int staged) {
+return turned ? (staged & ~7) + staged + 8 * chunk : chunk * chunk_filters + staged;
+}
+
+[[nodiscard]] CULOAD_DEVICE Corner place_of(int pixel, int filter) const {
+const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
+return {corner_.channel + filter, corner_.x + across.remainder, corner_.y + down.remainder,
+corner_.image + down.quotient};
+}
+[[nodiscard]] CULOAD_DEVICE bool exists(const Corner& at, int width) const {
+return at.x < width && at.y < s_.height && at.image < s_.images &&
+at.channel < min(corner_.channel + s_.own_filters, s_.out_channels);
+}
+
+
+template <class Sums>
+CULOAD_DEVICE bool stage(const Sums& sums, int chunk) const {
+const int lane = threadIdx.x % 32, warp = member_.thread / 32;
+bool is_finite = true;
+const auto put = [&](float& staged, float sum) {
+if constexpr (is_same<In, thirds>) {
+const bool fits = fabsf(sum) < thirds_most_sum;
+is_finite &= fits;
+sum = fits ? sum * thirds_unscale : __uint_as_float(0x7FFFFFFF);
+}
+staged = sum;
+};
+if constexpr (turned) {
+float* const row = staging() + (8 * warp + lane / 4) * filter_step();
+const u32* const pairs = reinterpret_cast<const u32*>(control().staged_at) + lane % 4;
+FOR_UNROLLED(j, Form::width / 8) {
+const u32 pair = pairs[4 * j];
+put(row[pair & 0xFFFF], sums[0][4 * j + 2 * chunk]);
+put(row[pair >> 16], sums[0][4 * j + 2 * chunk + 1]);
+}
+} else {
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(half, 2) {
+const int pixel = 64 * (member_.group * Form::stack + i) + warp % 4 * 16 + 8 * half + lane / 4;
+float* const first = staging() + control().staged_at[pixel] + lane % 4 * 2 * filter_step();
+FOR_UNROLLED(j, chunk_filters / 8) {
+const int run = chunk * (chunk_filters / 8) + j;
+if (run >= Form::width / 8) break;
+FOR_UNROLLED(e, 2) put(first[(8 * j + e) * filter_step()], sums[i][4 * run + 2 * half + e]);
+}
+}
+}
+return is_finite;
+}
+
+CULOAD_DEVICE void sum_again(int chunk, const Operands<Out>& operands, int width) const {
+#pragma unroll 1
+for (int i = member_.thread; i < pixels() * staged_filters(); i += member_.threads) {
+const int pixel = i % pixels(), filter = i / pixels();
+float& staged = staging()[staged_at(pixel, s_) + filter * filter_step()];
+const Corner at = place_of(pixel, filter_in_tile(chunk, filter));
+if (staged != staged && exists(at, width)) staged = plain_sum(at, operands.x, operands.w, s_);
+}
+}
+
+
+CULOAD_DEVICE void finish(int chunk, Out* out, int width) const {
+const Division<int> own = divide(member_.thread, s_.lanes);
+const int step = divide(member_.threads, s_.lanes).quotient;
+const int lines = along_pixels ? staged_filters() : pixels(), length = along_pixels ? pixels() : staged_filters();
+if (own.quotient >= step) return;
+#pragma unroll 1
+for (int place = own.remainder * vector; place < length; place += s_.lanes.value * vector)
+#pragma unroll 1
+for (int first_line = own.quotient; first_line < lines; first_line += batch * step) {
+const auto filter_of = [&](int line) { return filter_in_tile(chunk, along_pixels ? line : place); };
+i64 offsets[batch];
+bool wanted[batch];
+Raw<vector * sizeof(Out)> addends[batch], residuals[batch];
+FOR_UNROLLED(i, batch) {
+const int line = first_line + i * step;
+const Corner at = place_of(along_pixels ? place : line, filter_of(line));
+offsets[i] = offset_of(at, s_.y, s_);
+wanted[i] = line < lines && exists(at, width);
+addends[i] = load_if<vector * sizeof(Out)>(Finish::has_addend && wanted[i], epilogue_.addend + offsets[i]);
+residuals[i] =
+load_if<vector * sizeof(Out)>(Finish::has_residual && wanted[i], epilogue_.residual + offsets[i]);
+}
+
+FOR_UNROLLED(i, batch) {
+const int line = wanted[i] ? first_line + i * step : 0;
+const float* const biases = control().biases[member_.team] + filter_of(line);
+float values[vector];
+read<vector>(values, staging() + line * s_.staged_pitch + place);
+FOR_UNROLLED(e, vector)
+values[e] = epilogue_.apply(values[e], Finish::has_bias ? biases[along_pixels ? 0 : e] : -0.0F,
+get<Out>(addends[i], e), get<Out>(residuals[i], e));
+if (wanted[i]) kernels::write<vector>(out + offsets[i], values);
+}
+}
+}
+
+const Plan& s_;
+const Finish& epilogue_;
+const Member& member_;
+Corner corner_;
+TileBiases<Form, Finish> biases_;
+};
+
+}}
+)cuda"},
 {"hopper_sizes.cuh", R"cuda(
 #pragma once
 
@@ -1790,6 +2232,10 @@ namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
 constexpr int hopper_control_bytes = 4096;
 constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
+
+
+template <int Stack>
+constexpr int scattered_filters = Stack > 1 ? 16 : 32;
 
 
 template <class Index>
@@ -1818,6 +2264,10 @@ Index run_step, block_step;
 Index channels, channels_per_part, stride_down, stride_across;
 RingSizes<Index> window_ring, filter_ring;
 
+Index plane_bytes, plane_channels;
+
+Index gather_warps, gather_items;
+
 Index keeps_filters;
 
 Index prefetch_steps, pixel_tiles;
@@ -1829,6 +2279,15 @@ Index staging_at, staging_bytes, chunk_shift, chunk_bytes;
 Index is_ragged, is_ranged, images, height, width, out_channels;
 ImageStrides<Index> y;
 
+Index staged_pitch;
+Divisor<Index> lanes;
+
+
+
+ImageStrides<Index> x, w;
+Divisor<Index> image_pixels, filter_width;
+Index in_height, in_width, taps, dilation_down, dilation_across;
+
 
 Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
 window_ends[hopper_most_windows];
@@ -1838,11 +2297,40 @@ Index steps, step_codes[hopper_most_taps];
 
 }}}}
 )cuda"},
+{"hopper_thirds.cuh", R"cuda(
+#pragma once
+
+#include "cuload/common.cuh"
+
+namespace cuload { namespace kernels {
+
+
+struct thirds {};
+
+
+
+constexpr float thirds_scale = 0x1p24F, thirds_unscale = 0x1p-48F, thirds_most_sum = 0x1p126F;
+
+
+CULOAD_DEVICE void split_into_thirds(Raw<16> (&parts)[3], const u32* numbers) {
+FOR_UNROLLED(i, 4) {
+float rest[2] = {__uint_as_float(numbers[2 * i]) * thirds_scale,
+__uint_as_float(numbers[2 * i + 1]) * thirds_scale};
+FOR_UNROLLED(part, 3) {
+parts[part].words[i] = pack_bfloat16s(rest[0], rest[1]);
+FOR_UNROLLED(e, 2) rest[e] -= get<bfloat16>(parts[part], 2 * i + e);
+}
+}
+}
+
+}}
+)cuda"},
 {"hopper_tile.cuh", R"cuda(
 #pragma once
 
-#include "cuload/hopper_ptx.cuh"
+#include "cuload/hopper_thirds.cuh"
 #include "cuload/hopper_sizes.cuh"
+#include "cuload/hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -1852,14 +2340,36 @@ struct HopperMaps {
 TensorMap x, w, y, inputs[2];
 };
 
+template <class Element>
+struct Operands {
+Element* out;
+const Element *x, *w;
+};
 
 
-template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap = false>
+template <class In>
+struct Slab {
+using Element = typename Choose<is_same<In, tf32> || is_same<In, thirds>, float, In>::Type;
+static constexpr int channels = 128 / sizeof(Element);
+static constexpr int planes = is_same<In, thirds> ? 3 : 1, row_bytes = planes > 1 ? 64 : 128;
+};
+
+
+
+template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
+struct HopperAccess {
+static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
+static constexpr bool along_pixels = AlongPixels;
+};
+
+
+
+template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap,
+class Moves = HopperAccess<>>
 struct HopperForm {
+using Access = Moves;
 static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits, has_one_tap = HasOneTap;
 static constexpr int stack = Stack, width = Width, step_taps = StepTaps, blocks = Blocks;
-
-static constexpr int most_threads = 320;
 
 static_assert(Stack * Width * Blocks <= 256 && (Stack == 1 || !FiltersAreRows));
 static_assert(!Splits || (!FiltersAreRows && Stack == 1));
@@ -1877,7 +2387,7 @@ u64 turn[2], inputs[2];
 
 u64 partial_sums;
 
-u16 staged_at[512];
+alignas(4) u16 staged_at[512];
 alignas(8) float biases[2][256];
 };
 static_assert(sizeof(Control) <= hopper_control_bytes);
@@ -1927,6 +2437,13 @@ y.remainder * s.tile_height.value, y.quotient * s.tile_images};
 };
 
 
+CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
+const Division<int> x = divide(at.x, s.image_pixels);
+return static_cast<i64>(strides.outer) * (at.image + x.quotient) + static_cast<i64>(strides.row) * at.y +
+static_cast<i64>(strides.column) * x.remainder + static_cast<i64>(strides.channel) * at.channel;
+}
+
+
 struct Member {
 int team, group;
 
@@ -1945,7 +2462,55 @@ sync_threads(2, threads);
 else
 sync_threads(1, threads);
 }
+
+[[nodiscard]] CULOAD_DEVICE bool all_agree(bool holds) const {
+return team ? sync_threads_and(2, threads, holds) : sync_threads_and(1, threads, holds);
+}
 };
+
+
+template <class Form, class Finish>
+class TileBiases {
+using Out = typename Finish::Out;
+static constexpr int turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
+
+public:
+CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
+FOR_UNROLLED(i, turns) {
+const int own = member.thread + i * member.threads, filter = corner.channel + own;
+biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
+epilogue.bias + filter);
+}
+}
+
+
+CULOAD_DEVICE void share(const Member& member) const {
+FOR_UNROLLED(i, Finish::has_bias ? turns : 0) {
+const int own = member.thread + i * member.threads;
+if (own < 256) control().biases[member.team][own] = get<Out>(biases_[i], 0);
+}
+}
+
+private:
+Raw<sizeof(Out)> biases_[turns];
+};
+
+
+template <class Form, class Writer>
+CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+const int width = s.tile_width.value, height = s.tile_height.value;
+const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
+#pragma unroll 1
+for (int i = threadIdx.x; i < count; i += threads) {
+const int block = Form::filters_are_rows ? 0 : i / 64;
+const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
+const Division<int> y = divide(x.quotient, s.window_height);
+const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
+const int pixel =
+inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
+control().staged_at[i] = static_cast<u16>(Writer::staged_at(pixel, s));
+}
+}
 
 }}
 )cuda"},
@@ -1957,14 +2522,19 @@ sync_threads(1, threads);
 namespace cuload { namespace kernels {
 
 
+struct tf32 {};
+
+
 CULOAD_DEVICE u32 matrix_start(u32 address) { return 1U << 16 | (address >> 4 & 0x3FFF); }
 
 
 
+template <int RowBytes>
 CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
-constexpr u32 swizzle_128 = 1U << 30;
+static_assert(RowBytes == 128 || RowBytes == 64);
+constexpr u32 swizzle = (RowBytes == 128 ? 1U : 2U) << 30;
 u64 descriptor;
-asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle_128 | 8 * run_step));
+asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle | RowBytes / 16 * run_step));
 return descriptor;
 }
 
@@ -1974,6 +2544,10 @@ template <int StillRunning>
 CULOAD_DEVICE void wgmma_wait() {
 asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
 }
+
+
+
+constexpr bool sums_need_values = 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209;
 
 
 CULOAD_DEVICE void hold_until_here(float& sum) { asm volatile("" : "+f"(sum)::"memory"); }
@@ -2019,18 +2593,19 @@ struct Wgmma;
 #define CULOAD_SUMS_256(X) CULOAD_SUMS_248(X) X(124, 125, 126, 127)
 #define CULOAD_NAMES(i, j, k, l) ", %" #i ", %" #j ", %" #k ", %" #l
 #define CULOAD_VALUES(i, j, k, l) , "+f"(sums[i]), "+f"(sums[j]), "+f"(sums[k]), "+f"(sums[l])
-#define CULOAD_WGMMA_OF(types, width, a_at, b_at, adds_at)                                                   \
-asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                      \
-"wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." types " {%0, %1, %2, %3"                \
-CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1, 0, 0;}"             \
+#define CULOAD_WGMMA_OF(types, turns, width, a_at, b_at, adds_at)                                              \
+asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                        \
+"wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
+CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
 : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
 : "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                               \
-template <> struct Wgmma<width> {                                                            \
-template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {   \
-if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("f16.f16", width, a_at, b_at, adds_at); \
-else CULOAD_WGMMA_OF("bf16.bf16", width, a_at, b_at, adds_at);                           \
-}                                                                                          \
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
+template <> struct Wgmma<width> {                                                                              \
+template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
+if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
+else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
+else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
+}                                                                                                            \
 };
 CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
 CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
@@ -2376,6 +2951,103 @@ asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
 
 #endif
 )cuda"},
+{"short_sum.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int Pixels, int Filters, int Channels>
+struct ShortSumTile {
+static constexpr int pixels = Pixels, filters = Filters, channels = Channels, threads = 128;
+};
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, 4)
+short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+const Division<Index> block = divide(blockIdx.x, tiled.lanes);
+const Index first_filter = block.remainder * Tile::filters;
+const int channels = static_cast<int>(s.group_inputs.value);
+const int padded = (channels + Tile::channels - 1) / Tile::channels * Tile::channels;
+
+Index in_at[Tile::pixels], out_at[Tile::pixels];
+int top[Tile::pixels], left[Tile::pixels];
+bool exists[Tile::pixels];
+FOR_UNROLLED(p, Tile::pixels) {
+const Division<Index> x = divide((block.quotient * Tile::pixels + p) * Tile::threads + threadIdx.x, s.out_width);
+const Division<Index> y = divide(x.quotient, s.out_height);
+exists[p] = y.quotient < s.images;
+const Index image = exists[p] ? y.quotient : 0;
+top[p] = static_cast<int>(y.remainder * Taps::stride_down - s.pad_top);
+left[p] = static_cast<int>(x.remainder * Taps::stride_across - s.pad_left);
+in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p] * s.x.column;
+out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder * s.y.column + first_filter * s.y.channel;
+}
+begin<Tile::threads>();
+
+float* const weights = reinterpret_cast<float*>(dynamic_shared_memory());
+const int terms = padded * Taps::taps;
+#pragma unroll 4
+for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
+const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
+const Index filter = first_filter + i % Tile::filters;
+weights[i] = get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+filters + (filter * s.w.outer + channel * s.w.channel +
+tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
+0);
+}
+if (Finish::has_bias && threadIdx.x < Tile::filters && first_filter + threadIdx.x < s.out_channels)
+weights[terms * Tile::filters + threadIdx.x] = epilogue.bias_at(first_filter + threadIdx.x);
+__syncthreads();
+
+float sums[Tile::filters][Tile::pixels] = {};
+#pragma unroll 1
+for (int channel = 0; channel < padded; channel += Tile::channels)
+#pragma unroll 1
+for (int row = 0; row < Taps::height; ++row) {
+Raw<sizeof(In)> inputs[Tile::channels][Taps::width][Tile::pixels];
+FOR_UNROLLED(c, Tile::channels)
+FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(p, Tile::pixels) {
+const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
+const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
+inputs[c][t][p] = load_if<sizeof(In)>(
+inside && (c == 0 || channel + c < channels),
+in + in_at[p] + ((channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+}
+FOR_UNROLLED(c, Tile::channels)
+FOR_UNROLLED(t, Taps::width) {
+float own[Tile::filters];
+read<Tile::filters>(own, weights + ((channel + c) * Taps::taps + row * Taps::width + t) * Tile::filters);
+FOR_UNROLLED(f, Tile::filters)
+FOR_UNROLLED(p, Tile::pixels) sums[f][p] += own[f] * get<In>(inputs[c][t][p], 0);
+}
+}
+
+
+FOR_UNROLLED(quad, Tile::filters / 4) {
+const auto is_wanted = [&](int f, int p) { return exists[p] && first_filter + f < s.out_channels; };
+FOR_UNROLLED(i, 4 * Tile::pixels) {
+const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
+sums[f][p] = epilogue.finish_one(sums[f][p], Finish::has_bias ? weights[terms * Tile::filters + f] : -0.0F,
+out_at[p] + f * s.y.channel, is_wanted(f, p));
+}
+FOR_UNROLLED(i, 4 * Tile::pixels) {
+const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
+if (is_wanted(f, p)) write<1>(out + out_at[p] + f * s.y.channel, &sums[f][p]);
+}
+}
+}
+
+}}
+)cuda"},
 {"sizes.cuh", R"cuda(
 #pragma once
 
@@ -2458,6 +3130,7 @@ template <class Index>
 struct TiledConvSizes {
 ConvSizes<Index> conv;
 Divisor<Index> tiles_down, tiles_across;
+
 
 Divisor<Index> lanes;
 };
