@@ -1,8 +1,12 @@
 // The sample and the comparison, both read on the device.
 #include "check.hpp"
 
+#include <future>
+#include <thread>
+
 #include "kernel_sources.hpp"
 #include "plans.hpp"
+#include "slack.hpp"
 
 namespace bench {
 namespace {
@@ -12,22 +16,21 @@ using cuload::detail::Expected;
 
 constexpr int check_threads = 256;
 
-/// How far two right results of inputs in [-1, 1) may differ: `absolute` plus `relative` times the larger.
-struct Slack {
-  double absolute, relative;
-};
-
-Slack slack_of(const Row& row, double reduction) {
-  constexpr double spacings[] = {0x1p-10, 0x1p-7, 0x1p-23, 0x1p-52};
-  const double spacing = spacings[static_cast<std::size_t>(row.dtype)];
-  // Each addition may round a partial sum, which grows as the root of the length.
-  const double summing = (row.dtype == Dtype::f64 ? 0x1p-53 : 0x1p-24) * std::pow(reduction + 16, 1.5);
-  // A separate epilogue rounds the sum before a bias and a residual, each of up to 1, cancel it.
-  const double addends = (row.bias ? 2 * spacing : 0) + (row.residual ? 2 * spacing : 0);
-  // Smooth activations may come from the hardware's tanh, which has 11 bits.
-  const std::string name = name_of(row.activation);
-  const bool is_exact = name == "none" || name == "relu" || name == "relu6" || name == "leaky_relu";
-  return {summing + addends + (is_exact ? 0 : 0x1p-8), 2 * spacing};
+/// Each element costs up to thousands of products on the host, while nothing else runs.
+std::vector<Expected> expected_sample(const cuload::detail::Oracle& oracle,
+                                      const cuload::detail::HostOperands& host) {
+  const std::int64_t samples =
+      std::min(std::clamp<std::int64_t>((1 << 19) / oracle.terms, 64, 512), oracle.count());
+  const std::int64_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+  std::vector<Expected> expected(static_cast<std::size_t>(samples));
+  std::vector<std::future<void>> shares(static_cast<std::size_t>(threads));
+  for (std::int64_t first = 0; first < threads; ++first)
+    shares[static_cast<std::size_t>(first)] = std::async(std::launch::async, [&, first] {
+      for (std::int64_t i = first; i < samples; i += threads)
+        expected[static_cast<std::size_t>(i)] = oracle.expect(host, oracle.sample(i, samples));
+    });
+  for (std::future<void>& share : shares) share.get();
+  return expected;
 }
 
 std::string mismatch(const Expected& expected, double actual) {
@@ -59,13 +62,12 @@ Checker::Checker(Gpu& gpu, const Tensors& tensors, const Row& row, const Extents
       output_(tensors.on_device(0).output),
       oracle_(std::move(oracle)),
       host_{patterns, pattern_elements},
+      expected_(expected_sample(oracle_, host_)),
       gather_(check_kernel(gpu, cat("gather<", cuda_type(row.dtype), ">"))),
       compare_(check_kernel(gpu, cat("compare<", cuda_type(row.dtype), ", ", cuda_math_type(row.dtype), ">"))) {
-  const std::int64_t samples =
-      std::min(std::clamp<std::int64_t>((1 << 19) / oracle_.terms, 64, 512), oracle_.count());
   std::vector<std::int64_t> offsets;
-  for (std::int64_t i = 0; i < samples; ++i)
-    offsets.push_back(expected_.emplace_back(oracle_.expect(host_, oracle_.sample(i, samples))).offset);
+  offsets.reserve(expected_.size());
+  for (const Expected& expected : expected_) offsets.push_back(expected.offset);
   actual_.resize(offsets.size());
   offsets_ = gpu.context.allocate(offsets.size() * sizeof(std::int64_t)).value();
   offsets_.upload(offsets.data(), offsets_.size()).value();

@@ -7,24 +7,12 @@
 #include "statistics.hpp"
 
 namespace bench {
-namespace {
 
 namespace rt = cuload::cudart;
 
-constexpr double most_calls = 256;
-
-cuload::ContextOptions with_store(const std::string& store) {
+cuload::Context Gpu::fresh_context(const std::string& store) const {
   cuload::ContextOptions options;
   if (!store.empty()) options.store = store;
-  return options;
-}
-
-}  // namespace
-
-Gpu::Gpu(const std::string& store) : context(cuload::Context::create(libraries, with_store(store)).value()) {}
-
-cuload::Context Gpu::fresh_context(const std::string& store) const {
-  cuload::ContextOptions options = with_store(store);
   options.device = context.device().index;
   options.stream = context.stream();
   return cuload::Context::create(libraries, options).value();
@@ -90,18 +78,23 @@ std::vector<double> Gpu::lap_times(std::size_t count, const std::function<void(s
   return laps;
 }
 
-Replay Gpu::capture(const std::function<void(std::size_t)>& enqueue, std::size_t period, double replay_us) {
+Replay Gpu::capture(const std::function<void(std::size_t)>& enqueue, Rotation& rotation, double replay_us) {
   // The first of these also loads the kernels, which a capture may not.
   const std::vector<double> trials = lap_times(3, enqueue);
-  const double call_us = std::max(1.0, *std::min_element(trials.begin(), trials.end()));
-  const auto wanted = static_cast<std::size_t>(std::clamp(replay_us / call_us, 2.0, most_calls));
-  const std::size_t calls = (wanted + period - 1) / period * period;
+  Replay replay{{}, rotation.calls_per_part(*std::min_element(trials.begin(), trials.end()), replay_us)};
+  for (std::size_t part = 0; part < rotation.parts(); ++part)
+    replay.graphs.push_back(graph_of([&] {
+      for (std::size_t i = 0; i < replay.calls; ++i) enqueue(part * replay.calls + i);
+    }));
+  return replay;
+}
 
+std::shared_ptr<CUgraphExec_st> Gpu::graph_of(const std::function<void()>& enqueue) {
   check(cudart().cudaStreamBeginCapture(context.stream(), rt::stream_capture_mode_thread_local),
         "cudaStreamBeginCapture");
   std::exception_ptr failure;
   try {
-    for (std::size_t i = 0; i < calls; ++i) enqueue(i);
+    enqueue();
   } catch (...) {
     failure = std::current_exception();  // the capture has to end, or every later row fails too
   }
@@ -113,15 +106,20 @@ Replay Gpu::capture(const std::function<void(std::size_t)>& enqueue, std::size_t
 
   rt::GraphExec executable = nullptr;
   check(cudart().cudaGraphInstantiateWithFlags(&executable, graph, 0), "cudaGraphInstantiateWithFlags");
-  return {{executable, cudart().cudaGraphExecDestroy}, calls};
+  return {executable, cudart().cudaGraphExecDestroy};
 }
 
-void Gpu::launch(const Replay& replay) const {
-  check(cudart().cudaGraphLaunch(replay.graph.get(), context.stream()), "cudaGraphLaunch");
+void Gpu::launch(const Replay& replay) {
+  check(cudart().cudaGraphLaunch(replay.graphs[launches_++ % replay.graphs.size()].get(), context.stream()),
+        "cudaGraphLaunch");
 }
 
 std::vector<double> Gpu::time(const std::vector<Replay>& replays, int rounds) {
   constexpr int warm_up_rounds = 1;
+  // A graph's first launch uploads it, and the warm-up reaches only one part of each.
+  for (const Replay& replay : replays)
+    for (std::size_t part = 0; replay.graphs.size() > 1 && part < replay.graphs.size(); ++part)
+      check(cudart().cudaGraphUpload(replay.graphs[part].get(), context.stream()), "cudaGraphUpload");
   const std::vector<std::size_t> turns = interleaved(replays.size(), warm_up_rounds + rounds);
   const std::vector<double> laps = lap_times(turns.size(), [&](std::size_t i) { launch(replays[turns[i]]); });
   std::vector<std::vector<double>> samples(replays.size());

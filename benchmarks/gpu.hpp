@@ -9,34 +9,30 @@
 #include <string>
 #include <vector>
 
+#include "rotation.hpp"
 #include "rows.hpp"
 
 namespace bench {
 
-/// Long enough to hide the launch of a graph.
-inline constexpr double timed_replay_us = 1000;
-
 /// What a kernel calls an element, and the type of its arithmetic.
 inline const char* cuda_type(Dtype dtype) {
-  constexpr const char* names[] = {"cuload::half", "cuload::bfloat16", "float", "double"};
+  constexpr const char* names[] = {"cuload::half", "cuload::bfloat16", "float", "float", "double"};
   return names[static_cast<std::size_t>(dtype)];
 }
 inline const char* cuda_math_type(Dtype dtype) { return dtype == Dtype::f64 ? "double" : "float"; }
 
-/// A captured run of `calls` calls.
+/// A captured run: for each part of a Rotation, a graph of `calls` calls.
 struct Replay {
-  std::shared_ptr<CUgraphExec_st> graph;
+  std::vector<std::shared_ptr<CUgraphExec_st>> graphs;
   std::size_t calls = 0;
 };
 
 /// Every member throws on failure.
 struct Gpu {
   cuload::Libraries libraries = cuload::load().value();
-  cuload::Context context;
+  cuload::Context context = cuload::Context::create(libraries).value();
 
-  /// An empty `store` means no tuning store, here and in `fresh_context`.
-  explicit Gpu(const std::string& store = {});
-  /// A Context on the same stream, with no handles, kernels or plans yet.
+  /// A Context on the same stream, with no handles, kernels or plans yet. An empty `store` means no tuning store.
   [[nodiscard]] cuload::Context fresh_context(const std::string& store = {}) const;
   /// The same, from a set of libraries that has no cuDNN.
   [[nodiscard]] cuload::Context context_without_cudnn() const;
@@ -51,14 +47,18 @@ struct Gpu {
 
   /// The microseconds of each of `count` pieces of work. Nothing waits between them, so the device stays busy.
   std::vector<double> lap_times(std::size_t count, const std::function<void(std::size_t)>& enqueue);
-  /// Captures enough of `enqueue(0)`, `enqueue(1)`, ... to last about `replay_us`, in a multiple of `period`.
-  Replay capture(const std::function<void(std::size_t)>& enqueue, std::size_t period, double replay_us);
-  void launch(const Replay& replay) const;
+  /// Captures enough of `enqueue(0)`, `enqueue(1)`, ... that a launch lasts about `replay_us`.
+  Replay capture(const std::function<void(std::size_t)>& enqueue, Rotation& rotation, double replay_us);
+  /// Runs the part whose turn it is.
+  void launch(const Replay& replay);
   /// The median microseconds of one call of each, over interleaved rounds.
   std::vector<double> time(const std::vector<Replay>& replays, int rounds);
 
  private:
+  std::shared_ptr<CUgraphExec_st> graph_of(const std::function<void()>& enqueue);
+
   std::map<std::string, cuload::Kernel> kernels_;
+  std::size_t launches_ = 0;
 };
 
 }  // namespace bench

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "batches.hpp"
 #include "listing.hpp"
 #include "measure.hpp"
 #include "precompile.hpp"
@@ -28,26 +29,26 @@ void save(const Report& report, const std::optional<std::string>& path) {
   if (!file || error) throw std::runtime_error("--output is '" + *path + "', which cannot be written");
 }
 
-Contest contest_of(Gpu& gpu, const Arguments& arguments) {
-  Contest contest{arguments.rounds.value_or(arguments.host ? 600 : 24)};
+int rounds_of(const Arguments& arguments) { return arguments.rounds.value_or(arguments.host ? 600 : 24); }
+
+Contest contest_of(const Gpu& gpu, const Arguments& arguments, const std::string& store) {
+  Contest contest{rounds_of(arguments)};
   if (baseline::available() && !arguments.alone)
     contest.vendor = {static_cast<std::size_t>(arguments.candidates.value_or(8)), arguments.compiled};
+  if (arguments.budget) contest.options.budget_seconds = *arguments.budget;
+  contest.measured = gpu.fresh_context(store);
   if (arguments.by_rule) contest.by_rule = gpu.fresh_context();
   if (arguments.without_cudnn) contest.without_cudnn = gpu.context_without_cudnn();
   return contest;
 }
 
-void measure_workload(Gpu& gpu, const Workload& workload, const Arguments& arguments, Contest& contest,
-                      Report& report) {
-  for (const GemmRow& row : workload.gemm) report.not_reached.push_back({"gemm", row.name});
-  for (const ConvRow& row : workload.conv) report.not_reached.push_back({"conv", row.name});
-  for (RowResult& row : report.not_reached) row.fail("not reached");
+void measure_batch(Gpu& gpu, const Workload& batch, const Arguments& arguments, Contest contest, Report& report) {
   if (arguments.jobs) {
-    report.precompile_seconds = seconds_of([&] { precompile(gpu, workload, *arguments.jobs, arguments.by_rule); });
-    std::fprintf(stderr, "precompiled in %.1f s\n", *report.precompile_seconds);
+    const double seconds = seconds_of([&] { precompile(gpu, batch, *arguments.jobs, contest); });
+    report.precompile_seconds = report.precompile_seconds.value_or(0) + seconds;
+    std::fprintf(stderr, "precompiled %zu rows in %.1f s\n", batch.size(), seconds);
   }
   const auto add = [&](const auto& row) {
-    save(report, arguments.output);
     RowResult& result = report.rows.emplace_back(measure(gpu, row, contest));
     report.not_reached.erase(report.not_reached.begin());
     try {
@@ -55,18 +56,28 @@ void measure_workload(Gpu& gpu, const Workload& workload, const Arguments& argum
     } catch (const std::exception& error) {
       std::fprintf(stderr, "no ceiling for %s: %s\n", name_of(row.dtype).c_str(), error.what());
     }
-    std::fprintf(stderr, "[%2zu/%zu] %s\n", report.rows.size(), workload.gemm.size() + workload.conv.size(),
+    save(report, arguments.output);
+    std::fprintf(stderr, "[%2zu/%zu] %s\n", report.rows.size(), report.rows.size() + report.not_reached.size(),
                  table_line(result).c_str());
     for (const auto& [name, entry] : result.entries)
       if (arguments.verbose && !entry.description.empty())
         std::fprintf(stderr, "%s: %s\n", name.c_str(), entry.description.c_str());
   };
-  std::for_each(workload.gemm.begin(), workload.gemm.end(), add);
-  std::for_each(workload.conv.begin(), workload.conv.end(), add);
+  std::fprintf(stderr, "timed %zu rows in %.1f s\n", batch.size(), seconds_of([&] { batch.for_each(add); }));
+}
+
+void measure_batches(Gpu& gpu, const std::vector<Workload>& batches, const Arguments& arguments,
+                     const std::string& store, Report& report) {
+  for (const Workload& batch : batches)
+    batch.for_each([&](const auto& row) { report.not_reached.emplace_back(result_for(row)).fail("not reached"); });
+  save(report, arguments.output);
+  // Each has new Contexts, since an old one would wait for the kernels of earlier batches to be compiled again.
+  for (const Workload& batch : batches)
+    measure_batch(gpu, batch, arguments, contest_of(gpu, arguments, store), report);
 }
 
 /// After the whole headline, which so cannot be disturbed.
-void add_variants(Gpu& gpu, const Workload& workload, const std::string& store, const Contest& contest,
+void add_variants(Gpu& gpu, const std::vector<Workload>& batches, const std::string& store, const Contest& contest,
                   Report& report) {
   std::size_t at = 0;
   const auto add = [&](const auto& row) {
@@ -75,8 +86,7 @@ void add_variants(Gpu& gpu, const Workload& workload, const std::string& store, 
       report.variants.push_back(std::move(result));
     }
   };
-  for (const GemmRow& row : workload.gemm) add(row);
-  for (const ConvRow& row : workload.conv) add(row);
+  for (const Workload& batch : batches) batch.for_each(add);
 }
 
 bool all_correct(const std::vector<RowResult>& rows) {
@@ -85,14 +95,14 @@ bool all_correct(const std::vector<RowResult>& rows) {
 
 int run(const Arguments& arguments, const Workload& workload) {
   ignore_users_store();
+  ignore_variable("NVIDIA_TF32_OVERRIDE", "each row's dtype decides on TF32");
   std::optional<PrivateStore> store;
   if (arguments.variants) store.emplace();
-  Gpu gpu(store ? store->path() : "");
+  Gpu gpu;
   if (!baseline::available())
     std::fputs("Built without the CUDA Toolkit and cuDNN, so there is no baseline.\n", stderr);
   Report report{gpu.context.device().name};
-  Contest contest = contest_of(gpu, arguments);
-  report.rounds = contest.rounds;
+  report.rounds = rounds_of(arguments);
   using cuload::Library;
   for (const auto& [name, library] : {std::pair{"driver", Library::driver},
                                       {"cudart", Library::cudart},
@@ -101,13 +111,14 @@ int run(const Arguments& arguments, const Workload& workload) {
                                       {"nvrtc", Library::nvrtc}})
     if (const auto info = gpu.libraries.info(library)) report.libraries.emplace_back(name, info->version.text());
 
+  const std::vector<Workload> batches = batches_of(workload);
   if (arguments.host)
     report.rows = measure_host(gpu, report.rounds);
   else
-    measure_workload(gpu, workload, arguments, contest, report);
+    measure_batches(gpu, batches, arguments, store ? store->path() : "", report);
   save(report, arguments.output);
   if (store) {
-    add_variants(gpu, workload, store->path(), contest, report);
+    add_variants(gpu, batches, store->path(), contest_of(gpu, arguments, ""), report);
     save(report, arguments.output);
   }
   if (arguments.json)

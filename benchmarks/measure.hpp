@@ -11,8 +11,10 @@ struct Contest {
   int rounds = 0;
   /// Unset leaves the vendor out.
   std::optional<baseline::Search> vendor = {};
+  /// Of the measured plans. They bind no weights, so any repacking is part of every run.
+  cuload::PlanOptions options = {};
   /// Contexts of their own, since a Context remembers what it has measured.
-  std::optional<cuload::Context> by_rule = {}, without_cudnn = {};
+  std::optional<cuload::Context> measured = {}, by_rule = {}, without_cudnn = {};
 };
 
 /// Time on the device. A failure is recorded in the result, not thrown.

@@ -1,4 +1,4 @@
-// The card's ceilings: a large copy, and a large GEMM for each size of element.
+// The card's ceilings: a large copy, and a large GEMM for each kind of arithmetic.
 #include "baseline/baseline.hpp"
 #include "measure.hpp"
 #include "plans.hpp"
@@ -25,7 +25,7 @@ double gemm_rate(Gpu& gpu, Dtype dtype) {
   GemmRow row;
   row.dtype = dtype;
   row.m = row.n = row.k = 4096;
-  row.trans_b = size_of(dtype) == 2;
+  row.trans_b = size_of(dtype) == 2 || dtype == Dtype::tf32;
   const Tensors tensors(gpu, dtype, extents(row), false);
   const Runner runner = baseline::available() ? baseline::candidates(gpu, row, tensors.on_device(0)).front()
                                               : planned(gpu.context, problem_of(row), unmeasured());
@@ -36,10 +36,10 @@ double gemm_rate(Gpu& gpu, Dtype dtype) {
 
 double floor_us(Gpu& gpu, Ceilings& ceilings, Dtype dtype, const RowResult& row) {
   if (!ceilings.bytes_per_second) ceilings.bytes_per_second = copy_rate(gpu);
-  if (!ceilings.flops_per_second.count(size_of(dtype)))
-    ceilings.flops_per_second.emplace(size_of(dtype), gemm_rate(gpu, dtype));
-  return 1e6 * std::max({row.bytes / *ceilings.bytes_per_second,
-                         row.flops / ceilings.flops_per_second[size_of(dtype)], launch_seconds});
+  const std::string name = ceiling_name(dtype);
+  if (!ceilings.flops_per_second.count(name)) ceilings.flops_per_second.emplace(name, gemm_rate(gpu, dtype));
+  return 1e6 * std::max({row.bytes / *ceilings.bytes_per_second, row.flops / ceilings.flops_per_second[name],
+                         launch_seconds});
 }
 
 }  // namespace bench

@@ -27,16 +27,18 @@ Race start_race(Gpu& gpu, const R& row, const Problem& problem, const Tensors& t
 /// What `work` fills in for a row, with anything that it throws as the error.
 template <class R, class Work>
 RowResult result_of(Gpu& gpu, const R& row, const char* variant, const Work& work) {
-  RowResult result{std::is_same_v<R, GemmRow> ? "gemm" : "conv", row.name};
+  RowResult result = result_for(row);
   result.variant = variant;
   result.flops = extents(row).flops();
   result.bytes = extents(row).moved() * static_cast<double>(size_of(row.dtype));
-  try {
-    work(result);
-  } catch (const std::exception& error) {
-    result.fail(error.what());
-    gpu.cudart().cudaGetLastError();
-  }
+  result.seconds = seconds_of([&] {
+    try {
+      work(result);
+    } catch (const std::exception& error) {
+      result.fail(error.what());
+      gpu.cudart().cudaGetLastError();
+    }
+  });
   return result;
 }
 
@@ -46,13 +48,13 @@ RowResult headline_of(Gpu& gpu, const R& row, Contest& contest) {
     const Tensors tensors(gpu, row.dtype, extents(row), std::is_same_v<R, GemmRow>);
     const auto problem = problem_of(row);
     Race race = start_race(gpu, row, problem, tensors, contest, result);
-    race.enter("cuload", [&] { return planned(gpu.context, problem); });
+    race.enter("cuload", [&] { return planned(*contest.measured, problem, contest.options); });
     if (contest.by_rule)
       race.enter("cuload_by_rule", [&] { return planned(*contest.by_rule, problem, unmeasured()); });
     // A winner that makes no use of cuDNN is also the winner without it.
     const bool needs_cudnn = cuload::detail::contains(result.entry("cuload").plan(), "cudnn");
     if (contest.without_cudnn && needs_cudnn)
-      race.enter("cuload_without_cudnn", [&] { return planned(*contest.without_cudnn, problem); });
+      race.enter("cuload_without_cudnn", [&] { return planned(*contest.without_cudnn, problem, contest.options); });
     race.run(contest.rounds);
     if (contest.without_cudnn && !needs_cudnn)
       result.entries["cuload_without_cudnn"] = {result.entry("cuload").us, {}, result.entry("cuload").plan()};
@@ -96,7 +98,7 @@ std::vector<RowResult> variants_of(Gpu& gpu, const R& row, const RowResult& head
     results.push_back(result_of(gpu, row, "constant_weights", [&](RowResult& result) {
       // The plan is bound to one copy of the weights, so no contender's rotate.
       const Tensors tensors(gpu, row.dtype, extents(row), false);
-      cuload::PlanOptions options;
+      cuload::PlanOptions options = contest.options;
       options.weights = tensors.on_device(0).weights;
       compete(tensors, problem, options, result);
     }));
@@ -104,7 +106,7 @@ std::vector<RowResult> variants_of(Gpu& gpu, const R& row, const RowResult& head
     results.push_back(result_of(gpu, row, "split_f32", [&](RowResult& result) {
       auto split = problem;
       split.compute = cuload::Compute::split_f32;
-      compete(Tensors(gpu, row.dtype, extents(row), true), split, {}, result);
+      compete(Tensors(gpu, row.dtype, extents(row), true), split, contest.options, result);
     }));
   return results;
 }

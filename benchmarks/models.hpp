@@ -34,6 +34,7 @@ inline std::vector<RowResult> model_totals(const std::vector<RowResult>& rows) {
                               [&](const RowResult& other) { return other.name == layer->model; });
     if (model == models.end()) {
       model = models.insert(model, RowResult{"model", layer->model});
+      model->group = row.group;
       model->floor_us = 0;
       for (const auto& entry : row.entries) model->entries[entry.first].us = 0;
     }

@@ -8,12 +8,14 @@
 namespace bench {
 
 inline cuload::Type type_of(Dtype dtype) {
-  constexpr cuload::Type types[] = {cuload::Type::f16, cuload::Type::bf16, cuload::Type::f32, cuload::Type::f64};
+  constexpr cuload::Type types[] = {cuload::Type::f16, cuload::Type::bf16, cuload::Type::f32, cuload::Type::f32,
+                                    cuload::Type::f64};
   return types[static_cast<std::size_t>(dtype)];
 }
 
 template <class Problem>
-void set_epilogue(Problem& problem, const Row& row) {
+void set_arithmetic(Problem& problem, const Row& row) {
+  if (row.dtype == Dtype::tf32) problem.compute = cuload::Compute::tf32;
   problem.bias = row.bias;
   problem.residual = row.residual;
   problem.activation = row.activation;
@@ -33,7 +35,7 @@ inline cuload::GemmProblem problem_of(const GemmRow& row) {
   problem.b =
       row.trans_b ? Layout::packed(type, {row.n, row.k}).transposed() : Layout::packed(type, {row.k, row.n});
   problem.c = Layout::packed(type, {row.m, row.n});
-  set_epilogue(problem, row);
+  set_arithmetic(problem, row);
   return problem;
 }
 
@@ -47,13 +49,16 @@ inline cuload::ConvProblem problem_of(const ConvRow& row) {
   problem.stride = row.stride;
   problem.padding = row.pad;
   problem.groups = row.groups;
-  set_epilogue(problem, row);
+  set_arithmetic(problem, row);
   return problem;
 }
 
 template <class Problem>
+using PlanOf = std::conditional_t<std::is_same_v<Problem, cuload::GemmProblem>, cuload::GemmPlan, cuload::ConvPlan>;
+
+template <class Problem>
 Runner planned(cuload::Context& context, const Problem& problem, const cuload::PlanOptions& options = {}) {
-  using Plan = std::conditional_t<std::is_same_v<Problem, cuload::GemmProblem>, cuload::GemmPlan, cuload::ConvPlan>;
+  using Plan = PlanOf<Problem>;
   const auto plan = std::make_shared<Plan>(Plan::create(context, problem, options).value());
   return {[plan](const Operands& on) {
             plan->run({on.input, on.weights, on.output, on.bias, on.residual}).value();

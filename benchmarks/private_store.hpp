@@ -9,16 +9,19 @@
 
 namespace bench {
 
-/// A stored choice would hide the time that a plan takes to create, and might be another build's.
-inline void ignore_users_store() {
-  if (!std::getenv("CULOAD_CACHE")) return;
-  std::fputs("CULOAD_CACHE is ignored, so that every plan is measured afresh.\n", stderr);
+/// Unsets a variable, and says so if it was set.
+inline void ignore_variable(const char* name, const char* so_that) {
+  if (!std::getenv(name)) return;
+  std::fprintf(stderr, "%s is ignored, so that %s.\n", name, so_that);
 #ifdef _WIN32
-  _putenv_s("CULOAD_CACHE", "");
+  _putenv_s(name, "");
 #else
-  unsetenv("CULOAD_CACHE");
+  unsetenv(name);
 #endif
 }
+
+/// A stored choice would hide the time that a plan takes to create, and might be another build's.
+inline void ignore_users_store() { ignore_variable("CULOAD_CACHE", "every plan is measured afresh"); }
 
 /// A path in a new temporary directory, which is removed with all in it.
 class PrivateStore {

@@ -13,8 +13,7 @@ bool Race::add(const std::string& name, const Runner& runner, bool is_vendor) {
   const auto fault = checker_.check(name, contender.replay);
   contenders_.push_back(std::move(contender));
   if (fault) blame(*fault);
-  if (result_.variant == "split_f32" && result_.entries.count(name))
-    result_.entries[name].relative_error = checker_.relative_error();
+  contenders_.back().relative_error = checker_.relative_error();
   return contenders_.back().is_right;
 }
 
@@ -61,6 +60,7 @@ void Race::enter_vendor(const std::vector<Runner>& candidates) {
         index == 0 ? first_is_right : add("vendor#" + std::to_string(index), candidates[index], true);
     if (is_right) limit = std::min(limit, 1.05 * us);
     if (is_right && index > 0) --places;
+    if (!is_right && index > 0) contenders_.pop_back();
   }
 }
 
@@ -84,10 +84,14 @@ void Race::run(int rounds) {
   const std::vector<double> times = gpu_.time(replays, rounds);
   for (std::size_t i = 0; i < times.size(); ++i) {
     const Contender& contender = contenders_[i];
-    if (contender.name.find('#') == std::string::npos) result_.entries[contender.name].us = times[i];
+    if (contender.name.find('#') == std::string::npos) {
+      result_.entries[contender.name].us = times[i];
+      result_.entries[contender.name].relative_error = contender.relative_error;
+    }
     if (!contender.is_vendor || !contender.is_right) continue;
     Entry& best = result_.entries["vendor_best"];
-    if (!best.us || times[i] < *best.us) best = {times[i], {}, contender.runner.description};
+    if (!best.us || times[i] < *best.us)
+      best = {times[i], {}, contender.runner.description, contender.relative_error};
   }
 }
 

@@ -25,6 +25,7 @@ class Race {
     Runner runner;  // outlives its graph
     Replay replay;
     bool is_vendor = false, is_right = true;
+    std::optional<double> relative_error = {};
   };
 
   /// Returns whether the output was right.

@@ -18,6 +18,8 @@ struct Report {
   std::vector<RowResult> not_reached = {};
   /// If set, the seconds of the rows' plans leave most compilation out.
   std::optional<double> precompile_seconds = {};
+  /// The JSON of the first `rows`. A report is saved after each row, and a row that was saved does not change.
+  mutable std::vector<std::string> saved_rows = {};
 };
 
 std::string table_line(const RowResult& row);

@@ -14,7 +14,7 @@ struct Entry {
   std::optional<double> us = {};
   std::optional<double> prepare_seconds = {};
   std::string description = {};
-  /// Against f64, where the precision is what a variant changes.
+  /// Of the sample that was checked, against f64.
   std::optional<double> relative_error = {};
 
   [[nodiscard]] std::string plan() const { return description.substr(0, description.find('\n')); }
@@ -33,6 +33,11 @@ struct RowResult {
   std::string variant = {};
   /// Where the vendor's first choice is outside the tolerance.
   std::string vendor_error = {};
+  std::string group = {}, dtype = {};
+  /// The rows of a product, and otherwise 0.
+  std::int64_t m = 0;
+  /// All that the row took of the run.
+  std::optional<double> seconds = {};
 
   [[nodiscard]] Entry entry(const std::string& contender) const {
     const auto found = entries.find(contender);
@@ -51,11 +56,27 @@ struct RowResult {
   void fail(const std::string& cause) { error += (error.empty() ? "" : "; ") + cause; }
 };
 
+/// Says which row it is, and nothing more.
+template <class R>
+RowResult result_for(const R& row) {
+  constexpr bool is_gemm = std::is_same_v<R, GemmRow>;
+  RowResult result{is_gemm ? "gemm" : "conv", row.name};
+  result.group = row.group;
+  result.dtype = name_of(row.dtype);
+  if constexpr (is_gemm) result.m = row.m;
+  return result;
+}
+
+/// The name of the ceiling that bounds a type's arithmetic. f16 and bf16 share one.
+inline std::string ceiling_name(Dtype dtype) {
+  return dtype == Dtype::tf32 ? "tf32" : std::to_string(8 * size_of(dtype));
+}
+
 /// The most that the card did in this run. A rate that no row needs is not measured.
 struct Ceilings {
   std::optional<double> bytes_per_second;
-  /// By the size of an element.
-  std::map<std::size_t, double> flops_per_second;
+  /// By `ceiling_name`.
+  std::map<std::string, double> flops_per_second;
 };
 
 }  // namespace bench

@@ -8,10 +8,12 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace bench {
 
-enum class Dtype { f16, bf16, f32, f64 };
+/// `tf32` has f32 tensors, and lets every contender round them to TF32. `f32` lets none.
+enum class Dtype { f16, bf16, tf32, f32, f64 };
 using cuload::Activation;
 
 /// Of `leaky_relu`, in every row.
@@ -23,7 +25,14 @@ inline std::string name_of(Activation activation) {
   throw std::logic_error("an activation is missing from cuload's table");
 }
 
-constexpr std::size_t size_of(Dtype dtype) { return dtype == Dtype::f64 ? 8 : dtype == Dtype::f32 ? 4 : 2; }
+inline std::string name_of(Dtype dtype) {
+  constexpr const char* names[] = {"f16", "bf16", "tf32", "f32", "f64"};
+  return names[static_cast<std::size_t>(dtype)];
+}
+
+constexpr std::size_t size_of(Dtype dtype) {
+  return dtype == Dtype::f64 ? 8 : dtype == Dtype::f32 || dtype == Dtype::tf32 ? 4 : 2;
+}
 
 /// The output is activation(product + bias + residual).
 struct Row {
@@ -32,6 +41,8 @@ struct Row {
   bool bias = false;
   Activation activation = Activation::none;
   bool residual = false;
+  /// Empty unless the row is derived from a built-in model. It has no bearing on how the row is measured.
+  std::string group = {};
 
   [[nodiscard]] bool has_epilogue() const { return bias || residual || activation != Activation::none; }
 };
@@ -48,6 +59,25 @@ struct ConvRow : Row {
   std::int64_t n = 0, c = 0, h = 0, w = 0, k = 0, r = 0, stride = 1, pad = 0, groups = 1;
 
   [[nodiscard]] std::int64_t output_size(std::int64_t input) const { return (input + 2 * pad - r) / stride + 1; }
+};
+
+struct Workload {
+  std::vector<GemmRow> gemm;
+  std::vector<ConvRow> conv;
+
+  [[nodiscard]] std::size_t size() const { return gemm.size() + conv.size(); }
+  /// The products count first.
+  template <class Visit>
+  void with_row(std::size_t index, const Visit& visit) const {
+    if (index < gemm.size())
+      visit(gemm[index]);
+    else
+      visit(conv[index - gemm.size()]);
+  }
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (std::size_t i = 0; i < size(); ++i) with_row(i, visit);
+  }
 };
 
 /// Device pointers for one call.

@@ -41,7 +41,7 @@ Tensors::Tensors(Gpu& gpu, Dtype dtype, const Extents& sizes, bool rotate) : gpu
     throw std::runtime_error("the operands are larger than the device's memory");
   const auto bytes_of = [&](double count) { return static_cast<std::size_t>(count) * size_of(dtype); };
   pitch_ = (bytes_of(sizes.weights) + 255) / 256 * 256;
-  copies_ = rotate ? std::min(caches_of_weights * gpu.l2_bytes() / pitch_ + 1, most_weight_copies) : 1;
+  if (rotate) rotation_ = Rotation(std::min(caches_of_weights * gpu.l2_bytes() / pitch_ + 1, most_weight_copies));
 
   const auto fill = [&](cuload::Buffer& buffer, unsigned seed, double count, std::size_t capacity = 0) {
     const std::size_t bytes = bytes_of(count), period = bytes_of(pattern_elements);
@@ -52,20 +52,20 @@ Tensors::Tensors(Gpu& gpu, Dtype dtype, const Extents& sizes, bool rotate) : gpu
     repeat(gpu, buffer, period, bytes);
     return values;
   };
-  patterns_ = {fill(input_, 1, sizes.input), fill(weights_, 2, sizes.weights, pitch_ * copies_), nullptr,
+  patterns_ = {fill(input_, 1, sizes.input), fill(weights_, 2, sizes.weights, pitch_ * copies()), nullptr,
                fill(bias_, 3, sizes.bias), fill(residual_, 4, sizes.residual)};
-  repeat(gpu, weights_, pitch_, pitch_ * copies_);
+  repeat(gpu, weights_, pitch_, pitch_ * copies());
   output_ = gpu.context.allocate(bytes_of(sizes.output)).value();
   gpu.context.synchronize().value();
 }
 
 Operands Tensors::on_device(std::size_t call) const {
-  return {input_.data(), static_cast<const char*>(weights_.data()) + call % copies_ * pitch_, output_.data(),
+  return {input_.data(), static_cast<const char*>(weights_.data()) + call % copies() * pitch_, output_.data(),
           bias_.data(), residual_.data()};
 }
 
 Replay Tensors::capture(const Runner& runner, double replay_us) const {
-  return gpu_.capture([&](std::size_t call) { runner.call(on_device(call)); }, copies_, replay_us);
+  return gpu_.capture([&](std::size_t call) { runner.call(on_device(call)); }, rotation_, replay_us);
 }
 
 }  // namespace bench

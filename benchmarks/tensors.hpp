@@ -19,7 +19,7 @@ class Tensors {
   /// With `rotate`, successive calls get equal copies of the weights, so that they come from memory.
   Tensors(Gpu& gpu, Dtype dtype, const Extents& sizes, bool rotate);
 
-  [[nodiscard]] std::size_t copies() const { return copies_; }
+  [[nodiscard]] std::size_t copies() const { return rotation_.copies(); }
   [[nodiscard]] Operands on_device(std::size_t call) const;
   /// On the host, `pattern_elements` of each input. The output is null.
   [[nodiscard]] const Operands& patterns() const { return patterns_; }
@@ -29,7 +29,9 @@ class Tensors {
  private:
   Gpu& gpu_;
   Operands patterns_;
-  std::size_t pitch_, copies_;
+  std::size_t pitch_;
+  /// The first capture settles its parts.
+  mutable Rotation rotation_;
   cuload::Buffer input_, weights_, bias_, residual_, output_;
 };
 

@@ -11,6 +11,8 @@ namespace {
 bool available() { return false; }
 std::vector<Runner> candidates(Gpu&, const GemmRow&, const Operands&, const Search&) { absent(); }
 std::vector<Runner> candidates(Gpu&, const ConvRow&, const Operands&, const Search&) { absent(); }
+void precompile(cuload::Context&, const GemmRow&) { absent(); }
+void precompile(cuload::Context&, const ConvRow&) { absent(); }
 void repeat_get_device(int) { absent(); }
 void repeat_sgemm(int, cublasContext*, int, const Operands&) { absent(); }
 

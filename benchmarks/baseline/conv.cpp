@@ -2,6 +2,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "backend.hpp"
 #include "epilogue.hpp"
@@ -126,9 +127,23 @@ Descriptor operation_graph(const ConvRow& row, cudnnHandle_t handle) {
       .finalize();
 }
 
+std::vector<cudnnBackendNumericalNote_t> numerical_notes(const Descriptor& engine) {
+  return engine.read<cudnnBackendNumericalNote_t>(CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, CUDNN_TYPE_NUMERICAL_NOTE,
+                                                  CUDNN_NUMERICAL_NOTE_TYPE_COUNT);
+}
+
+/// "Winograd" or "FFT", or empty for an engine that multiplies the tensors as they are.
+std::string transform_of(const Descriptor& engine) {
+  for (const cudnnBackendNumericalNote_t note : numerical_notes(engine)) {
+    if (note == CUDNN_NUMERICAL_NOTE_WINOGRAD) return "Winograd";
+    if (note == CUDNN_NUMERICAL_NOTE_FFT) return "FFT";
+  }
+  return {};
+}
+
+/// With f32 tensors, tensor cores mean TF32. Inputs that are converted down become f16, which has less range.
 bool keeps_precision(const Descriptor& engine, Dtype dtype) {
-  const auto notes = engine.read<cudnnBackendNumericalNote_t>(
-      CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, CUDNN_TYPE_NUMERICAL_NOTE, CUDNN_NUMERICAL_NOTE_TYPE_COUNT);
+  const auto notes = numerical_notes(engine);
   return std::none_of(notes.begin(), notes.end(), [&](cudnnBackendNumericalNote_t note) {
     return note == CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS ||
            note == CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION ||
@@ -146,13 +161,16 @@ bool is_compiled(const Descriptor& engine) {
 /// An execution plan. Its pointers are bound again only when they change, as a careful caller would have it.
 class Execution {
  public:
-  Execution(cudnnHandle_t handle, const Descriptor& configuration)
+  Execution(cudnnHandle_t handle, const Descriptor& configuration, std::int64_t most_workspace)
       : handle_(handle),
         plan_(Descriptor(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR)
                   .set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, CUDNN_TYPE_HANDLE, handle)
                   .link(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, {configuration})
-                  .finalize()),
-        workspace_(workspace(static_cast<std::size_t>(plan_.integer(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE)))) {}
+                  .finalize()) {
+    const std::int64_t bytes = plan_.integer(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE);
+    if (bytes > most_workspace) throw std::runtime_error("it needs too large a workspace");
+    workspace_ = workspace(static_cast<std::size_t>(bytes));
+  }
 
   void operator()(const Operands& operands) {
     // In the order of their ids.
@@ -193,55 +211,123 @@ std::vector<Descriptor> suggestions(const Descriptor& graph, cudnnBackendHeurMod
                          heuristic.count(CUDNN_ATTR_ENGINEHEUR_RESULTS));
 }
 
-/// The engines that compute the whole of `row`, in the heuristics' order.
-std::vector<Runner> engines(const ConvRow& row, cudaStream_t stream, const Operands& trial, const Search& search,
-                            std::string& last_failure) {
-  cudnnHandle_t handle = handle_on(stream);
-  const auto attempt = [&](const auto& work) {
+/// Finds the engines that compute the whole of a row.
+class EngineSearch {
+ public:
+  EngineSearch(const ConvRow& row, cudaStream_t stream, const Operands& trial, const Search& search,
+               std::string& last_failure)
+      : row_(row),
+        stream_(stream),
+        handle_(handle_on(stream)),
+        trial_(row.has_epilogue() ? trial : Operands{trial.input, trial.weights, trial.output}),
+        search_(search),
+        last_failure_(last_failure) {}
+
+  /// In the heuristics' order.
+  std::vector<Runner> run() && {
+    std::optional<Descriptor> graph;
+    attempt([&] { graph = operation_graph(row_, handle_); });
+    if (!graph) return {};
+    add_suggestions(*graph, CUDNN_HEUR_MODE_A, "");
+    // The fallback list is slow. Where cuDNN would have compiled its fusion, a separate epilogue is the fairer
+    // choice.
+    if (runners_.empty() && !(passed_over_ && row_.has_epilogue()))
+      add_suggestions(*graph, CUDNN_HEUR_MODE_FALLBACK, " from the fallback list");
+    // Transforms pay only where many channels share them. None may pass for the heuristics' first choice.
+    if (!runners_.empty() && looks_further() && row_.r > 1 && row_.c / row_.groups >= 16)
+      attempt([&] { add_transforms(*graph); });
+    return std::move(runners_);
+  }
+
+ private:
+  /// The heuristics are at their best in 16-bit NHWC. Elsewhere their first choices may all be one engine's.
+  [[nodiscard]] bool looks_further() const {
+    return search_.candidates > 1 && (!row_.nhwc || size_of(row_.dtype) > 2);
+  }
+
+  template <class Work>
+  void attempt(const Work& work) {
     try {
       work();
     } catch (const std::runtime_error& error) {
-      last_failure = error.what();
+      last_failure_ = error.what();
       cudaGetLastError();  // a refused launch must not be blamed on the next engine
     }
-  };
-  std::vector<Runner> runners;
-  bool passed_over = false;
-  for (const cudnnBackendHeurMode_t mode : {CUDNN_HEUR_MODE_A, CUDNN_HEUR_MODE_FALLBACK}) {
-    // The fallback list is slow. Where cuDNN would have compiled its fusion, a separate epilogue is the fairer
-    // choice.
-    if (!runners.empty() || (passed_over && row.has_epilogue())) break;
+  }
+
+  /// The first choices, and then half as many again of engines that are not among them.
+  void add_suggestions(const Descriptor& graph, cudnnBackendHeurMode_t mode, const char* origin) {
     std::vector<Descriptor> configurations;
-    attempt([&] { configurations = suggestions(operation_graph(row, handle), mode); });
-    for (const Descriptor& configuration : configurations) {
-      if (runners.size() == search.candidates) break;
+    attempt([&] { configurations = suggestions(graph, mode); });
+    const std::size_t most = search_.candidates + (looks_further() ? search_.candidates / 2 : 0);
+    for (const Descriptor& configuration : configurations)
       attempt([&] {
+        if (runners_.size() >= search_.candidates && !looks_further()) return;
         const Descriptor engine =
             configuration.parts(CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR, 1).at(0);
-        if (!keeps_precision(engine, row.dtype)) return;
-        if (!search.compiled_engines && is_compiled(engine)) {
-          passed_over = true;
-          return;
-        }
-        Runner runner{Execution(handle, configuration),
-                      "cuDNN engine " + std::to_string(engine.integer(CUDNN_ATTR_ENGINE_GLOBAL_INDEX)) +
-                          (mode == CUDNN_HEUR_MODE_A ? "" : " from the fallback list")};
-        runner.call(row.has_epilogue() ? trial : Operands{trial.input, trial.weights, trial.output});
-        check(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
-        runners.push_back(std::move(runner));
+        const bool is_new = !entered_.count(engine.integer(CUDNN_ATTR_ENGINE_GLOBAL_INDEX));
+        if (runners_.size() < search_.candidates || (is_new && runners_.size() < most))
+          add(engine, configuration, origin);
       });
-    }
   }
-  return runners;
-}
+
+  /// Every Winograd or FFT engine that takes the graph and has not entered, with its default settings.
+  void add_transforms(const Descriptor& graph) {
+    const std::int64_t count = graph.integer(CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT);
+    const std::string failure = last_failure_;  // most engines refuse most graphs, which explains nothing
+    for (std::int64_t index = 0; index < count; ++index)
+      attempt([&] {
+        if (entered_.count(index)) return;
+        const Descriptor engine = Descriptor(CUDNN_BACKEND_ENGINE_DESCRIPTOR)
+                                      .link(CUDNN_ATTR_ENGINE_OPERATION_GRAPH, {graph})
+                                      .integers(CUDNN_ATTR_ENGINE_GLOBAL_INDEX, {index})
+                                      .finalize();
+        if (transform_of(engine).empty()) return;
+        add(engine,
+            Descriptor(CUDNN_BACKEND_ENGINECFG_DESCRIPTOR).link(CUDNN_ATTR_ENGINECFG_ENGINE, {engine}).finalize(),
+            " beyond the heuristics");
+      });
+    last_failure_ = failure;
+  }
+
+  void add(const Descriptor& engine, const Descriptor& configuration, const char* origin) {
+    if (!keeps_precision(engine, row_.dtype)) return;
+    if (!search_.compiled_engines && is_compiled(engine)) {
+      passed_over_ = true;
+      return;
+    }
+    // An FFT may ask for most of the card's memory, and is then far too slow to matter.
+    const double operands = extents(row_).moved() * static_cast<double>(size_of(row_.dtype));
+    const auto most_workspace =
+        runners_.empty() ? INT64_MAX : static_cast<std::int64_t>(std::max(0x1p32, 8 * operands));
+    const std::int64_t index = engine.integer(CUDNN_ATTR_ENGINE_GLOBAL_INDEX);
+    const std::string transform = transform_of(engine);
+    Runner runner{
+        Execution(handle_, configuration, most_workspace),
+        "cuDNN engine " + std::to_string(index) + (transform.empty() ? "" : " (" + transform + ")") + origin};
+    runner.call(trial_);
+    check(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+    runners_.push_back(std::move(runner));
+    entered_.insert(index);
+  }
+
+  const ConvRow& row_;
+  cudaStream_t stream_;
+  cudnnHandle_t handle_;
+  Operands trial_;
+  Search search_;
+  std::string& last_failure_;
+  std::vector<Runner> runners_;
+  std::set<std::int64_t> entered_;
+  bool passed_over_ = false;
+};
 
 }  // namespace
 
 std::vector<Runner> candidates(Gpu& gpu, const ConvRow& row, const Operands& trial, const Search& search) {
   std::string last_failure = "none keeps the precision";
-  const std::int64_t plane = row.nhwc ? 1 : row.output_size(row.h) * row.output_size(row.w);
-  std::vector<Runner> runners = fused_then_separate(gpu, row, search, row.k, plane, [&](const ConvRow& part) {
-    return engines(part, gpu.context.stream(), trial, search, last_failure);
+  std::vector<Runner> runners = fused_then_separate(gpu, row, search, [&](const ConvRow& part) {
+    return EngineSearch(part, gpu.context.stream(), trial, search, last_failure).run();
   });
   if (runners.empty()) throw std::runtime_error("no cuDNN engine runs this convolution: " + last_failure);
   return runners;

@@ -5,22 +5,30 @@
 
 namespace bench::baseline {
 
-/// Follows each bare product with one pass over its output. Element i is of the channel i / plane % channels.
-/// Throws for an activation that the pass does not know.
-std::vector<Runner> with_epilogue(Gpu& gpu, std::vector<Runner> products, const Row& row, double elements,
-                                  std::int64_t channels, std::int64_t plane);
+/// Element i of an output is of the channel i / plane % channels.
+struct OutputShape {
+  std::int64_t elements, channels, plane;
+};
+
+inline OutputShape output_of(const GemmRow& row) { return {row.m * row.n, row.n, 1}; }
+inline OutputShape output_of(const ConvRow& row) {
+  const std::int64_t pixels = row.output_size(row.h) * row.output_size(row.w);
+  return {row.n * row.k * pixels, row.k, row.nhwc ? 1 : pixels};
+}
+
+/// Follows each bare product with one pass over its output. Throws for an activation that the pass does not know.
+std::vector<Runner> with_epilogue(Gpu& gpu, std::vector<Runner> products, const Row& row,
+                                  const OutputShape& output);
 
 /// `fused` gives the vendor's ways to compute a row in one call, which may be none.
 template <class R, class Fused>
-std::vector<Runner> fused_then_separate(Gpu& gpu, const R& row, const Search& search, std::int64_t channels,
-                                        std::int64_t plane, const Fused& fused) {
+std::vector<Runner> fused_then_separate(Gpu& gpu, const R& row, const Search& search, const Fused& fused) {
   std::vector<Runner> runners = fused(row);
   if (!row.has_epilogue() || (!runners.empty() && search.candidates == 1)) return runners;
   R bare = row;
   bare.bias = bare.residual = false;
   bare.activation = Activation::none;
-  for (Runner& runner : with_epilogue(gpu, fused(bare), row, extents(row).output, channels, plane))
-    runners.push_back(std::move(runner));
+  for (Runner& runner : with_epilogue(gpu, fused(bare), row, output_of(row))) runners.push_back(std::move(runner));
   return runners;
 }
 

@@ -16,12 +16,18 @@ cublasLtHandle_t lt() {
 }
 
 Owned<cublasLtMatrixLayout_t> matrix(Dtype dtype, std::int64_t rows, std::int64_t columns) {
-  constexpr cudaDataType_t types[] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_R_64F};
+  constexpr cudaDataType_t types[] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_R_32F, CUDA_R_64F};
   cublasLtMatrixLayout_t layout = nullptr;
   check(cublasLtMatrixLayoutCreate(&layout, types[static_cast<std::size_t>(dtype)],
                                    static_cast<std::uint64_t>(rows), static_cast<std::uint64_t>(columns), rows),
         "cublasLtMatrixLayoutCreate");
   return {layout, cublasLtMatrixLayoutDestroy};
+}
+
+cublasComputeType_t compute_type(Dtype dtype) {
+  return dtype == Dtype::f64    ? CUBLAS_COMPUTE_64F
+         : dtype == Dtype::tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32
+                                : CUBLAS_COMPUTE_32F;
 }
 
 /// Unset where cuBLASLt lacks the activation. Its GELU is the tanh form.
@@ -43,8 +49,7 @@ class Matmul {
         input_(matrix(row.dtype, row.k, row.m)),
         output_(matrix(row.dtype, row.n, row.m)) {
     cublasLtMatmulDesc_t operation = nullptr;
-    check(cublasLtMatmulDescCreate(&operation, double_ ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F,
-                                   double_ ? CUDA_R_64F : CUDA_R_32F),
+    check(cublasLtMatmulDescCreate(&operation, compute_type(row.dtype), double_ ? CUDA_R_64F : CUDA_R_32F),
           "cublasLtMatmulDescCreate");
     operation_.reset(operation, cublasLtMatmulDescDestroy);
     set(CUBLASLT_MATMUL_DESC_TRANSA, row.trans_b ? CUBLAS_OP_T : CUBLAS_OP_N);
@@ -131,7 +136,7 @@ std::vector<Runner> candidates(Gpu& gpu, const GemmRow& row, const Operands& tri
     }
     return runners;
   };
-  std::vector<Runner> runners = fused_then_separate(gpu, row, search, row.n, 1, algorithms);
+  std::vector<Runner> runners = fused_then_separate(gpu, row, search, algorithms);
   if (runners.empty()) throw std::runtime_error("cuBLASLt does not run this product: " + last_failure);
   return runners;
 }

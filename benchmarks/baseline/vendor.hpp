@@ -32,6 +32,13 @@ inline Owned<void*> workspace(std::size_t bytes) {
   static std::weak_ptr<void> latest;
   static std::size_t latest_bytes = 0;
   if (bytes == 0) return nullptr;
+  // Allocating takes longer than most candidates run, so those with modest needs share one for good.
+  constexpr std::size_t lasting_bytes = std::size_t{256} << 20;
+  if (bytes <= lasting_bytes) {
+    static void* lasting = nullptr;
+    if (!lasting) check(cudaMalloc(&lasting, lasting_bytes), "cudaMalloc");
+    return {lasting, [](void*) {}};
+  }
   if (Owned<void*> shared = latest.lock(); shared && latest_bytes >= bytes) return shared;
   void* memory = nullptr;
   check(cudaMalloc(&memory, bytes), "cudaMalloc");

@@ -71,8 +71,11 @@ class Fields {
   void read_name_and_type(Row& row) const {
     row.name = cuload::detail::printable(text("name"));
     if (row.name.empty()) refuse("name", "given");
-    row.dtype = choice<Dtype>(
-        "dtype", {{"f16", Dtype::f16}, {"bf16", Dtype::bf16}, {"f32", Dtype::f32}, {"f64", Dtype::f64}});
+    row.dtype = choice<Dtype>("dtype", {{"f16", Dtype::f16},
+                                        {"bf16", Dtype::bf16},
+                                        {"tf32", Dtype::tf32},
+                                        {"f32", Dtype::f32},
+                                        {"f64", Dtype::f64}});
   }
 
   /// `none`, or any of `bias`, `residual` and an activation, joined by `_` in that order.
@@ -161,18 +164,13 @@ inline std::vector<ConvRow> read_conv_rows(std::string_view bytes) {
     row.stride = fields.integer("stride", 1);
     row.pad = fields.integer("pad", 0);
     row.groups = fields.integer("groups", 1);
-    if (row.dtype == Dtype::f64) fields.refuse("dtype", "f16, bf16 or f32 in a convolution");
+    if (row.dtype == Dtype::f64) fields.refuse("dtype", "f16, bf16, tf32 or f32 in a convolution");
     if (row.c % row.groups || row.k % row.groups) fields.refuse("groups", "a divisor of both c and k");
     if (row.r > std::min(row.h, row.w) + 2 * row.pad) fields.refuse("r", "no larger than the padded image");
     fields.read_epilogue(row);
     fields.require_addressable(extents(row));
   }
   return rows;
-}
-
-inline std::string name_of(Dtype dtype) {
-  constexpr const char* names[] = {"f16", "bf16", "f32", "f64"};
-  return names[static_cast<std::size_t>(dtype)];
 }
 
 inline std::string epilogue_of(const Row& row) {
