@@ -10,7 +10,7 @@ import json
 import os
 import statistics
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,13 @@ TIMES = [
 COLUMNS = ["op", "name", "correct", *TIMES, "plan", "cuload_by_rule_plan", "cuload_without_cudnn_plan"]
 # The tuner itself keeps its incumbent against a smaller gain than this.
 LEAST_NOISE = 0.02
+# The groups that cuload-bench derives from the models. Its default rows have none.
+NCHW_GROUPS = {"nchw_f16": "f16 NCHW", "nchw_tf32": "TF32 NCHW", "nchw_f32": "f32 NCHW"}
+GEMM_GROUPS = {"gemm_f32": "f32"}
+# Products with fewer rows are mostly bound by reading their weights.
+MANY_ROWS = 384
+FAR_BEHIND = 1.05
+MOST_LISTED = 10
 
 
 @dataclass
@@ -71,10 +78,10 @@ def load(path: Path, key: str, writer: str) -> Record:
     return run
 
 
-def best_peer(row: Record, needs_torch: bool) -> float | None:
+def best_peer(row: Record) -> float | None:
     """The faster of the vendor's first choice and PyTorch. A wrong first choice gives way to the vendor's best."""
     vendor = row.get("vendor_best_us" if row.get("vendor_error") else "vendor_us")
-    if not row.get("vendor_us") or (needs_torch and not row.get("torch_us")):
+    if not row.get("vendor_us") or not row.get("torch_us"):
         return None
     return min(filter(None, (vendor, row.get("torch_us"))), default=None)
 
@@ -90,8 +97,12 @@ def joined(benches: list[Record], torches: list[Record]) -> list[Record]:
             times = {peer: row[peer] for peer in ("torch_us", "compile_us") if row.get(peer)}
             rows.get((row["op"], row["name"]), {}).update(times)
     for row in rows.values():
-        row["best_peer_us"] = best_peer(row, bool(torches))
+        row["best_peer_us"] = best_peer(row)
     return list(rows.values())
+
+
+def in_group(rows: list[Record], group: str | None) -> list[Record]:
+    return [row for row in rows if row.get("group") == group]
 
 
 def models_of(rows: list[Record]) -> list[Model]:
@@ -108,10 +119,14 @@ def is_behind(row: Record) -> bool:
     return (Model("", [row]).ratio("cuload_us", "vendor_best_us") or 0) > 1 + noise
 
 
+def is_far_behind(row: Record) -> bool:
+    return (Model("", [row]).ratio("cuload_us", "vendor_best_us") or 0) > FAR_BEHIND
+
+
 def mean(members: list[Model], over: str, under: str) -> float | None:
     """None unless all have the ratio: a mean of the rest would pass for that of the whole."""
     ratios = [ratio for member in members if (ratio := member.ratio(over, under))]
-    return statistics.geometric_mean(ratios) if len(ratios) == len(members) else None
+    return statistics.geometric_mean(ratios) if members and len(ratios) == len(members) else None
 
 
 def cell(value: float | None, form: str = "{:.2f}") -> str:
@@ -148,6 +163,38 @@ def model_table(models: list[Model]) -> str:
     return table(["Model", "cuload, us", "Best peer, us", *RATIOS], lines)
 
 
+def group_table(rows: list[Record], groups: dict[str, str]) -> str:
+    """A line for each model, and three columns for each of these groups that was run."""
+    pairs = [RATIOS["Over the vendor's best"], RATIOS["Time by rule"]]
+    columns = {
+        title: {model.name.removeprefix(f"{group}/"): model for model in models_of(members)}
+        for group, title in groups.items()
+        if (members := in_group(rows, group))
+    }
+    if not columns:
+        return ""
+    models = {name: model for column in columns.values() for name, model in column.items()}
+
+    def figures(model: Model | None) -> list[str]:
+        if not model:
+            return ["-"] * 3
+        return [cell(model.time("cuload_us"), "{:,.1f}"), *(times(model.ratio(*pair)) for pair in pairs)]
+
+    def means(title: str, names: list[str]) -> list[str]:
+        line = [f"**{title}**"]
+        for column in columns.values():
+            members = [column[name] for name in names] if column.keys() >= set(names) else []
+            line += ["", *(f"**{times(mean(members, *pair))}**" for pair in pairs)]
+        return line
+
+    names = sorted(models)
+    lines = [[name, *(text for column in columns.values() for text in figures(column.get(name)))] for name in names]
+    lines.append(means("Geometric mean", names))
+    if large := [name for name in names if all(row.get("m", 0) >= MANY_ROWS for row in models[name].layers)]:
+        lines.append(means(f"The same, with {MANY_ROWS} rows or more", large))
+    return table(["Model", *(text for title in columns for text in (f"{title}, us", "Gain", "By rule"))], lines)
+
+
 def single_table(rows: list[Record]) -> str:
     """The rows that are layers of no model."""
     lines = []
@@ -158,7 +205,7 @@ def single_table(rows: list[Record]) -> str:
     return table(["Single rows", *RATIOS], lines)
 
 
-def behind(rows: list[Record]) -> str:
+def behind(rows: list[Record], is_slower: Callable[[Record], bool], margin: str) -> str:
     def line(row: Record) -> list[str]:
         figures = [cell(row[key]) for key in ("cuload_us", "vendor_best_us")]
         return [row["name"], *figures, times(row["cuload_us"] / row["vendor_best_us"]), strategy(row)]
@@ -166,26 +213,42 @@ def behind(rows: list[Record]) -> str:
     compared = [row for row in rows if row["correct"] and row.get("vendor_best_us")]
     if not compared:
         return ""
-    slower = sorted(filter(is_behind, compared), key=lambda row: row["vendor_best_us"] / row["cuload_us"])
-    sentence = f"Layers behind the vendor's best by more than noise: {len(slower)} of {len(compared)}."
+    slower = sorted(filter(is_slower, compared), key=lambda row: row["vendor_best_us"] / row["cuload_us"])
+    sentence = f"Layers behind the vendor's best by more than {margin}: {len(slower)} of {len(compared)}."
+    if len(slower) > MOST_LISTED:
+        sentence += f" These {MOST_LISTED} are the furthest behind."
     header = ["Layer", "cuload, us", "Vendor's best, us", "Time over it", "Strategy"]
-    return f"{sentence}\n\n{table(header, map(line, slower))}" if slower else sentence
+    return f"{sentence}\n\n{table(header, map(line, slower[:MOST_LISTED]))}" if slower else sentence
+
+
+def listed(rows: list[Record]) -> str:
+    names = ", ".join(f"`{row['name']}`" for row in rows[:MOST_LISTED])
+    return f"{names} and {len(rows) - MOST_LISTED} more" if len(rows) > MOST_LISTED else names
 
 
 def exceptions(rows: list[Record], has_torch: bool) -> list[str]:
     reached = [row for row in rows if row.get("error") != "not reached"]
-    groups = {
+    # Only the default rows are set against PyTorch.
+    untimed = [row for row in in_group(reached, None) if has_torch and not row.get("torch_us")]
+    notes = {
         "Failed": [row for row in reached if not row["correct"]],
-        "Not reached": [row for row in rows if row not in reached],
-        "Without a time from PyTorch": [row for row in reached if has_torch and not row.get("torch_us")],
+        "Not reached": [row for row in rows if row.get("error") == "not reached"],
+        "Without a time from PyTorch": untimed,
         "The vendor's first choice was outside the tolerance on": [r for r in rows if r.get("vendor_error")],
     }
-    notes = [
-        f"{title}: {', '.join('`' + row['name'] + '`' for row in members)}."
-        for title, members in groups.items()
-        if members
-    ]
-    return notes if has_torch else [*notes, "PyTorch was not timed, so the best peer is the vendor's first choice."]
+    return [f"{title}: {listed(members)}." for title, members in notes.items() if members]
+
+
+def group_parts(rows: list[Record]) -> list[str]:
+    tables = [text for groups in (NCHW_GROUPS, GEMM_GROUPS) if (text := group_table(rows, groups))]
+    if not tables:
+        return []
+    legend = (
+        "The same models in other layouts and types. **Gain** is over the vendor's best, and **By rule** is\n"
+        "the time of a plan by rule over that of a measured one."
+    )
+    derived = [row for row in rows if row.get("group")]
+    return ["### NCHW, TF32 and f32", legend, *tables, behind(derived, is_far_behind, f"{FAR_BEHIND - 1:.0%}")]
 
 
 def creation(rows: list[Record], how: str) -> str:
@@ -212,21 +275,35 @@ def variant_table(variants: list[Record]) -> str:
     return table([*header, "Relative error", "Vendor's error", "Strategy"], map(line, ordered))
 
 
+def charted(rows: list[Record]) -> list[Model]:
+    """The default models that have a bar, or the rows where there is no model."""
+    default = in_group(rows, None)
+    models = models_of(default) or [Model(row["name"], [row]) for row in default]
+    return [model for model in models if first_gain(model)]
+
+
+def first_gain(model: Model) -> float:
+    """That of its first bar, or 0 if it has none."""
+    return next((gain for key in BARS if (gain := model.ratio(key, "cuload_us"))), 0)
+
+
 def section(benches: list[Record], torches: list[Record], rows: list[Record], chart: str, rows_file: str) -> str:
     variants = [row for run in benches for row in run.get("variants", [])]
     stored = [row for row in variants if row["variant"] == "stored" and row["correct"]]
-    models, singles = models_of(rows), [row for row in rows if not row.get("model")]
+    default = in_group(rows, None)
+    models, singles = models_of(default), [row for row in default if not row.get("model")]
     precompiled = any(run.get("precompile_seconds") for run in benches)
     how = "by measuring, with its kernels compiled beforehand," if precompiled else "by measuring"
-    sums = "The times of models are sums over layers. " if models else ""
+    sums = "The times of models are sums over layers. " if models_of(rows) else ""
     parts = [
         f"{machine(benches, torches)}\n{sums}Every row is in [{rows_file}]({rows_file}). A dash was not measured.",
         model_table(models) if models else "",
-        f"![cuload's speed over the best peer and the vendor's best]({chart})",
+        f"![cuload's speed over the best peer and the vendor's best]({chart})" if charted(rows) else "",
         single_table(singles) if singles else "",
-        behind(rows),
+        behind(default, is_behind, "noise"),
         *exceptions(rows, bool(torches)),
         f"{creation(rows, how)}\n{creation(stored, 'from the tuning store')}".strip(),
+        *group_parts(rows),
     ]
     if timed := [row for row in variants if row not in stored]:
         note = "These count in no mean. With `constant_weights`, weights may stay in cache for all three."
@@ -245,12 +322,9 @@ def write_rows(rows: list[Record], path: Path) -> None:
 
 
 def draw(rows: list[Record], device: str, path: Path) -> None:
-    """By model, or by row where there is no model."""
-    models = models_of(rows) or [Model(row["name"], [row]) for row in rows]
-    models = [model for model in models if model.ratio("best_peer_us", "cuload_us")]
+    models = sorted(charted(rows), key=lambda model: (model.kind, -first_gain(model)))
     if not models:
-        raise ValueError("no model has a peer's time for all of its layers, and all of them correct")
-    models.sort(key=lambda model: (model.kind, model.ratio("cuload_us", "best_peer_us")))
+        return
     # Imported at run time, so that the script can be checked without it.
     matplotlib: Any = importlib.import_module("matplotlib")
     inked = ("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color")
@@ -261,11 +335,11 @@ def draw(rows: list[Record], device: str, path: Path) -> None:
     figure = importlib.import_module("matplotlib.figure").Figure(figsize=size, layout="constrained")
     axes = figure.subplots()
     # One pathological choice of the vendor's must not flatten every other bar.
-    edge = 1.2 * max(1, *(model.ratio("best_peer_us", "cuload_us") or 1 for model in models))
+    edge = 1.2 * max(1, *map(first_gain, models))
     for shift, (key, (label, colour)) in zip((-0.2, 0.2), BARS.items(), strict=True):
         gains = {at + shift: gain for at, model in enumerate(models) if (gain := model.ratio(key, "cuload_us"))}
         lengths = [min(gain, edge) - 1 for gain in gains.values()]
-        axes.barh(list(gains), lengths, 0.38, left=1, color=colour, label=label)
+        axes.barh(list(gains), lengths, 0.38, left=1, color=colour, label=label if gains else None)
         for at, gain in gains.items():
             text = f" {gain:.2f}" + (", cut off" if gain > edge else "")
             axes.text(min(max(gain, 1), edge), at, text, va="center", fontsize=8)
@@ -303,6 +377,8 @@ def main() -> int:
         if not end:
             raise ValueError(f"{page} lacks the lines {BEGIN} and {END}")
         rows = joined(benches, torches)
+        if not any(Model("", [row]).ratio("vendor_best_us", "cuload_us") for row in rows):
+            raise ValueError("no row is correct and has a time of the vendor's")
         links = [Path(os.path.relpath(path, page.parent)).as_posix() for path in (chart, rows_file)]
         text = section(benches, torches, rows, *links)
         draw(rows, devices[0], chart)

@@ -27,7 +27,7 @@ Shared = Any  # a lock, counter, array or pipe of multiprocessing
 Call = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]  # input, weights, bias, residual
 Row = dict[str, Any]  # as cuload-bench --list --json prints it
 
-DTYPES = {"f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64"}
+DTYPES = {"f16": "float16", "bf16": "bfloat16", "tf32": "float32", "f32": "float32", "f64": "float64"}
 CACHES_OF_WEIGHTS = 8
 MOST_WEIGHT_COPIES = 512
 REPLAY_US = 2000
@@ -55,14 +55,26 @@ def listed_rows(bench: str | None, selection: list[str]) -> list[Row]:
 
 def start_torch() -> Torch:
     """PyTorch, held to the precision that cuload keeps."""
+    for name in ("NVIDIA_TF32_OVERRIDE", "TORCH_ALLOW_TF32_CUBLAS_OVERRIDE"):
+        if os.environ.pop(name, None) is not None:
+            print(f"{name} is ignored, so that each row's dtype decides on TF32.", file=sys.stderr)
     torch: Torch = importlib.import_module("torch")
     torch.backends.cudnn.benchmark = True
-    torch.backends.cudnn.allow_tf32 = False
-    torch.backends.cuda.matmul.allow_tf32 = False
     torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
     torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
     torch.set_grad_enabled(False)
     return torch
+
+
+def set_precision(torch: Torch, row: Row) -> None:
+    """Must come before a row's first call. By default PyTorch would use TF32 in every f32 convolution."""
+    torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = row["dtype"] == "tf32"
+
+
+def tf32_error(row: Row) -> float:
+    """What an output may lose to TF32, as in cuload-bench: 2^-9 of each product, whose mean size is a quarter."""
+    terms: int = row["k"] if row["op"] == "gemm" else row["c"] // row["groups"] * row["r"] ** 2
+    return 2.0**-11 * (terms + 16) if row["dtype"] == "tf32" else 0
 
 
 def operands(torch: Torch, row: Row) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -188,6 +200,7 @@ def precompile_worker(rows: list[Row], taken: Shared, done: Shared, gpu_lock: Sh
         print(f"tuning will share the GPU: {error}", file=sys.stderr)
     while (at := take(taken)) < len(rows):
         try:
+            set_precision(torch, rows[at])
             compiled_call(torch, rows[at])(*operands(torch, rows[at]))
             torch.cuda.synchronize()
             done[at] = 1
@@ -229,9 +242,15 @@ def lap_times(torch: Torch, work: list[Callable[[], Any]]) -> list[float]:
 
 
 def capture(
-    torch: Torch, call: Call, x: Tensor, weights: list[Tensor], addends: list[Tensor], expected: Tensor
+    torch: Torch,
+    call: Call,
+    x: Tensor,
+    weights: list[Tensor],
+    addends: list[Tensor],
+    expected: Tensor,
+    slack: float,
 ) -> tuple[Any, int]:
-    """A graph of many calls and their number, once its output has been checked."""
+    """A graph of many calls and their number, once its output has been checked. `slack` widens the tolerance."""
     call_us = min(lap_times(torch, [lambda: call(x, weights[0], *addends)] * 4))
     count = -(-int(min(max(REPLAY_US / call_us, 2), 256)) // len(weights)) * len(weights)
     graph = torch.cuda.CUDAGraph()
@@ -246,6 +265,7 @@ def capture(
     graph.replay()
     # Relative to the largest output: two roundings to 16 bits, or a long sum in 32 or 64.
     allowed = torch.finfo(output.dtype).eps * (2 if output.element_size() == 2 else 128) * expected.abs().max()
+    allowed += slack
     error = (output.to(expected.dtype) - expected).abs().max()
     if not error <= allowed:
         raise ArithmeticError(f"off by {float(error):.3g}, where {float(allowed):.3g} is allowed")
@@ -253,6 +273,7 @@ def capture(
 
 
 def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile: bool) -> dict[str, Any]:
+    set_precision(torch, row)
     x, w, *addends = operands(torch, row)
     calls = eager_calls(torch, row)
     wider = torch.float32 if x.element_size() == 2 else torch.float64
@@ -269,7 +290,7 @@ def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile:
     graphs, refused = {}, {}
     for name, call in calls.items():
         try:
-            graphs[name] = capture(torch, call, x, weights, addends, expected)
+            graphs[name] = capture(torch, call, x, weights, addends, expected, tf32_error(row))
         except Exception as error:
             refused[name] = str(error).partition("\n")[0]
     turns = [name for i in range(rounds) for name in list(graphs)[:: -1 if i % 2 else 1]]
@@ -283,7 +304,7 @@ def measure(torch: Torch, row: Row, rounds: int, with_eager: bool, with_compile:
 def table_line(result: dict[str, Any]) -> str:
     cells = "".join(f"{result[key]:12.2f}" if result[key] else f"{'-':>12}" for key in ("torch_us", "compile_us"))
     notes = "".join(f"\n      {name}: {cause}" for name, cause in result["refused"].items())
-    return f"{result['op']:6}{result['name']:26}{cells}  {result['call']}{notes}"
+    return f"{result['op']:6}{result['name']:36}{cells}  {result['call']}{notes}"
 
 
 def unmeasured(row: Row, cause: str) -> dict[str, Any]:
@@ -316,6 +337,7 @@ def eager_worker(rows: list[Row], rounds: int, taken: Shared, parent: Shared) ->
     while not parent.poll() and (at := take(taken)) < len(rows):
         own.append(at)
         with contextlib.suppress(Exception):  # it comes again, and is reported, when the row is timed
+            set_precision(torch, rows[at])
             tensors = operands(torch, rows[at])
             for call in eager_calls(torch, rows[at]).values():
                 call(*tensors)
@@ -381,7 +403,7 @@ class Report:
         """Prints the report and returns the exit status. It keeps the lock, so nothing is written afterwards."""
         self.lock.acquire()
         header = (
-            f"{self.device}, PyTorch {self.version}\n{'op':6}{'name':26}{'eager us':>12}{'compile us':>12}  call"
+            f"{self.device}, PyTorch {self.version}\n{'op':6}{'name':36}{'eager us':>12}{'compile us':>12}  call"
         )
         print(
             self.as_json() if as_json else "\n".join([header, *map(table_line, self.results.values())]), flush=True
@@ -394,6 +416,7 @@ def parser_of_arguments() -> argparse.ArgumentParser:
     parser.add_argument("--gemm", type=Path, metavar="FILE")
     parser.add_argument("--conv", type=Path, metavar="FILE", help="with neither file, both default workloads run")
     parser.add_argument("--models", action="store_true", help="run the layers of whole models instead")
+    parser.add_argument("--groups", metavar="A[,B...]", help="run those models in these forms: see cuload-bench")
     parser.add_argument(
         "--bench", metavar="PROGRAM", help="cuload-bench, which reads the rows (default: in build/bin or PATH)"
     )
@@ -421,7 +444,8 @@ def main() -> int:
     if parallel:
         # Rows are the unit of parallelism, and a worker that is killed must leave no pool of its own behind.
         os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
-    selection = [f"--{name}={value}" for name in ("gemm", "conv", "only") if (value := getattr(arguments, name))]
+    selecting = ("gemm", "conv", "groups", "only")
+    selection = [f"--{name}={value}" for name in selecting if (value := getattr(arguments, name))]
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     try:
