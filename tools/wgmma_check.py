@@ -33,6 +33,11 @@ FORMS = [
     ("half", "0, 4, 64, 3, 0, 1, 0", BIAS_RELU),
     ("half", "0, 1, 192, 1, 1, 1, 1", PLAIN),
     ("bfloat16", "0, 1, 64, 2, 1, 2, 0", TWO_INPUTS),
+    ("half", "1, 1, 128, 1, 0, 1, 1, HopperAccess<8, 8, 1, 512>", BIAS_RELU),
+    ("tf32", "0, 1, 256, 1, 0, 1, 0, HopperAccess<1, 1, 1, 384>", PLAIN),
+    ("tf32", "0, 1, 64, 1, 1, 2, 1, HopperAccess<0, 4, 0, 320>", TWO_INPUTS),
+    ("thirds", "1, 1, 128, 1, 0, 1, 0, HopperAccess<0, 2, 1, 320>", BIAS_RELU),
+    ("thirds", "0, 2, 32, 1, 0, 2, 1, HopperAccess<4, 4, 1, 256>", PLAIN),
 ]
 SOURCE = '#include "cuload/hopper_conv.cuh"\nusing namespace cuload;\nusing namespace cuload::kernels;\n'
 # It changes a sum that is in flight, so every ptxas must serialise it. That shows that the log would tell.
@@ -99,7 +104,8 @@ def count_serialised(nvrtc: Nvrtc, cubins: Path | None) -> int:
         sys.exit("this NVRTC's log does not report a kernel that must be serialised, so it cannot be checked")
     failed = 0
     for index, (element, form, epilogue) in enumerate(FORMS):
-        entry = f"hopper_conv<{element}, HopperForm<{form}>, Epilogue<{element}, {epilogue}>, Shape<int>>"
+        out = element if element in ("half", "bfloat16") else "float"
+        entry = f"hopper_conv<{element}, HopperForm<{form}>, Epilogue<{out}, {epilogue}>, Shape<int>>"
         log, code = nvrtc.compile(SOURCE, f"cuload::kernels::{entry}")
         if cubins:
             cubins.mkdir(parents=True, exist_ok=True)

@@ -111,15 +111,18 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
   CHECK(stack_bytes(*compiler.compile({with_stack, "spill"}).value()) == 256);
 
   // For each kind of form, the largest, with the heaviest epilogue that comes up.
-  std::map<std::string, std::pair<std::int64_t, KernelCall>> largest;
-  for (unsigned seed = 0; seed < 96; ++seed) {
+  std::map<std::string, std::pair<std::int64_t, KernelCall>> largest, by_threads;
+  for (unsigned seed = 0; seed < 144; ++seed) {
     const Drawn drawn(seed, std::int64_t{1} << 30, h100());
     for (const auto& ranked : drawn.tiles) {
       const HopperTile& tile = ranked.tile;
       const KernelCall call = drawn.call(tile);
-      const std::int64_t weight = 4 * tile.sums() + static_cast<std::int64_t>(drawn.shape->inputs.size());
-      auto& kept = largest[cat(tile.filters_are_rows, tile.stack > 1, tile.split > 1,
-                               contains(call.name, cat(", 2, ", drawn.work.taps() == 1, ">, Epilogue")))];
+      const HopperShape& shape = *drawn.shape;
+      const std::int64_t weight = 4 * tile.registers(shape) + static_cast<std::int64_t>(shape.inputs.size());
+      auto& kept = shape.scatters || shape.gathers
+                       ? by_threads[cat(shape.thirds, HopperLayout(shape, tile, drawn.target).most_threads)]
+                       : largest[cat(tile.filters_are_rows, tile.stack > 1, tile.split > 1,
+                               contains(call.name, cat(", 2, ", drawn.work.taps() == 1, ", HopperAccess")))];
       if (weight > kept.first) kept = {weight, call};
     }
   }
@@ -132,6 +135,8 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
                 epilogue_type(contains(call.name, "<half") ? "half" : "bfloat16", {});
     calls.push_back(call);
   }
+  CHECK(by_threads.size() == 8);
+  for (const auto& entry : by_threads) calls.push_back(entry.second.second);
   CompileQueue queue(&compiler);
   for (const KernelCall& call : calls) queue.start(source_of(call, false));
   for (const KernelCall& call : calls) {
@@ -177,4 +182,36 @@ TEST_CASE("wgmma: the rules give it short products, dot the smallest, and cuBLAS
     INFO(p.m, " x ", p.n, " x ", p.k, ": ", name);
     CHECK(starts_with(name, p.choice));
   }
+}
+
+TEST_CASE("wgmma: the rules choose the kernels for NCHW and f32 only on the cards where they were timed") {
+  const auto choice = [](const Target& target, Type type, std::int64_t channels, std::int64_t groups,
+                         Compute compute = Compute::automatic) {
+    ConvProblem problem = {Layout::packed(type, {8, channels, 56, 56}),
+                           Layout::packed(type, {64, channels / groups, 3, 3}),
+                           Layout::packed(type, {8, 64, 56, 56}),
+                           1,
+                           1,
+                           1,
+                           groups};
+    problem.compute = compute;
+    Programs programs = list_candidates(offer(validate(problem).value(), target));
+    put_preferred_first(programs);
+    return test::strategy_of(programs[0]);
+  };
+  Target hopper = h100(), h20 = h100(), a100 = test::typical_target(80);
+  hopper.any_size = h20.any_size = a100.any_size = true;
+  h20.multiprocessors = 78;
+  for (const auto& [type, compute] : {std::pair(Type::f16, Compute::f32), std::pair(Type::f32, Compute::tf32),
+                                      std::pair(Type::f32, Compute::f32)})
+    CHECK(contains(choice(hopper, type, 64, 1, compute), "wgmma"));
+  CHECK(choice(hopper, Type::f32, 3, 1) == "short-sum");
+  CHECK(choice(hopper, Type::f32, 7, 1) == "short-sum");
+  CHECK(choice(hopper, Type::f16, 64, 64) == "planar");
+  CHECK(choice(h20, Type::f32, 64, 1) == "cudnn");
+  CHECK(choice(a100, Type::f32, 3, 1) == "cudnn");
+  CHECK(choice(a100, Type::f16, 64, 64) == "depthwise");
+  const GemmProblem product = test::linear_layer(Type::f32, 512, 1024, 1024);
+  CHECK(starts_with(test::favourite_for(product, hopper).name, "repack+wgmma"));
+  CHECK(test::favourite_for(product, h20).name == "cublaslt");
 }

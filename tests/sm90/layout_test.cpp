@@ -11,31 +11,41 @@ namespace {
   if (!(__VA_ARGS__)) return #__VA_ARGS__
 
 std::int64_t bytes_of(const TensorBox& box) {
-  return 2 * box.counts[0] * box.counts[1] * box.counts[2] * box.counts[3];
+  return box.bytes * box.counts[0] * box.counts[1] * box.counts[2] * box.counts[3];
 }
 
 std::string broken_limit(const TensorBox& box, const Target& target) {
   RULE(box.at.alignment(target.alignment, Type::f16) >= 16);
-  RULE(box.counts[0] == 8 || box.counts[0] == 16 || box.counts[0] == 32 || box.counts[0] == 64);
+  const std::int64_t row_bytes = box.counts[0] * box.bytes;
+  RULE(row_bytes == 16 || row_bytes == 32 || row_bytes == 64 || row_bytes == 128);
   RULE(box.steps[0] == 1);
   for (std::size_t i = 0; i < 4; ++i) {
     RULE(box.shape[i] >= 1 && box.shape[i] >> 32 == 0);
     RULE(box.steps[i] >= 1 && box.steps[i] <= 8);
     RULE(box.counts[i] >= 1 && box.counts[i] * box.steps[i] <= 256);
     if (i == 0 || box.shape[i] == 1) continue;
-    RULE(box.strides[i - 1] > 0 && box.strides[i - 1] % 8 == 0 && box.strides[i - 1] >> 39 == 0);
+    RULE(box.strides[i - 1] > 0 && box.strides[i - 1] * box.bytes % 16 == 0 && box.strides[i - 1] * box.bytes >> 40 == 0);
   }
   return "";
 }
 
 std::string broken_launch(const Drawn& drawn, const HopperTile& tile, const KernelCall& call) {
   const Sizes s = sizes_of(call);
-  RULE(boxes_of(call).size() == (s.is_ragged ? 2 : 3 + drawn.shape->inputs.size()));
+  const bool by_threads = s.is_ragged || drawn.shape->scatters;
+  RULE(boxes_of(call).size() == (by_threads ? 2 : 3 + drawn.shape->inputs.size()));
   // A store would overwrite the rest of a row's last 16 bytes.
-  RULE(s.is_ragged || boxes_of(call)[2].shape[0] % 8 == 0);
+  RULE(by_threads || boxes_of(call)[2].shape[0] % 8 == 0);
   for (const TensorBox& box : boxes_of(call))
-    if (std::string broken = broken_limit(box, drawn.target); !broken.empty()) return broken;
-  RULE(call.threads <= 320 && call.cluster <= 8 && call.grid[0] % call.cluster == 0);
+    if (std::string broken = box.at ? broken_limit(box, drawn.target) : ""; !broken.empty()) return broken;
+  RULE(!boxes_of(call)[0].at == drawn.shape->gathers && boxes_of(call)[1].at);
+  const HopperLayout layout(*drawn.shape, tile, drawn.target);
+  if (drawn.shape->gathers) {
+    // A warp that waited for a slot two laps ahead would take the wrong lap's release for it.
+    RULE(s.gather_warps >= 1 && s.gather_warps <= s.gather_items * s.window_ring.slots);
+    const std::int64_t pixels = s.tile_images * s.window_height.value * s.pitch.value;
+    RULE(pixels % layout.gathered == 0 && s.gather_items == ceil_div(pixels, layout.gathered > 1 ? 64 : 32));
+  }
+  RULE(call.threads <= layout.most_threads && call.cluster <= 8 && call.grid[0] % call.cluster == 0);
   const std::int64_t clusters = call.grid[0] / call.cluster;
   RULE(clusters >= 1 && clusters <= s.tiles);
   RULE(tile.width % 8 == 0 && tile.width <= 256 && s.filters <= 256 && tile.stack * s.groups <= 8);
@@ -55,14 +65,15 @@ std::string broken_memory(const Drawn& drawn, const HopperTile& tile, const Kern
   RULE((tile.halved ? 2 : 1) * (call.shared_bytes + 1024) <= drawn.target.shared_bytes + 1024);
   const auto &windows = s.window_ring, &filters = s.filter_ring;
   const std::int64_t rounds = ceil_div(s.tiles, call.grid[0] / call.cluster);
-  const std::int64_t slabs = ceil_div(std::min(s.channels_per_part, s.channels), 64);
+  const std::int64_t slabs = ceil_div(std::min(s.channels_per_part, s.channels), drawn.shape->slab);
   const std::int64_t rings_end = filters.at + filters.slots * filters.slot_bytes;
   RULE(windows.at >= sizes::hopper_control_bytes && windows.at + windows.slots * windows.slot_bytes <= filters.at);
   RULE(rings_end <= call.shared_bytes);
   // The swizzle repeats after 1 KiB.
   RULE((windows.at | windows.slot_bytes | filters.at | filters.slot_bytes | s.staging_at | s.chunk_bytes) % 1024 ==
        0);
-  RULE(windows.loaded_bytes == bytes_of(boxes_of(call)[0]) && windows.loaded_bytes <= windows.slot_bytes);
+  RULE(s.plane_bytes % 1024 == 0 && drawn.shape->planes * s.plane_bytes == windows.slot_bytes);
+  RULE(windows.loaded_bytes == drawn.shape->planes * bytes_of(boxes_of(call)[0]) && windows.loaded_bytes <= windows.slot_bytes);
   RULE(filters.loaded_bytes == bytes_of(boxes_of(call)[1]) && filters.loaded_bytes <= filters.slot_bytes);
   RULE(windows.slots <= sizes::hopper_window_slots && filters.slots <= sizes::hopper_filter_slots);
   // A slot is released a step late, so a ring of one would wait for ever.
@@ -72,28 +83,34 @@ std::string broken_memory(const Drawn& drawn, const HopperTile& tile, const Kern
 
   const std::int64_t chunk = std::int64_t{1} << s.chunk_shift;
   const std::int64_t pixels = s.tile_images * s.tile_height.value * s.tile_width.value;
+  if (drawn.shape->scatters) {
+  RULE(s.staging_bytes == 4 * s.groups * sizes::scatter_staging_bytes);
+} else {
   RULE(s.chunk_bytes >= (pixels + 1) * 2 * chunk);
   RULE(s.staging_bytes >= ceil_div(round_up(s.own_filters, 16), chunk) * s.chunk_bytes);
   RULE(!tile.filters_are_rows || chunk == 64);
   // A store of a whole chunk must not reach the filters of another block.
   RULE(s.own_filters % chunk == 0 || s.own_filters >= s.out_channels);
   for (std::size_t i = 2; i < boxes_of(call).size(); ++i) RULE(bytes_of(boxes_of(call)[i]) == pixels * 2 * chunk);
-  const bool has_inputs = !drawn.shape->inputs.empty();
+}
+  const std::size_t staged_inputs = drawn.shape->scatters ? 0 : drawn.shape->inputs.size();
   RULE(s.staging_at >= sizes::hopper_control_bytes);
-  RULE(s.staging_at + s.teams * (drawn.shape->inputs.size() > 1 ? 2 : 1) * s.staging_bytes <= call.shared_bytes);
+  RULE(s.staging_at + s.teams * (staged_inputs > 1 ? 2 : 1) * s.staging_bytes <= call.shared_bytes);
   // The staging is live beside the rings if an input arrives in it, or if another tile is being loaded.
   const std::int64_t exchange_end = sizes::hopper_control_bytes + (tile.split > 1 ? 256 * s.groups * s.filters : 0);
   RULE(exchange_end <= call.shared_bytes);
-  RULE((rounds == 1 && !has_inputs) || s.staging_at >= std::max(rings_end, exchange_end));
+  RULE((rounds == 1 && staged_inputs == 0) || s.staging_at >= std::max(rings_end, exchange_end));
   return "";
 }
 
 /// Follows the kernel from a tile's place to the row of a window that each tap reads for each of its pixels.
-/// Offsets count elements, and -1 stands for zeros.
+/// Offsets count elements of the caller's tensors, and -1 stands for zeros.
 class Addressing {
  public:
   Addressing(const Drawn& drawn, const HopperTile& tile)
-      : c_(drawn.work), tile_(tile), call_(drawn.call(tile)), s_(sizes_of(call_)) {
+      : c_(drawn.work), shape_(*drawn.shape), layout_(shape_, tile, drawn.target), tile_(tile), call_(drawn.call(tile)), s_(sizes_of(call_)) {
+    for (const Step& step : drawn.begun.steps)
+      for (const Pack& pack : std::get<Packs>(step.work)) (pack.from.at == c_.x.at ? x_pack_ : w_pack_) = pack;
     for (std::int64_t image = 0; image < c_.batch(); ++image)
       for (std::int64_t y = 0; y < c_.y.shape[3]; ++y)
         for (std::int64_t x = 0; x < c_.y.shape[4]; ++x)
@@ -126,15 +143,16 @@ class Addressing {
 
   std::string broken_taps() {
     const TensorBox& w = boxes_of(call_)[1];
+    const std::int64_t planes = shape_.planes;
     std::set<std::int64_t> seen;
     for (std::int64_t window = 0, step = 0; window < s_.windows; ++window) {
       RULE(step < s_.window_ends[window]);
       for (; step < s_.window_ends[window]; ++step)
-        for (std::int64_t i = 0; i < w.counts[2]; ++i) {
-          const std::int64_t tap = (s_.step_codes[step] & 0xFF) + i, start = s_.step_codes[step] >> 8;
-          RULE(tap < w.shape[2] && seen.insert(tap).second && start % 8 == 0);
-          taps_.push_back({window, start / 8 + i, tap / c_.w.shape[4], tap % c_.w.shape[4]});
-          RULE(tap * w.strides[1] == taps_.back().down * c_.w.strides[3] + taps_.back().across * c_.w.strides[4]);
+        for (std::int64_t i = 0; i < w.counts[2] / planes; ++i) {
+          const std::int64_t tap = (s_.step_codes[step] & 0xFF) / planes + i, start = 16 * (s_.step_codes[step] >> 8);
+          RULE(planes * tap < w.shape[2] && seen.insert(tap).second && start % shape_.row_bytes == 0);
+          taps_.push_back({window, start / shape_.row_bytes + i, tap / c_.w.shape[4], tap % c_.w.shape[4]});
+          RULE(unpacked(w_pack_, planes * tap * w.strides[1]) == taps_.back().down * c_.w.strides[3] + taps_.back().across * c_.w.strides[4]);
         }
     }
     RULE(s_.window_ends[s_.windows - 1] == s_.steps && static_cast<std::int64_t>(seen.size()) == c_.taps());
@@ -150,18 +168,18 @@ class Addressing {
       // What wgmma reads for the pixels that are thrown away must still be the block's memory.
       if (corner.x + corner.y + corner.image == 0)
         for (const Tap& tap : taps_)
-          RULE(ring.at + (ring.slots - 1) * ring.slot_bytes + 128 * (row + tap.first_row + 1) <=
+          RULE(ring.at + ring.slots * ring.slot_bytes - s_.plane_bytes + shape_.row_bytes * (row + tap.first_row + 1) <=
                call_.shared_bytes);
-      const Pixel in_tile = place_of(row, s_.pitch.value, s_.window_height.value);
-      if (in_tile.x >= s_.tile_width.value || in_tile.y >= s_.tile_height.value || in_tile.image >= s_.tile_images)
-        continue;
-      const std::int64_t out =
-          output_offset({corner.x + in_tile.x, corner.y + in_tile.y, corner.image + in_tile.image});
+      const std::int64_t out = written_offset(corner, row);
+      // Threads move a vector where its first pixel lies.
+      const std::int64_t vector = shape_.scatters && shape_.along_pixels ? layout_.written : 1;
+      const std::int64_t first = written_offset(corner, row - i % vector);
+      RULE(first < 0 ? out < 0 : first % vector == 0 && out == first + i % vector);
       if (out < 0) continue;
       const auto pixel = unwritten_.find(out);
       RULE(pixel != unwritten_.end());
       for (const Tap& tap : taps_) {
-        RULE(128 * (row + tap.first_row) < ring.slot_bytes);
+        RULE(shape_.row_bytes * (row + tap.first_row) < s_.plane_bytes);
         RULE(loaded_offset(corner, tap.window, row + tap.first_row) == needed_offset(pixel->second, tap));
       }
       unwritten_.erase(pixel);
@@ -178,19 +196,41 @@ class Addressing {
     return at.x * box.strides[0] + at.y * box.strides[1] + at.image * box.strides[2];
   }
 
-  [[nodiscard]] std::int64_t output_offset(const Pixel& at) const {
-    if (!s_.is_ragged) return offset_in(boxes_of(call_)[2], at);
-    return offset_in({{}, {0, s_.width, s_.height, s_.images}, {s_.y.column, s_.y.row, s_.y.outer}, {}}, at);
+  /// As threads find it.
+  [[nodiscard]] std::int64_t offset_in(const sizes::ImageStrides<std::int64_t>& strides, std::int64_t width,
+                                       std::int64_t height, const Pixel& at) const {
+    if (offset_in({{}, {0, width, height, s_.images}, {}, {}}, at) < 0) return -1;
+    return (at.image + at.x / s_.image_pixels.value) * strides.outer + at.y * strides.row +
+           at.x % s_.image_pixels.value * strides.column;
+  }
+
+  /// Where the first channel of a copy's pixel came from.
+  static std::int64_t unpacked(const std::optional<Pack>& pack, std::int64_t offset) {
+    if (!pack || offset < 0) return offset;
+    const Tensor& from = pack->from;
+    const Pixel at = place_of(offset / pack->to.shape[1], from.shape[4], from.shape[3]);
+    return offset % pack->to.shape[1] ? -2 : detail::offset_in(from, {at.image, 0, 0, at.y, at.x});
+  }
+
+  [[nodiscard]] std::int64_t written_offset(const Pixel& corner, std::int64_t row) const {
+    const Pixel own = place_of(row, s_.pitch.value, s_.window_height.value);
+    if (own.x >= s_.tile_width.value || own.y >= s_.tile_height.value || own.image >= s_.tile_images) return -1;
+    const Pixel at = {corner.x + own.x, corner.y + own.y, corner.image + own.image};
+    return s_.is_ragged || shape_.scatters ? offset_in(s_.y, s_.width, s_.height, at) : offset_in(boxes_of(call_)[2], at);
   }
 
   /// The kernel clears the rows of a slot that lie past the box.
   [[nodiscard]] std::int64_t loaded_offset(const Pixel& corner, std::int64_t window, std::int64_t row) const {
     const TensorBox& box = boxes_of(call_)[0];
-    const Pixel at = place_of(row, box.counts[1], box.counts[2]);
-    if (at.image >= box.counts[3]) return -1;
-    return offset_in(
-        box, {corner.x * s_.stride_across + s_.window_left[window] + at.x * box.steps[1],
-              corner.y * s_.stride_down + s_.window_top[window] + at.y * box.steps[2], corner.image + at.image});
+    const std::int64_t behind = shape_.gathers ? row % layout_.gathered : 0;
+    const Pixel own = place_of(row - behind, box.counts[1], box.counts[2]);
+    if (own.image >= box.counts[3]) return -1;
+    const Pixel at = {corner.x * s_.stride_across + s_.window_left[window] + own.x * box.steps[1],
+                      corner.y * s_.stride_down + s_.window_top[window] + own.y * box.steps[2],
+                      corner.image + own.image};
+    if (!shape_.gathers) return unpacked(x_pack_, offset_in(box, at));
+    const std::int64_t first = offset_in(s_.x, s_.in_width, s_.in_height, at);
+    return first < 0 ? first : first % layout_.gathered ? -2 : first + behind;
   }
 
   [[nodiscard]] std::int64_t needed_offset(const Pixel& out, const Tap& tap) const {
@@ -201,6 +241,9 @@ class Addressing {
   }
 
   const Conv& c_;
+  const HopperShape& shape_;
+  HopperLayout layout_;
+  std::optional<Pack> x_pack_, w_pack_;
   const HopperTile& tile_;
   KernelCall call_;
   Sizes s_;
@@ -261,11 +304,20 @@ TEST_CASE("wgmma: each output pixel is computed once, and each of its taps reads
   CHECK(checked > 0);
 }
 
-TEST_CASE("wgmma: the copies and the problem that the kernel is given compute the caller's, replayed on the host") {
-  each_problem(64, 100000, [](const Drawn& drawn) {
-    const test::Case problem = drawn.with_operands();
-    Program program = drawn.program(drawn.tiles[0].tile);
-    program.steps.back().kernel.reset();
-    CHECK(problem.fault(test::replay(program, problem)) == "");
+TEST_CASE("wgmma: the copies before the kernel lie apart, inside their memory, and constants are made once") {
+  int copies = 0;
+  each_problem(200, std::int64_t{1} << 34, [&](const Drawn& drawn) {
+    std::map<Role, std::int64_t> ends;
+    for (const Step& step : drawn.begun.steps)
+      for (const Pack& pack : std::get<Packs>(step.work)) {
+        const Ref& to = pack.to.at;
+        CHECK(step.once == (drawn.target.constant_second && pack.from.at.role == Role::second));
+        CHECK((to.role == (step.once ? Role::packed : Role::workspace) && step.kernel->out == Ref{to.role}));
+        CHECK(to.offset >= ends[to.role]);
+        ends[to.role] = to.offset + pack.to.count() * (pack.thirds ? 2 : width_of(pack.type));
+        ++copies;
+      }
+    CHECK((ends[Role::workspace] <= drawn.begun.workspace && ends[Role::packed] <= drawn.begun.packed));
   });
+  CHECK(copies > 50);
 }

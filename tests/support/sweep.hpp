@@ -47,6 +47,7 @@ inline constexpr ListedStrategy strategies[] = {
     {"batched", cuload::Library::none, true, 75},
     {"axpy", cuload::Library::none, true},
     {"depthwise", cuload::Library::none, true},
+    {"planar", cuload::Library::none, true},
     {"banded", cuload::Library::none, true, 75},
     {"stem", cuload::Library::none, true, 75},
     {"window", cuload::Library::none, true, 75},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "depthwise_banded.hpp"
+#include "depthwise_planar.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -69,6 +70,7 @@ inline std::vector<BandedTile> banded_tiles(const Conv& c) {
 
 inline void offer_depthwise(const Conv& c, const Target& target, Programs& programs) {
   if (!suits_depthwise(c, target)) return;
+  offer_planar(c, target, programs);
   if (suits_banded(c, target))
     for (const BandedTile& tile : banded_tiles(c))
       if (auto program = banded_program(c, target, tile)) programs.push_back(std::move(*program));

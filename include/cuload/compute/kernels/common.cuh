@@ -230,9 +230,9 @@ CULOAD_DEVICE u32 pack_two(float low, float high) {
   return is_same<T, half> ? pack_halves(low, high) : pack_bfloat16s(low, high);
 }
 
-/// Rounds `Count` numbers to `T`, and writes them as one vector.
+/// `Count` numbers as a vector of `T`.
 template <int Count, class T>
-CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+CULOAD_DEVICE Raw<Count * sizeof(T)> rounded(const Number<T>* values) {
   Raw<Count * sizeof(T)> raw = {};
   FOR_UNROLLED(i, Count) {
     if constexpr (is_same<T, half> || is_same<T, bfloat16>) {
@@ -245,7 +245,12 @@ CULOAD_DEVICE void write(T* to, const Number<T>* values) {
       raw.words[i * sizeof(T) / 4] |= static_cast<u32>(values[i]) << (i * sizeof(T) % 4 * 8);
     }
   }
-  store(to, raw);
+  return raw;
+}
+
+template <int Count, class T>
+CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+  store(to, rounded<Count, T>(values));
 }
 
 /// The left tile of `mma`. Thread 4g + t gives elements 4t to 4t + 3 of the rows g and g + 8. That is not the

@@ -1,4 +1,4 @@
-// Convolution in plain arithmetic where each output has few terms, as in a stem or a narrow pointwise layer, and
+// Convolution in plain f32 where each output has few terms, as in a stem or a narrow pointwise layer, and
 // the output's pixels are contiguous. Lanes lie along the pixels, and all read the same weights.
 #pragma once
 
@@ -13,7 +13,7 @@ struct ShortSumTile {
 };
 
 template <class In, class Taps, class Tile, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, 4)
+__global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
     short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
               const TiledConvSizes<typename Known::Index> given) {
   using Index = typename Known::Index;

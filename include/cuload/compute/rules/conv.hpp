@@ -70,25 +70,32 @@ inline void apply_common_rules(const Conv& c, const Target& target, Programs& pr
   prefer(programs, "widen+cudnn");
 }
 
-inline void prefer_for_f32_on_sm90(const Conv& c, const Target& target, Programs& programs) {
-  Program* const wgmma = first_wgmma(programs);
-  const std::int64_t terms = c.in_channels() * c.taps();
-  if (first_of(programs, "short-sum") && (!wgmma || terms <= 48))
+/// For images whose pixels are contiguous, as in NCHW.
+inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Programs& programs) {
+  if (first_of(programs, "planar")) {
+    drop(programs, "depthwise");
+    prefer(programs, "planar");
+    // Its twin with fixed sizes would win, and the other tile seldom does.
+    if (target.hurried && !target.any_size) {
+      drop(programs, "planar", 1);
+      Program& planar = *first_of(programs, "planar");
+      planar.fixes_sizes = true, planar.gains_by_fixing = false;
+    }
+  }
+  if (c.in_channels() <= 4 || (needs_thirds(c) && !has_terms_for_thirds(c)))
     prefer(programs, "short-sum");
-  else if (wgmma)
-    wgmma->preferred = has_full_tensor_cores(target);
+  else if (target.hurried && first_wgmma(programs))
+    drop(programs, "short-sum"), drop(programs, "window");
 }
 
 inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& programs) {
   const bool copies_x = !takes_image_as_it_lies(c, target), has_planes = c.x.strides[1] != 1;
-  if (c.type == Type::f32) {
-    prefer_for_f32_on_sm90(c, target, programs);
-  } else if (Program* const wgmma = first_wgmma(programs)) {
-    wgmma->preferred = c.in_channels() > 4 && (!copies_x || c.taps() > 1 || has_planes);
-  }
+  if (Program* const wgmma = first_wgmma(programs); wgmma && c.in_channels() > 4)
+    wgmma->preferred = needs_thirds(c) ? has_full_tensor_cores(target) : !copies_x || c.taps() > 1 || has_planes;
+  if (has_planes) return apply_planar_rules_on_sm90(c, target, programs);
   // So few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   const bool is_narrow = c.w.shape[1] <= 40;
-  if (!target.few_kernels && !has_planes && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
+  if (!target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
     prefer(programs, "window");
   // Where wgmma takes it as it lies, a short budget has no time to compile what it almost always beats.
   if (!target.hurried || !suits_wgmma(c, target) || copies_x || !takes_filters_as_they_lie(c, target) ||

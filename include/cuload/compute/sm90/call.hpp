@@ -84,8 +84,7 @@ class HopperCall {
     s.plane_bytes = layout_.windows.slot_bytes / shape_.planes;
     s.plane_channels = shape_.copied_x.shape[1] / shape_.planes;
     s.gather_warps = layout_.gather_warps, s.gather_items = layout_.gather_items;
-    s.staged_pitch = layout_.staged_pitch, s.lanes = divisor(layout_.lanes);
-    s.keeps_filters = layout_.keeps_filters;
+    s.keeps_filters = layout_.keeps_filters, s.minds_crowding = layout_.minds_crowding;
     s.prefetch_steps = layout_.prefetch_steps;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
     s.chunk_shift = divisor(layout_.chunk).shift, s.chunk_bytes = layout_.chunk_bytes;

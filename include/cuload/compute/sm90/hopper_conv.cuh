@@ -40,6 +40,17 @@ CULOAD_DEVICE void clear_window_ends(const Plan& s, int threads) {
       store(dynamic_shared_memory() + ring.at + plane * s.plane_bytes + at, Raw<16>{});
 }
 
+/// For each multiprocessor, the launch whose block began there last and still runs.
+__device__ u32 launch_on[256];
+
+/// Where the kernel before leaves room on only some multiprocessors, those get two blocks. The next kernel would then
+/// start two on each of the others, and so on down a whole network, at half the speed. So a block that finds another
+/// of its launch beside it lets the next kernel start only when it has ended. For one thread of each block.
+CULOAD_DEVICE bool enter_multiprocessor() {
+  return atomicExch(launch_on + multiprocessor() % 256, launch_number()) != launch_number();
+}
+CULOAD_DEVICE void leave_multiprocessor() { atomicCAS(launch_on + multiprocessor() % 256, launch_number(), 0); }
+
 /// `In` is half, bfloat16, tf32 or thirds. `x` and `w` are the caller's own, whatever the tensor copies read.
 template <class In, class Form, class Finish, class Known>
 __global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
@@ -68,23 +79,24 @@ __global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
     if (leads && loader == 1) load_filters<In, Form>(s, share, maps.w);
     return;
   }
+  const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
   if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
   clear_window_ends<Slab<In>::planes>(s, team_threads);
-  map_pixels<Form, Writer>(s, team_threads);
+  if (!Access::written) map_pixels<Form>(s, team_threads);
   publish_shared_memory();
   sync_threads(0, blockDim.x);
   const Member member(warp, s);
   Multiplier<In, Form> multiplier(s, share, member);
   // In this order at most two kernels overlap. With more, blocks of one would pile up on the same multiprocessors.
   wait_for_previous_kernel();
-  let_next_kernel_start();
+  if (is_alone) let_next_kernel_start();
   int parity = 0;
 #pragma unroll 1
   for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles;
        tile += s.teams * share.tile_step, parity ^= 1) {
     Corner corner = TilePlace(tile, s).corner;
     corner.channel += share.part * s.own_filters;
-    const Writer writer(s, maps, epilogue, member, corner);
+    const Writer writer(s, maps, epilogue, member, corner, s.is_ranged ? static_cast<int>(rows) : s.width);
     typename Multiplier<In, Form>::Sums sums;
     if constexpr (sums_need_values)
       FOR_UNROLLED(i, Form::stack)
@@ -92,8 +104,9 @@ __global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
     multiplier.multiply(sums);
     if constexpr (Form::splits)
       if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
-    writer.write(sums, {out, x, w}, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+    writer.write(sums, {out, x, w}, parity);
   }
+  if (s.minds_crowding && threadIdx.x == 0) leave_multiprocessor();
   if (!Access::written && member.thread == 0) wait_for_stores();
 }
 

@@ -20,11 +20,12 @@ class GatheredPixels {
   /// So many neighbouring lanes have the same pixels, and take turns at their pieces.
   static constexpr int sharers = Rows::channels / loads;
 
-  /// `from` is the first channel of the lane's first piece, and `left` channels exist from there on.
-  CULOAD_DEVICE GatheredPixels(const typename Rows::Element* from, int stride, int left) {
+  /// `from` is the first channel of the lane's first piece. `exists` is asked for the channels from there on.
+  template <class Exists>
+  CULOAD_DEVICE void load_all(const typename Rows::Element* from, i64 stride, Exists exists) {
     FOR_UNROLLED(i, loads) {
-      const int channel = i / unit * unit * sharers + i % unit;
-      raws_[i] = load_if<bytes>(channel < left, from + static_cast<i64>(stride) * channel);
+      raws_[i] = load_if<bytes>(exists(i / unit * unit * sharers + i % unit), from);
+      step_on(from, (i + 1) % unit ? stride : stride * (1 + unit * (sharers - 1)));
     }
   }
 
@@ -86,7 +87,13 @@ CULOAD_DEVICE void gather_windows(const Plan& s, const BlockShare& share, const 
           const bool is_loaded = down.quotient < s.tile_images;
           const bool inside =
               is_loaded && is_below(at.x, s.in_width) && is_below(at.y, s.in_height) && at.image < s.images;
-          const Pixels pixels(x + offset_of(at, s.x, s), s.x.channel, inside ? s.channels - at.channel : 0);
+          const auto* const from = x + offset_of(at, s.x, s);
+          const int left = inside ? s.channels - at.channel : 0;
+          Pixels pixels;
+          if (channel + Slab<In>::channels <= s.channels)
+            pixels.load_all(from, s.x.channel, [=](int) { return inside; });
+          else
+            pixels.load_all(from, s.x.channel, [=](int own) { return own < left; });
           SlotBarriers& barriers = control().windows[cursor.slot];
           barrier_wait(shared_address(&barriers.empty), cursor.parity ^ 1);
           if (is_loaded)

@@ -16,20 +16,34 @@ CULOAD_DEVICE int staged_offset(int row, int filter, const Plan& s) {
   return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s.chunk_shift) - 1)));
 }
 
+/// Fills `Control::staged_at`. The pixels of the border go to a spare row at the end.
+template <class Form>
+CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+  const int width = s.tile_width.value, height = s.tile_height.value;
+  const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
+#pragma unroll 1
+  for (int i = threadIdx.x; i < count; i += threads) {
+    const Corner at = Form::filters_are_rows ? pixel_in_tile(0, i, s) : pixel_in_tile(i / 64, i % 64, s);
+    const int pixel = is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
+    control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
+  }
+}
+
 /// Serves one team for one tile.
 template <class Form, class Finish>
 class TileWriter {
  public:
   using Out = typename Finish::Out;
 
-  /// Starts the loads that the epilogue needs, so that they overlap the product.
+  /// Starts the loads that the epilogue needs, so that they overlap the product. `width` is the output's.
   CULOAD_DEVICE TileWriter(const Plan& s, const HopperMaps& maps, const Finish& epilogue, const Member& member,
-                           const Corner& corner)
+                           const Corner& corner, int width)
       : s_(s),
         maps_(maps),
         epilogue_(epilogue),
         member_(member),
         corner_(corner),
+        width_(width),
         staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes),
         biases_(s, epilogue, member, corner) {
     if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
@@ -44,18 +58,15 @@ class TileWriter {
     }
   }
 
-  /// What `Control::staged_at` holds for a pixel of the tile, in units of 16 bytes.
-  static CULOAD_DEVICE int staged_at(int pixel, const Plan& s) { return staged_row(pixel, s) / 16; }
-
-  /// `parity` is that of the team's count of tiles so far, and `width` the output's.
+  /// `parity` is that of the team's count of tiles so far.
   template <class Sums>
-  CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int width, int parity) const {
+  CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int parity) const {
     biases_.share(member_);
     if (member_.thread == 0) wait_for_stores();
     member_.sync();
     if (inputs && s_.is_ragged) {
-      if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_, width);
-      if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input(), width);
+      if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
+      if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
       member_.sync();
     } else if (inputs) {
       barrier_wait(shared_address(&control().inputs[member_.team]), parity);
@@ -64,7 +75,7 @@ class TileWriter {
     publish_shared_memory();
     member_.sync();
     if (s_.is_ragged) {
-      copy_ragged<false>(operands.out, staging_, width);
+      copy_ragged<false>(operands.out, staging_);
     } else if (member_.thread == 0) {
       each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
       commit_stores();
@@ -115,7 +126,7 @@ class TileWriter {
 
   /// Moves the tile number by number, between the staging and a tensor that is laid out like the output.
   template <bool Inward>
-  CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging, int width) const {
+  CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging) const {
     const int filters = min(s_.own_filters, s_.out_channels - corner_.channel);
     // Lanes lie along what is contiguous: 32 filters if there are many, and else the pixels.
     const int lane_bits = s_.y.channel == 1 && filters >= 16 ? 5 : 0;
@@ -124,7 +135,7 @@ class TileWriter {
       const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
       const int x = corner_.x + across.remainder, y = corner_.y + down.remainder,
                 image = corner_.image + down.quotient;
-      if (x >= width || y >= s_.height || image >= s_.images) continue;
+      if (x >= width_ || y >= s_.height || image >= s_.images) continue;
       Out* const first =
           tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
       const int row = staged_row(pixel, s_);
@@ -145,6 +156,7 @@ class TileWriter {
   const Finish& epilogue_;
   const Member& member_;
   Corner corner_;
+  int width_;
   char* staging_;
   TileBiases<Form, Finish> biases_;
 };

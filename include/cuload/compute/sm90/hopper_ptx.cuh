@@ -19,6 +19,18 @@ CULOAD_DEVICE u32 shared_address(const void* pointer) {
   return static_cast<u32>(__cvta_generic_to_shared(pointer));
 }
 
+CULOAD_DEVICE u32 multiprocessor() {
+  u32 index;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(index));
+  return index;
+}
+/// Never 0. Launches that overlap have different ones.
+CULOAD_DEVICE u32 launch_number() {
+  u64 grid;
+  asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+  return static_cast<u32>(grid) | 1U << 31;
+}
+
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
@@ -48,15 +60,6 @@ CULOAD_DEVICE void sync_threads(int name, int count) {
 /// Counts towards a `sync_threads`, without waiting.
 CULOAD_DEVICE void arrive_with_threads(int name, int count) {
   asm volatile("bar.arrive %0, %1;" ::"r"(name), "r"(count) : "memory");
-}
-/// A `sync_threads` that says whether `holds` for all of them.
-CULOAD_DEVICE bool sync_threads_and(int name, int count, bool holds) {
-  u32 all;
-  asm volatile("{.reg .pred p; setp.ne.b32 p, %3, 0; bar.red.and.pred p, %1, %2, p; selp.u32 %0, 1, 0, p;}"
-               : "=r"(all)
-               : "r"(name), "r"(count), "r"(static_cast<u32>(holds))
-               : "memory");
-  return all;
 }
 /// Among the cluster's threads that have not exited. It orders no accesses of memory.
 CULOAD_DEVICE void sync_cluster() {
@@ -104,6 +107,32 @@ CULOAD_DEVICE void send_to_block(int block, u32 address, const float* four, u32 
           address),
       "r"(block), "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3]), "r"(barrier)
       : "memory");
+}
+
+CULOAD_DEVICE void prefetch_sector(const void* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
+
+/// Steps a pointer on. Left to itself the compiler keeps each multiple of the step in registers of its own.
+template <class T>
+CULOAD_DEVICE void step_on(T*& pointer, i64 elements) {
+  asm volatile("add.s64 %0, %0, %1;" : "+l"(pointer) : "l"(elements * i64{sizeof(T)}));
+  __builtin_assume(__isGlobal(pointer));
+}
+
+/// To global memory. Given an `if`, the compiler would branch around the store and all that leads to it.
+template <int Bytes>
+CULOAD_DEVICE void store_if(bool wanted, void* to, const Raw<Bytes>& raw) {
+  const u32 *const w = raw.words, go = wanted;
+#define CULOAD_STORE_IF(what, ...) \
+  asm volatile("{.reg .pred go; setp.ne.b32 go, %0, 0; @go st.global." what ";}" ::"r"(go), "l"(to), __VA_ARGS__)
+  if constexpr (Bytes == 16)
+    CULOAD_STORE_IF("v4.b32 [%1], {%2, %3, %4, %5}", "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3]));
+  else if constexpr (Bytes == 8)
+    CULOAD_STORE_IF("v2.b32 [%1], {%2, %3}", "r"(w[0]), "r"(w[1]));
+  else if constexpr (Bytes == 4)
+    CULOAD_STORE_IF("b32 [%1], %2", "r"(w[0]));
+  else
+    CULOAD_STORE_IF("b16 [%1], %2", "r"(w[0]));
+#undef CULOAD_STORE_IF
 }
 
 /// wgmma would cut the last bits off. A tensor copy rounds by itself.

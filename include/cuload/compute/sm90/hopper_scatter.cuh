@@ -1,5 +1,5 @@
-// Finishes a tile whose output is f32, or has contiguous pixels as in NCHW. The sums pass through shared memory, a
-// few filters at a time, so that threads can read the residual and write the output along what is contiguous.
+// Finishes a tile whose output is f32, or has contiguous pixels as in NCHW. Each warp passes its sums through a
+// little shared memory, so that it can read the residual and write the output along what is contiguous.
 #pragma once
 
 #include "../kernels/epilogue.cuh"
@@ -27,163 +27,192 @@ CULOAD_DEVICE float plain_sum(const Corner& out, const float* x, const float* w,
   return sum;
 }
 
-/// Serves one team for one tile.
+/// Serves one warp for one tile. A patch is 16 of wgmma's rows by 32 of its columns, and is staged as lines along
+/// what is contiguous in the output. A lane then finishes one vector in each of several lines.
 template <class In, class Form, class Finish>
 class TileScatterer {
  public:
   using Out = typename Finish::Out;
 
+  /// Has what the epilogue reads fetched into L2, which overlaps the product. `width` is the output's.
   CULOAD_DEVICE TileScatterer(const Plan& s, const HopperMaps&, const Finish& epilogue, const Member& member,
-                              const Corner& corner)
-      : s_(s), epilogue_(epilogue), member_(member), corner_(corner), biases_(s, epilogue, member, corner) {}
-
-  /// What `Control::staged_at` holds for a pixel of the tile.
-  static CULOAD_DEVICE int staged_at(int pixel, const Plan& s) {
-    return along_pixels ? pixel : pixel * s.staged_pitch;
+                              const Corner& corner, int width)
+      : s_(s),
+        epilogue_(epilogue),
+        member_(member),
+        corner_(corner),
+        width_(width),
+        filters_(min(s.own_filters, s.out_channels - corner.channel)),
+        biases_(s, epilogue, member, corner) {
+    const int lane = threadIdx.x % 32;
+#pragma unroll 1
+    for (int patch = 0; patch < (Finish::has_addend || Finish::has_residual ? own_patches() : 0); ++patch) {
+      const Place place = place_of(patch, 16 * lane / length, 16 * lane % length);
+      if (!place.has_pixel || place.filter >= filters_) continue;
+      if (Finish::has_addend) prefetch_sector(epilogue.addend + offset_of(place.at, s.y, s));
+      if (Finish::has_residual) prefetch_sector(epilogue.residual + offset_of(place.at, s.y, s));
+    }
   }
 
-  /// `width` is the output's.
   template <class Sums>
-  CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int width, int) const {
+  CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int) const {
+    // Until then the team may read the last tile's biases, or rings that the staging lies over.
+    member_.sync();
+    if (Finish::has_bias) biases_.share(member_), member_.sync();
 #pragma unroll 1
-    for (int chunk = 0; chunk < (turned ? 2 : (s_.own_filters + chunk_filters - 1) / chunk_filters); ++chunk) {
-      member_.sync();
-      if (chunk == 0) biases_.share(member_);
-      bool is_finite = true;
+    for (int patch = 0; patch < own_patches(); ++patch) {
+      const Vectors own(*this, patch);
+      Raw<bytes> addends[turns] = {}, residuals[turns] = {};
+      if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
+      if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
+      __syncwarp();
+      bool fits = true;
       // An index that is not a constant would move the sums out of their registers.
-      FOR_UNROLLED(i, turned ? 2 : (Form::width + chunk_filters - 1) / chunk_filters)
-        if (i == chunk) is_finite = stage(sums, i);
-      if constexpr (is_same<In, thirds>) {
-        if (!member_.all_agree(is_finite)) sum_again(chunk, operands, width), member_.sync();
-      } else {
-        member_.sync();
-      }
-      finish(chunk, operands.out, width);
+      FOR_UNROLLED(i, Form::stack * patches_across)
+        if (i == patch) fits = stage(sums[i / patches_across], i % patches_across);
+      __syncwarp();
+      if constexpr (is_same<In, thirds>)
+        if (!__all_sync(~0U, fits)) sum_again(patch, operands);
+      finish(own, addends, residuals, operands.out);
     }
   }
 
  private:
   static constexpr bool turned = Form::filters_are_rows, along_pixels = Form::Access::along_pixels;
-  static constexpr int vector = Form::Access::written, chunk_filters = scattered_filters<Form::stack>;
-  static constexpr int inputs = Finish::has_addend + Finish::has_residual;
-  /// A thread has the loads of so many vectors in flight.
-  static constexpr int batch = Form::stack * Form::width > 192 || inputs > 1 ? 2
-                               : inputs && vector * sizeof(Out) <= 4 && Form::blocks == 1 ? 8
-                                                                                          : 4;
+  static constexpr bool along_columns = turned == along_pixels;
+  static constexpr int vector = Form::Access::written, bytes = vector * sizeof(Out), turns = 16 / vector;
+  static constexpr int length = along_columns ? 32 : 16, pitch = along_columns ? 40 : 20;
+  static constexpr int lanes = length / vector, lines_in_turn = 32 / lanes;
+  static constexpr int patches_across = (Form::width + 31) / 32;
+  static_assert(4 * pitch * 512 / length == scatter_staging_bytes);
+
+  struct Place {
+    /// In the tile.
+    int filter;
+    Corner at;
+    bool has_pixel;
+  };
+
+  /// Where a lane's vectors of one patch lie in the output.
+  class Vectors {
+   public:
+    static CULOAD_DEVICE int line(int turn) { return threadIdx.x % 32 / lanes + turn * lines_in_turn; }
+    static CULOAD_DEVICE int in_line() { return threadIdx.x % lanes * vector; }
+
+    /// Along pixels a lane keeps to one pixel. Along filters each lane works one line's out for all.
+    CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
+      const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
+                                       : tile.place_of(patch, threadIdx.x % (512 / length), 0);
+      offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+      filter = place.filter + (along_pixels ? 0 : in_line());
+      filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+    }
+
+    /// `visit` gets the turn, whether its vector exists, and its address.
+    template <class T, class Visit>
+    CULOAD_DEVICE void each(T* tensor, int first, int count, Visit visit) const {
+      T* start = tensor + (along_pixels ? offset_ + first * step_ : in_line());
+      FOR_UNROLLED(i, count) {
+        const int turn = first + i;
+        if constexpr (along_pixels) {
+          visit(turn, turn * lines_in_turn < filters_left_, start);
+          step_on(start, step_);
+        } else {
+          const i64 offset = __shfl_sync(~0U, offset_, line(turn));
+          visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+        }
+      }
+    }
+
+    CULOAD_DEVICE void load_all(Raw<bytes>* raws, const Out* tensor) const {
+      each(tensor, 0, turns, [&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
+    }
+
+    /// That of the first vector, in the tile.
+    int filter;
+
+   private:
+    i64 offset_, step_;
+    int filters_left_;
+  };
+
+  [[nodiscard]] CULOAD_DEVICE int own_patches() const {
+    return Form::splits ? (s_.own_filters + 31) / 32 : Form::stack * patches_across;
+  }
 
   [[nodiscard]] CULOAD_DEVICE float* staging() const {
-    return reinterpret_cast<float*>(dynamic_shared_memory() + s_.staging_at + member_.team * s_.staging_bytes);
-  }
-  [[nodiscard]] CULOAD_DEVICE int filter_step() const { return along_pixels ? s_.staged_pitch : 1; }
-  [[nodiscard]] CULOAD_DEVICE int pixels() const {
-    return s_.tile_images * s_.tile_height.value * s_.tile_width.value;
-  }
-  [[nodiscard]] CULOAD_DEVICE int staged_filters() const {
-    return turned ? 32 * s_.groups : min(chunk_filters, s_.own_filters);
+    return reinterpret_cast<float*>(dynamic_shared_memory() + s_.staging_at) +
+           threadIdx.x / 32 * (scatter_staging_bytes / 4);
   }
 
-  /// Where filters are rows, a chunk has the upper or the lower 8 of each warp's 16.
-  static CULOAD_DEVICE int filter_in_tile(int chunk, int staged) {
-    return turned ? (staged & ~7) + staged + 8 * chunk : chunk * chunk_filters + staged;
-  }
-
-  [[nodiscard]] CULOAD_DEVICE Corner place_of(int pixel, int filter) const {
-    const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
-    return {corner_.channel + filter, corner_.x + across.remainder, corner_.y + down.remainder,
-            corner_.image + down.quotient};
-  }
-  [[nodiscard]] CULOAD_DEVICE bool exists(const Corner& at, int width) const {
-    return at.x < width && at.y < s_.height && at.image < s_.images &&
-           at.channel < min(corner_.channel + s_.own_filters, s_.out_channels);
+  [[nodiscard]] CULOAD_DEVICE Place place_of(int patch, int line, int in_line) const {
+    const int block = member_.group * Form::stack + patch / patches_across;
+    const int row = threadIdx.x / 32 % 4 * 16 + (along_columns ? line : in_line);
+    const int column = 32 * (patch % patches_across) + (along_columns ? in_line : line);
+    const int filter = turned ? 64 * block + row : column;
+    const Corner pixel = turned ? pixel_in_tile(0, column, s_) : pixel_in_tile(block, row, s_);
+    const Corner at = {corner_.channel + filter, corner_.x + pixel.x, corner_.y + pixel.y,
+                       corner_.image + pixel.image};
+    return {filter, at, is_in_tile(pixel, s_) & (at.x < width_) & (at.y < s_.height) & (at.image < s_.images)};
   }
 
   /// Returns false if a sum of thirds has overflowed.
-  template <class Sums>
-  CULOAD_DEVICE bool stage(const Sums& sums, int chunk) const {
-    const int lane = threadIdx.x % 32, warp = member_.thread / 32;
-    bool is_finite = true;
-    const auto put = [&](float& staged, float sum) {
-      if constexpr (is_same<In, thirds>) {
-        const bool fits = fabsf(sum) < thirds_most_sum;
-        is_finite &= fits;
-        sum = fits ? sum * thirds_unscale : __uint_as_float(0x7FFFFFFF);
-      }
-      staged = sum;
-    };
-    if constexpr (turned) {
-      float* const row = staging() + (8 * warp + lane / 4) * filter_step();
-      const u32* const pairs = reinterpret_cast<const u32*>(control().staged_at) + lane % 4;
-      FOR_UNROLLED(j, Form::width / 8) {
-        const u32 pair = pairs[4 * j];
-        put(row[pair & 0xFFFF], sums[0][4 * j + 2 * chunk]);
-        put(row[pair >> 16], sums[0][4 * j + 2 * chunk + 1]);
-      }
-    } else {
-      FOR_UNROLLED(i, Form::stack)
-        FOR_UNROLLED(half, 2) {
-          const int pixel = 64 * (member_.group * Form::stack + i) + warp % 4 * 16 + 8 * half + lane / 4;
-          float* const first = staging() + control().staged_at[pixel] + lane % 4 * 2 * filter_step();
-          FOR_UNROLLED(j, chunk_filters / 8) {
-            const int run = chunk * (chunk_filters / 8) + j;
-            if (run >= Form::width / 8) break;
-            FOR_UNROLLED(e, 2) put(first[(8 * j + e) * filter_step()], sums[i][4 * run + 2 * half + e]);
-          }
-        }
+  CULOAD_DEVICE bool stage(const float* sums, int across) const {
+    const int row = threadIdx.x % 32 / 4, column = threadIdx.x % 4 * 2;
+    float* const first = staging() + (along_columns ? row * pitch + column : column * pitch + row);
+    bool fits = true;
+    FOR_UNROLLED(i, 8) {
+      const int run = i / 2, half = i % 2;
+      if (32 * across + 8 * run >= Form::width) break;
+      float two[2] = {sums[16 * across + 2 * i], sums[16 * across + 2 * i + 1]};
+      if constexpr (is_same<In, thirds>)
+        FOR_UNROLLED(e, 2) two[e] *= thirds_unscale, fits &= fabsf(two[e]) < thirds_most_sum;
+      if constexpr (along_columns)
+        kernels::write<2>(first + 8 * half * pitch + 8 * run, two);
+      else
+        FOR_UNROLLED(e, 2) first[(8 * run + e) * pitch + 8 * half] = two[e];
     }
-    return is_finite;
+    return fits;
   }
 
-  CULOAD_DEVICE void sum_again(int chunk, const Operands<Out>& operands, int width) const {
+  CULOAD_DEVICE void sum_again(int patch, const Operands<Out>& operands) const {
 #pragma unroll 1
-    for (int i = member_.thread; i < pixels() * staged_filters(); i += member_.threads) {
-      const int pixel = i % pixels(), filter = i / pixels();
-      float& staged = staging()[staged_at(pixel, s_) + filter * filter_step()];
-      const Corner at = place_of(pixel, filter_in_tile(chunk, filter));
-      if (staged != staged && exists(at, width)) staged = plain_sum(at, operands.x, operands.w, s_);
+    for (u32 i = threadIdx.x % 32; i < 512; i += 32) {
+      const Place place = place_of(patch, i / length, i % length);
+      float& staged = staging()[i / length * pitch + i % length];
+      if (place.has_pixel && place.filter < filters_ && !(fabsf(staged) < thirds_most_sum))
+        staged = plain_sum(place.at, operands.x, operands.w, s_);
     }
+    __syncwarp();
   }
 
-  /// The staging is lines of vectors. `Plan::lanes` threads share a line, and each keeps to its place in the lines.
-  CULOAD_DEVICE void finish(int chunk, Out* out, int width) const {
-    const Division<int> own = divide(member_.thread, s_.lanes);
-    const int step = divide(member_.threads, s_.lanes).quotient;
-    const int lines = along_pixels ? staged_filters() : pixels(), length = along_pixels ? pixels() : staged_filters();
-    if (own.quotient >= step) return;
-#pragma unroll 1
-    for (int place = own.remainder * vector; place < length; place += s_.lanes.value * vector)
-#pragma unroll 1
-      for (int first_line = own.quotient; first_line < lines; first_line += batch * step) {
-        const auto filter_of = [&](int line) { return filter_in_tile(chunk, along_pixels ? line : place); };
-        i64 offsets[batch];
-        bool wanted[batch];
-        Raw<vector * sizeof(Out)> addends[batch], residuals[batch];
-        FOR_UNROLLED(i, batch) {
-          const int line = first_line + i * step;
-          const Corner at = place_of(along_pixels ? place : line, filter_of(line));
-          offsets[i] = offset_of(at, s_.y, s_);
-          wanted[i] = line < lines && exists(at, width);
-          addends[i] = load_if<vector * sizeof(Out)>(Finish::has_addend && wanted[i], epilogue_.addend + offsets[i]);
-          residuals[i] =
-              load_if<vector * sizeof(Out)>(Finish::has_residual && wanted[i], epilogue_.residual + offsets[i]);
+  /// No load can pass a store, so eight results come before their stores.
+  CULOAD_DEVICE void finish(const Vectors& own, const Raw<bytes>* addends, const Raw<bytes>* residuals,
+                            Out* out) const {
+    const float* const staged = staging() + Vectors::line(0) * pitch + Vectors::in_line();
+    const float* const biases = control().biases[member_.team] + own.filter;
+    FOR_UNROLLED(half, 2) {
+      Raw<bytes> results[turns];
+      FOR_UNROLLED(i, turns / 2) {
+        const int turn = half * turns / 2 + i;
+        float values[vector];
+        read<vector>(values, staged + turn * lines_in_turn * pitch);
+        FOR_UNROLLED(e, vector) {
+          const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+          values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
         }
-        // Those that are not wanted read the first line, so that no branch keeps the lines from overlapping.
-        FOR_UNROLLED(i, batch) {
-          const int line = wanted[i] ? first_line + i * step : 0;
-          const float* const biases = control().biases[member_.team] + filter_of(line);
-          float values[vector];
-          read<vector>(values, staging() + line * s_.staged_pitch + place);
-          FOR_UNROLLED(e, vector)
-            values[e] = epilogue_.apply(values[e], Finish::has_bias ? biases[along_pixels ? 0 : e] : -0.0F,
-                                        get<Out>(addends[i], e), get<Out>(residuals[i], e));
-          if (wanted[i]) kernels::write<vector>(out + offsets[i], values);
-        }
+        results[turn] = rounded<vector, Out>(values);
       }
+      own.each(out, half * turns / 2, turns / 2,
+               [&](int turn, bool exists, Out* at) { store_if(exists, at, results[turn]); });
+    }
   }
 
   const Plan& s_;
   const Finish& epilogue_;
   const Member& member_;
   Corner corner_;
+  int width_, filters_;
   TileBiases<Form, Finish> biases_;
 };
 

@@ -10,9 +10,8 @@ constexpr int hopper_control_bytes = 4096;
 constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
 
-/// Where pixels are rows, sm90/hopper_scatter.cuh stages so many filters at a time.
-template <int Stack>
-constexpr int scattered_filters = Stack > 1 ? 16 : 32;
+/// What each warp of sm90/hopper_scatter.cuh stages its sums in.
+constexpr int scatter_staging_bytes = 2560;
 
 /// Slots in shared memory that one thread fills in turn, ahead of the warps that multiply.
 template <class Index>
@@ -44,6 +43,8 @@ struct HopperSizes {
   Index plane_bytes, plane_channels;
   /// The warps that gather, and how many turns of one it takes to fill a window.
   Index gather_warps, gather_items;
+  /// Whether each block should have a multiprocessor to itself, though two would fit.
+  Index minds_crowding;
   /// Whether the ring holds all of a block's filters, which are then loaded once.
   Index keeps_filters;
   /// How many steps' filters are fetched into L2 while the kernel before this one ends, and among how many tiles.
@@ -55,9 +56,6 @@ struct HopperSizes {
   /// Whether the output lacks the alignment for tensor copies, so that threads copy it. They need the rest.
   Index is_ragged, is_ranged, images, height, width, out_channels;
   ImageStrides<Index> y;
-  /// Threads that scatter find the sums in lines of `staged_pitch`, and `lanes` of them share a line.
-  Index staged_pitch;
-  Divisor<Index> lanes;
 
   /// The caller's own tensors, for threads that read them. Where all images are joined into one row of pixels, each
   /// has `image_pixels` of that.

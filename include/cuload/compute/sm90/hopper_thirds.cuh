@@ -10,7 +10,7 @@ struct thirds {};
 
 /// Numbers are scaled up before they are split, so that subnormal ones keep every bit. What overflows in return,
 /// numbers from 2^104 and sums from 2^78, is computed again in plain f32, as infinities and NaN are.
-constexpr float thirds_scale = 0x1p24F, thirds_unscale = 0x1p-48F, thirds_most_sum = 0x1p126F;
+constexpr float thirds_scale = 0x1p24F, thirds_unscale = 0x1p-48F, thirds_most_sum = 0x1p78F;
 
 /// `parts` receives the high, the middle and the low thirds of eight numbers, which are given by their bits.
 CULOAD_DEVICE void split_into_thirds(Raw<16> (&parts)[3], const u32* numbers) {

@@ -59,8 +59,8 @@ struct Control {
   u64 turn[2], inputs[2];
   /// That the sums of the cluster's other blocks have arrived.
   u64 partial_sums;
-  /// For each of wgmma's pixels, where its output is staged.
-  alignas(4) u16 staged_at[512];
+  /// For each of wgmma's pixels, where its output is staged, in units of 16 bytes.
+  u16 staged_at[512];
   alignas(8) float biases[2][256];
 };
 static_assert(sizeof(Control) <= hopper_control_bytes);
@@ -135,10 +135,6 @@ struct Member {
     else
       sync_threads(1, threads);
   }
-  /// A `sync` that says whether `holds` for the whole team.
-  [[nodiscard]] CULOAD_DEVICE bool all_agree(bool holds) const {
-    return team ? sync_threads_and(2, threads, holds) : sync_threads_and(1, threads, holds);
-  }
 };
 
 /// A thread's share of a tile's biases. It loads them before the product, which hides the wait.
@@ -168,21 +164,14 @@ class TileBiases {
   Raw<sizeof(Out)> biases_[turns];
 };
 
-/// Fills `Control::staged_at`. wgmma also computes pixels of the border, and those go to a spare one at the end.
-template <class Form, class Writer>
-CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
-  const int width = s.tile_width.value, height = s.tile_height.value;
-  const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
-#pragma unroll 1
-  for (int i = threadIdx.x; i < count; i += threads) {
-    const int block = Form::filters_are_rows ? 0 : i / 64;
-    const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
-    const Division<int> y = divide(x.quotient, s.window_height);
-    const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
-    const int pixel =
-        inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
-    control().staged_at[i] = static_cast<u16>(Writer::staged_at(pixel, s));
-  }
+/// Where in its tile wgmma's `index`-th pixel of a block lies. It also computes pixels of the border.
+CULOAD_DEVICE Corner pixel_in_tile(int block, u32 index, const Plan& s) {
+  const Division<int> x = divide(block * s.block_step + index / 8 * s.run_step + index % 8, s.pitch);
+  const Division<int> y = divide(x.quotient, s.window_height);
+  return {0, x.remainder, y.remainder, y.quotient};
+}
+CULOAD_DEVICE bool is_in_tile(const Corner& pixel, const Plan& s) {
+  return (pixel.x < s.tile_width.value) & (pixel.y < s.tile_height.value) & (pixel.image < s.tile_images);
 }
 
 }}  // namespace cuload::kernels

@@ -42,9 +42,9 @@ inline HopperWay way_of(const Conv& c, const Target& target, bool gathers, bool 
 
 inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target) {
   if (!suits_wgmma(given, target)) return {};
-  // A step multiplies half a slab at least. A stem's few channels would leave it idle, which only TF32 is fast
-  // enough to make up for. So would a handful of pixels.
-  const bool is_stem = given.in_channels() <= 4 && given.compute != Compute::tf32;
+  // A step multiplies half a slab at least. A stem's few channels would leave it idle, and so would a handful of
+  // pixels.
+  const bool is_stem = given.in_channels() <= 4;
   if ((is_stem && (given.out_channels() < 128 || given.taps() > 9)) ||
       (given.pixels() <= 16 && given.w.count() < 1 << 20))
     return {};

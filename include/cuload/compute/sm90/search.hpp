@@ -1,7 +1,7 @@
 // Finds the tiles that the estimate favours for a problem.
 #pragma once
 
-#include "cost.hpp"
+#include "cost_scattered.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -149,7 +149,9 @@ class TileSearch {
     if (!one_round && tile.split > 1) return;
     const auto add = [&] {
       const HopperLayout layout(shape_, tile, target_);
-      if (layout.fits) found.push_back({tile, TileCost(shape_, tile, layout, target_).cycles()});
+      if (!layout.fits) return;
+      found.push_back({tile, shape_.scatters || shape_.gathers ? ScatteredTileCost(shape_, tile, layout, target_).cycles()
+                                                               : TileCost(shape_, tile, layout, target_).cycles()});
     };
     tile.teams = !one_round && tile.groups == 1 ? 2 : 1;
     add();

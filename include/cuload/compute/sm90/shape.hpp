@@ -23,11 +23,13 @@ inline bool has_even_rows(const Tensor& t) {
 /// Whether each f32 number is multiplied as three bf16.
 inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
+/// Plain f32 rounds so seldom in a shorter sum that it is as accurate as thirds, or more.
+inline bool has_terms_for_thirds(const Conv& c) { return c.in_channels() * c.taps() >= 64; }
+
 /// Whether the kernel can compute it, once x and w are laid out for tensor copies.
 inline bool suits_wgmma(const Conv& c, const Target& target) {
-  // Plain f32 rounds so seldom in a short sum that it is the more accurate.
   const bool suits_type =
-      is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || c.in_channels() * c.taps() >= 64));
+      is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || has_terms_for_thirds(c)));
   return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
          c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;

@@ -92,6 +92,10 @@ struct HopperLayout {
     staging_at = overlays ? windows.at : end;
     shared_bytes = std::max({end, staging_at + staging, filters.at - plane_bytes + row * (reach + border)});
     fits = fits && shared_bytes <= limit && tiles >> 30 == 0;
+    // A shorter tile loses less to a block beside it than the next kernel gains by starting early.
+    const std::int64_t tensor_cycles = 2 * slabs * c.taps() * shape.planes * tile.stack * tile.groups * tile.width;
+    minds_crowding = tiles * tile.split <= target.multiprocessors && 2 * shared_bytes < target.shared_bytes &&
+                     tensor_cycles >= 4000;
   }
 
   /// The steps by which the shorter ring runs ahead of the one being multiplied.
@@ -106,8 +110,7 @@ struct HopperLayout {
 
   /// The vectors in which threads gather and scatter, or 0. A window takes `gather_items` turns of a warp.
   std::int64_t gathered = 0, written = 0, gather_items = 0, gather_warps = 0, most_threads = 320;
-  std::int64_t staged_pitch = 0, lanes = 1;
-  bool fits = false, pixels_first = false, keeps_filters = false;
+  bool fits = false, pixels_first = false, keeps_filters = false, minds_crowding = false;
   /// `slabs` and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
   std::int64_t prefetch_steps = 0, loaded_filters = 0;
@@ -124,13 +127,11 @@ struct HopperLayout {
       staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
       return;
     }
-    const std::int64_t most = tile.stack > 1 ? sizes::scattered_filters<2> : sizes::scattered_filters<1>;
-    chunk = tile.filters_are_rows ? 32 * tile.groups : std::min(most, tile.width);
-    written = shape.along_pixels ? common_width(shape.written, {tile.box.width}) : shape.written;
-    // Four past a multiple of 8 spreads a warp's sums over the banks. One more pixel takes those of the border.
-    staged_pitch = round_up(shape.along_pixels ? pixels : chunk, 8) + 4;
-    staging_bytes = round_up(4 * staged_pitch * (shape.along_pixels ? chunk : pixels + 1), 1024);
-    lanes = std::min((shape.along_pixels ? pixels : std::min(chunk, own)) / written, 128 * tile.groups);
+    staging_bytes = 4 * tile.groups * sizes::scatter_staging_bytes;
+    // A vector is neighbours among wgmma's pixels, so it must not begin in the border.
+    const PixelBox& box = tile.box;
+    const bool skips_border = box.run_step != 8 || pixels == box.width;
+    written = shape.along_pixels ? common_width(shape.written, {box.width, skips_border ? 0 : box.pitch}) : shape.written;
   }
 
   /// A block's registers go to its warps evenly, so the fewer its sums, the more warps can gather.

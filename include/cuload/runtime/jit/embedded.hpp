@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "3cea79ba0524f94d59278916822cc50a";
+inline constexpr const char* kernel_files_digest = "98474cd637cf11588001f0e251b7edda";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -596,7 +596,7 @@ return is_same<T, half> ? pack_halves(low, high) : pack_bfloat16s(low, high);
 
 
 template <int Count, class T>
-CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+CULOAD_DEVICE Raw<Count * sizeof(T)> rounded(const Number<T>* values) {
 Raw<Count * sizeof(T)> raw = {};
 FOR_UNROLLED(i, Count) {
 if constexpr (is_same<T, half> || is_same<T, bfloat16>) {
@@ -609,7 +609,12 @@ raw.words[2 * i] = __double2loint(values[i]), raw.words[2 * i + 1] = __double2hi
 raw.words[i * sizeof(T) / 4] |= static_cast<u32>(values[i]) << (i * sizeof(T) % 4 * 8);
 }
 }
-store(to, raw);
+return raw;
+}
+
+template <int Count, class T>
+CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+store(to, rounded<Count, T>(values));
 }
 
 
@@ -992,6 +997,79 @@ if (y < rows) store(out + (corner + y * s.y.row), eight);
 
 }}
 )cuda"},
+{"depthwise_planar.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int Height, int Vector, int PadLeft, int Margin>
+struct PlanarTile {
+static constexpr int height = Height, vector = Vector, pad_left = PadLeft, margin = Margin, threads = 128;
+};
+
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, 4)
+depthwise_planar(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+constexpr int loaded = Tile::vector * Taps::stride_across, bytes = loaded * sizeof(In);
+constexpr int rows = Taps::rows_for(Tile::height), columns = Taps::columns_for(Tile::vector);
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+const int lane = threadIdx.x % 32;
+const Index warp = static_cast<Index>(blockIdx.x) * (Tile::threads / 32) + threadIdx.x / 32;
+const Index index = warp * (32 - 2 * Tile::margin) + lane - Tile::margin;
+const Division<Index> x = divide(index < 0 ? 0 : index, tiled.tiles_across);
+const Division<Index> y = divide(x.quotient, tiled.tiles_down), plane = divide(y.quotient, tiled.lanes);
+const bool exists = plane.quotient < s.images, writes = exists && is_below(lane - Tile::margin, 32 - 2 * Tile::margin);
+const Index image = exists ? plane.quotient : 0, channel = plane.remainder, top = y.remainder * Tile::height;
+const auto first_row = static_cast<int>(top * Taps::stride_down - s.pad_top);
+in += image * s.x.outer + channel * s.x.channel + first_row * s.x.row + x.remainder * loaded;
+begin<Tile::threads>();
+Raw<bytes> own[rows];
+FOR_UNROLLED(row, rows) own[row] = load_if<bytes>(is_below(first_row + row, s.in_height), in + row * s.x.row);
+float weights[Taps::taps];
+FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * s.w.outer + tap);
+float biases[Tile::vector];
+FOR_UNROLLED(i, Tile::vector) biases[i] = i ? biases[0] : epilogue.bias_at(channel);
+
+float sums[Tile::height][Tile::vector] = {};
+FOR_UNROLLED(row, rows) {
+float inputs[columns];
+Raw<bytes> beside = {};
+FOR_UNROLLED(i, columns) {
+const int at = i - Tile::pad_left + Tile::margin * loaded, lanes = at / loaded - Tile::margin, e = at % loaded;
+const int word = e * sizeof(In) / 4;
+if (lanes && (i == 0 || e * sizeof(In) % 4 == 0)) {
+const u32 bits = __shfl_sync(~0U, own[row].words[word], (lane + lanes) & 31);
+beside.words[word] = is_below(x.remainder + lanes, tiled.tiles_across.value) ? bits : 0;
+}
+inputs[i] = lanes ? get<In>(beside, e) : get<In>(own[row], e);
+}
+FOR_UNROLLED(r, Taps::height) {
+const int reach = row - r * Taps::dilation_down, down = reach / Taps::stride_down;
+if (reach < 0 || reach % Taps::stride_down || down >= Tile::height) continue;
+FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(i, Tile::vector) {
+sums[down][i] += weights[r * Taps::width + t] * inputs[i * Taps::stride_across + t * Taps::dilation_across];
+}
+}
+}
+const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row + x.remainder * Tile::vector;
+FOR_UNROLLED(down, Tile::height) {
+const bool wanted = writes && top + down < s.out_height.value;
+epilogue.template finish<Tile::vector>(sums[down], biases, corner + down * s.y.row, wanted);
+if (wanted) write<Tile::vector>(out + corner + down * s.y.row, sums[down]);
+}
+}
+
+}}
+)cuda"},
 {"dot.cuh", R"cuda(
 
 #pragma once
@@ -1274,7 +1352,7 @@ return;
 }
 if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
 clear_window_ends<Slab<In>::planes>(s, team_threads);
-map_pixels<Form, Writer>(s, team_threads);
+if (!Access::written) map_pixels<Form>(s, team_threads);
 publish_shared_memory();
 sync_threads(0, blockDim.x);
 const Member member(warp, s);
@@ -1288,7 +1366,7 @@ for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles
 tile += s.teams * share.tile_step, parity ^= 1) {
 Corner corner = TilePlace(tile, s).corner;
 corner.channel += share.part * s.own_filters;
-const Writer writer(s, maps, epilogue, member, corner);
+const Writer writer(s, maps, epilogue, member, corner, s.is_ranged ? static_cast<int>(rows) : s.width);
 typename Multiplier<In, Form>::Sums sums;
 if constexpr (sums_need_values)
 FOR_UNROLLED(i, Form::stack)
@@ -1296,7 +1374,7 @@ FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 multiplier.multiply(sums);
 if constexpr (Form::splits)
 if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
-writer.write(sums, {out, x, w}, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+writer.write(sums, {out, x, w}, parity);
 }
 if (!Access::written && member.thread == 0) wait_for_stores();
 }
@@ -1326,10 +1404,11 @@ public:
 static constexpr int sharers = Rows::channels / loads;
 
 
-CULOAD_DEVICE GatheredPixels(const typename Rows::Element* from, int stride, int left) {
+template <class Exists>
+CULOAD_DEVICE void load_all(const typename Rows::Element* from, i64 stride, Exists exists) {
 FOR_UNROLLED(i, loads) {
-const int channel = i / unit * unit * sharers + i % unit;
-raws_[i] = load_if<bytes>(channel < left, from + static_cast<i64>(stride) * channel);
+raws_[i] = load_if<bytes>(exists(i / unit * unit * sharers + i % unit), from);
+step_on(from, (i + 1) % unit ? stride : stride * (1 + unit * (sharers - 1)));
 }
 }
 
@@ -1391,7 +1470,13 @@ out.image + down.quotient};
 const bool is_loaded = down.quotient < s.tile_images;
 const bool inside =
 is_loaded && is_below(at.x, s.in_width) && is_below(at.y, s.in_height) && at.image < s.images;
-const Pixels pixels(x + offset_of(at, s.x, s), s.x.channel, inside ? s.channels - at.channel : 0);
+const auto* const from = x + offset_of(at, s.x, s);
+const int left = inside ? s.channels - at.channel : 0;
+Pixels pixels;
+if (channel + Slab<In>::channels <= s.channels)
+pixels.load_all(from, s.x.channel, [=](int) { return inside; });
+else
+pixels.load_all(from, s.x.channel, [=](int own) { return own < left; });
 SlotBarriers& barriers = control().windows[cursor.slot];
 barrier_wait(shared_address(&barriers.empty), cursor.parity ^ 1);
 if (is_loaded)
@@ -1425,6 +1510,19 @@ return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s
 }
 
 
+template <class Form>
+CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+const int width = s.tile_width.value, height = s.tile_height.value;
+const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
+#pragma unroll 1
+for (int i = threadIdx.x; i < count; i += threads) {
+const Corner at = Form::filters_are_rows ? pixel_in_tile(0, i, s) : pixel_in_tile(i / 64, i % 64, s);
+const int pixel = is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
+control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
+}
+}
+
+
 template <class Form, class Finish>
 class TileWriter {
 public:
@@ -1432,12 +1530,13 @@ using Out = typename Finish::Out;
 
 
 CULOAD_DEVICE TileWriter(const Plan& s, const HopperMaps& maps, const Finish& epilogue, const Member& member,
-const Corner& corner)
+const Corner& corner, int width)
 : s_(s),
 maps_(maps),
 epilogue_(epilogue),
 member_(member),
 corner_(corner),
+width_(width),
 staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes),
 biases_(s, epilogue, member, corner) {
 if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
@@ -1453,17 +1552,14 @@ load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
 }
 
 
-static CULOAD_DEVICE int staged_at(int pixel, const Plan& s) { return staged_row(pixel, s) / 16; }
-
-
 template <class Sums>
-CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int width, int parity) const {
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int parity) const {
 biases_.share(member_);
 if (member_.thread == 0) wait_for_stores();
 member_.sync();
 if (inputs && s_.is_ragged) {
-if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_, width);
-if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input(), width);
+if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
+if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
 member_.sync();
 } else if (inputs) {
 barrier_wait(shared_address(&control().inputs[member_.team]), parity);
@@ -1472,7 +1568,7 @@ FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
 publish_shared_memory();
 member_.sync();
 if (s_.is_ragged) {
-copy_ragged<false>(operands.out, staging_, width);
+copy_ragged<false>(operands.out, staging_);
 } else if (member_.thread == 0) {
 each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
 commit_stores();
@@ -1523,7 +1619,7 @@ store_matrices<turned>(shared_address(staging_) + offset, results);
 
 
 template <bool Inward>
-CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging, int width) const {
+CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging) const {
 const int filters = min(s_.own_filters, s_.out_channels - corner_.channel);
 
 const int lane_bits = s_.y.channel == 1 && filters >= 16 ? 5 : 0;
@@ -1532,7 +1628,7 @@ for (int pixel = member_.thread >> lane_bits; pixel < pixels(); pixel += member_
 const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
 const int x = corner_.x + across.remainder, y = corner_.y + down.remainder,
 image = corner_.image + down.quotient;
-if (x >= width || y >= s_.height || image >= s_.images) continue;
+if (x >= width_ || y >= s_.height || image >= s_.images) continue;
 Out* const first =
 tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
 const int row = staged_row(pixel, s_);
@@ -1553,6 +1649,7 @@ const HopperMaps& maps_;
 const Finish& epilogue_;
 const Member& member_;
 Corner corner_;
+int width_;
 char* staging_;
 TileBiases<Form, Finish> biases_;
 };
@@ -1939,15 +2036,6 @@ CULOAD_DEVICE void arrive_with_threads(int name, int count) {
 asm volatile("bar.arrive %0, %1;" ::"r"(name), "r"(count) : "memory");
 }
 
-CULOAD_DEVICE bool sync_threads_and(int name, int count, bool holds) {
-u32 all;
-asm volatile("{.reg .pred p; setp.ne.b32 p, %3, 0; bar.red.and.pred p, %1, %2, p; selp.u32 %0, 1, 0, p;}"
-: "=r"(all)
-: "r"(name), "r"(count), "r"(static_cast<u32>(holds))
-: "memory");
-return all;
-}
-
 CULOAD_DEVICE void sync_cluster() {
 asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
@@ -1993,6 +2081,32 @@ asm volatile(
 address),
 "r"(block), "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3]), "r"(barrier)
 : "memory");
+}
+
+CULOAD_DEVICE void prefetch_sector(const void* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
+
+
+template <class T>
+CULOAD_DEVICE void step_on(T*& pointer, i64 elements) {
+asm volatile("add.s64 %0, %0, %1;" : "+l"(pointer) : "l"(elements * i64{sizeof(T)}));
+__builtin_assume(__isGlobal(pointer));
+}
+
+
+template <int Bytes>
+CULOAD_DEVICE void store_if(bool wanted, void* to, const Raw<Bytes>& raw) {
+const u32 *const w = raw.words, go = wanted;
+#define CULOAD_STORE_IF(what, ...) \
+asm volatile("{.reg .pred go; setp.ne.b32 go, %0, 0; @go st.global." what ";}" ::"r"(go), "l"(to), __VA_ARGS__)
+if constexpr (Bytes == 16)
+CULOAD_STORE_IF("v4.b32 [%1], {%2, %3, %4, %5}", "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3]));
+else if constexpr (Bytes == 8)
+CULOAD_STORE_IF("v2.b32 [%1], {%2, %3}", "r"(w[0]), "r"(w[1]));
+else if constexpr (Bytes == 4)
+CULOAD_STORE_IF("b32 [%1], %2", "r"(w[0]));
+else
+CULOAD_STORE_IF("b16 [%1], %2", "r"(w[0]));
+#undef CULOAD_STORE_IF
 }
 
 
@@ -2060,155 +2174,183 @@ return sum;
 }
 
 
+
 template <class In, class Form, class Finish>
 class TileScatterer {
 public:
 using Out = typename Finish::Out;
 
+
 CULOAD_DEVICE TileScatterer(const Plan& s, const HopperMaps&, const Finish& epilogue, const Member& member,
-const Corner& corner)
-: s_(s), epilogue_(epilogue), member_(member), corner_(corner), biases_(s, epilogue, member, corner) {}
-
-
-static CULOAD_DEVICE int staged_at(int pixel, const Plan& s) {
-return along_pixels ? pixel : pixel * s.staged_pitch;
+const Corner& corner, int width)
+: s_(s),
+epilogue_(epilogue),
+member_(member),
+corner_(corner),
+width_(width),
+filters_(min(s.own_filters, s.out_channels - corner.channel)),
+biases_(s, epilogue, member, corner) {
+const int lane = threadIdx.x % 32;
+#pragma unroll 1
+for (int patch = 0; patch < (Finish::has_addend || Finish::has_residual ? own_patches() : 0); ++patch) {
+const Place place = place_of(patch, 16 * lane / length, 16 * lane % length);
+if (!place.has_pixel || place.filter >= filters_) continue;
+if (Finish::has_addend) prefetch_sector(epilogue.addend + offset_of(place.at, s.y, s));
+if (Finish::has_residual) prefetch_sector(epilogue.residual + offset_of(place.at, s.y, s));
 }
-
+}
 
 template <class Sums>
-CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int width, int) const {
-#pragma unroll 1
-for (int chunk = 0; chunk < (turned ? 2 : (s_.own_filters + chunk_filters - 1) / chunk_filters); ++chunk) {
-member_.sync();
-if (chunk == 0) biases_.share(member_);
-bool is_finite = true;
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int) const {
 
-FOR_UNROLLED(i, turned ? 2 : (Form::width + chunk_filters - 1) / chunk_filters)
-if (i == chunk) is_finite = stage(sums, i);
-if constexpr (is_same<In, thirds>) {
-if (!member_.all_agree(is_finite)) sum_again(chunk, operands, width), member_.sync();
-} else {
 member_.sync();
-}
-finish(chunk, operands.out, width);
+if (Finish::has_bias) biases_.share(member_), member_.sync();
+#pragma unroll 1
+for (int patch = 0; patch < own_patches(); ++patch) {
+const Vectors own(*this, patch);
+Raw<bytes> addends[turns] = {}, residuals[turns] = {};
+if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
+if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
+__syncwarp();
+bool fits = true;
+
+FOR_UNROLLED(i, Form::stack * patches_across)
+if (i == patch) fits = stage(sums[i / patches_across], i % patches_across);
+__syncwarp();
+if constexpr (is_same<In, thirds>)
+if (!__all_sync(~0U, fits)) sum_again(patch, operands);
+finish(own, addends, residuals, operands.out);
 }
 }
 
 private:
 static constexpr bool turned = Form::filters_are_rows, along_pixels = Form::Access::along_pixels;
-static constexpr int vector = Form::Access::written, chunk_filters = scattered_filters<Form::stack>;
-static constexpr int inputs = Finish::has_addend + Finish::has_residual;
+static constexpr bool along_columns = turned == along_pixels;
+static constexpr int vector = Form::Access::written, bytes = vector * sizeof(Out), turns = 16 / vector;
+static constexpr int length = along_columns ? 32 : 16, pitch = along_columns ? 40 : 20;
+static constexpr int lanes = length / vector, lines_in_turn = 32 / lanes;
+static constexpr int patches_across = (Form::width + 31) / 32;
+static_assert(4 * pitch * 512 / length == scatter_staging_bytes);
 
-static constexpr int batch = Form::stack * Form::width > 192 || inputs > 1 ? 2
-: inputs && vector * sizeof(Out) <= 4 && Form::blocks == 1 ? 8
-: 4;
+struct Place {
+
+int filter;
+Corner at;
+bool has_pixel;
+};
+
+
+class Vectors {
+public:
+static CULOAD_DEVICE int line(int turn) { return threadIdx.x % 32 / lanes + turn * lines_in_turn; }
+static CULOAD_DEVICE int in_line() { return threadIdx.x % lanes * vector; }
+
+
+CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
+const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
+: tile.place_of(patch, threadIdx.x % (512 / length), 0);
+offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+filter = place.filter + (along_pixels ? 0 : in_line());
+filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+}
+
+
+template <class T, class Visit>
+CULOAD_DEVICE void each(T* tensor, int first, int count, Visit visit) const {
+T* start = tensor + (along_pixels ? offset_ + first * step_ : in_line());
+FOR_UNROLLED(i, count) {
+const int turn = first + i;
+if constexpr (along_pixels) {
+visit(turn, turn * lines_in_turn < filters_left_, start);
+step_on(start, step_);
+} else {
+const i64 offset = __shfl_sync(~0U, offset_, line(turn));
+visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+}
+}
+}
+
+CULOAD_DEVICE void load_all(Raw<bytes>* raws, const Out* tensor) const {
+each(tensor, 0, turns, [&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
+}
+
+
+int filter;
+
+private:
+i64 offset_, step_;
+int filters_left_;
+};
+
+[[nodiscard]] CULOAD_DEVICE int own_patches() const {
+return Form::splits ? (s_.own_filters + 31) / 32 : Form::stack * patches_across;
+}
 
 [[nodiscard]] CULOAD_DEVICE float* staging() const {
-return reinterpret_cast<float*>(dynamic_shared_memory() + s_.staging_at + member_.team * s_.staging_bytes);
+return reinterpret_cast<float*>(dynamic_shared_memory() + s_.staging_at) +
+threadIdx.x / 32 * (scatter_staging_bytes / 4);
 }
-[[nodiscard]] CULOAD_DEVICE int filter_step() const { return along_pixels ? s_.staged_pitch : 1; }
-[[nodiscard]] CULOAD_DEVICE int pixels() const {
-return s_.tile_images * s_.tile_height.value * s_.tile_width.value;
-}
-[[nodiscard]] CULOAD_DEVICE int staged_filters() const {
-return turned ? 32 * s_.groups : min(chunk_filters, s_.own_filters);
+
+[[nodiscard]] CULOAD_DEVICE Place place_of(int patch, int line, int in_line) const {
+const int block = member_.group * Form::stack + patch / patches_across;
+const int row = threadIdx.x / 32 % 4 * 16 + (along_columns ? line : in_line);
+const int column = 32 * (patch % patches_across) + (along_columns ? in_line : line);
+const int filter = turned ? 64 * block + row : column;
+const Corner pixel = turned ? pixel_in_tile(0, column, s_) : pixel_in_tile(block, row, s_);
+const Corner at = {corner_.channel + filter, corner_.x + pixel.x, corner_.y + pixel.y,
+corner_.image + pixel.image};
+return {filter, at, is_in_tile(pixel, s_) & (at.x < width_) & (at.y < s_.height) & (at.image < s_.images)};
 }
 
 
-static CULOAD_DEVICE int filter_in_tile(int chunk, int staged) {
-return turned ? (staged & ~7) + staged + 8 * chunk : chunk * chunk_filters + staged;
+CULOAD_DEVICE bool stage(const float* sums, int across) const {
+const int row = threadIdx.x % 32 / 4, column = threadIdx.x % 4 * 2;
+float* const first = staging() + (along_columns ? row * pitch + column : column * pitch + row);
+bool fits = true;
+FOR_UNROLLED(i, 8) {
+const int run = i / 2, half = i % 2;
+if (32 * across + 8 * run >= Form::width) break;
+float two[2] = {sums[16 * across + 2 * i], sums[16 * across + 2 * i + 1]};
+if constexpr (is_same<In, thirds>)
+FOR_UNROLLED(e, 2) two[e] *= thirds_unscale, fits &= fabsf(two[e]) < thirds_most_sum;
+if constexpr (along_columns)
+kernels::write<2>(first + 8 * half * pitch + 8 * run, two);
+else
+FOR_UNROLLED(e, 2) first[(8 * run + e) * pitch + 8 * half] = two[e];
+}
+return fits;
 }
 
-[[nodiscard]] CULOAD_DEVICE Corner place_of(int pixel, int filter) const {
-const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
-return {corner_.channel + filter, corner_.x + across.remainder, corner_.y + down.remainder,
-corner_.image + down.quotient};
+CULOAD_DEVICE void sum_again(int patch, const Operands<Out>& operands) const {
+#pragma unroll 1
+for (u32 i = threadIdx.x % 32; i < 512; i += 32) {
+const Place place = place_of(patch, i / length, i % length);
+float& staged = staging()[i / length * pitch + i % length];
+if (place.has_pixel && place.filter < filters_ && !(fabsf(staged) < thirds_most_sum))
+staged = plain_sum(place.at, operands.x, operands.w, s_);
 }
-[[nodiscard]] CULOAD_DEVICE bool exists(const Corner& at, int width) const {
-return at.x < width && at.y < s_.height && at.image < s_.images &&
-at.channel < min(corner_.channel + s_.own_filters, s_.out_channels);
+__syncwarp();
 }
 
 
-template <class Sums>
-CULOAD_DEVICE bool stage(const Sums& sums, int chunk) const {
-const int lane = threadIdx.x % 32, warp = member_.thread / 32;
-bool is_finite = true;
-const auto put = [&](float& staged, float sum) {
-if constexpr (is_same<In, thirds>) {
-const bool fits = fabsf(sum) < thirds_most_sum;
-is_finite &= fits;
-sum = fits ? sum * thirds_unscale : __uint_as_float(0x7FFFFFFF);
-}
-staged = sum;
-};
-if constexpr (turned) {
-float* const row = staging() + (8 * warp + lane / 4) * filter_step();
-const u32* const pairs = reinterpret_cast<const u32*>(control().staged_at) + lane % 4;
-FOR_UNROLLED(j, Form::width / 8) {
-const u32 pair = pairs[4 * j];
-put(row[pair & 0xFFFF], sums[0][4 * j + 2 * chunk]);
-put(row[pair >> 16], sums[0][4 * j + 2 * chunk + 1]);
-}
-} else {
-FOR_UNROLLED(i, Form::stack)
+CULOAD_DEVICE void finish(const Vectors& own, const Raw<bytes>* addends, const Raw<bytes>* residuals,
+Out* out) const {
+const float* const staged = staging() + Vectors::line(0) * pitch + Vectors::in_line();
+const float* const biases = control().biases[member_.team] + own.filter;
 FOR_UNROLLED(half, 2) {
-const int pixel = 64 * (member_.group * Form::stack + i) + warp % 4 * 16 + 8 * half + lane / 4;
-float* const first = staging() + control().staged_at[pixel] + lane % 4 * 2 * filter_step();
-FOR_UNROLLED(j, chunk_filters / 8) {
-const int run = chunk * (chunk_filters / 8) + j;
-if (run >= Form::width / 8) break;
-FOR_UNROLLED(e, 2) put(first[(8 * j + e) * filter_step()], sums[i][4 * run + 2 * half + e]);
-}
-}
-}
-return is_finite;
-}
-
-CULOAD_DEVICE void sum_again(int chunk, const Operands<Out>& operands, int width) const {
-#pragma unroll 1
-for (int i = member_.thread; i < pixels() * staged_filters(); i += member_.threads) {
-const int pixel = i % pixels(), filter = i / pixels();
-float& staged = staging()[staged_at(pixel, s_) + filter * filter_step()];
-const Corner at = place_of(pixel, filter_in_tile(chunk, filter));
-if (staged != staged && exists(at, width)) staged = plain_sum(at, operands.x, operands.w, s_);
-}
-}
-
-
-CULOAD_DEVICE void finish(int chunk, Out* out, int width) const {
-const Division<int> own = divide(member_.thread, s_.lanes);
-const int step = divide(member_.threads, s_.lanes).quotient;
-const int lines = along_pixels ? staged_filters() : pixels(), length = along_pixels ? pixels() : staged_filters();
-if (own.quotient >= step) return;
-#pragma unroll 1
-for (int place = own.remainder * vector; place < length; place += s_.lanes.value * vector)
-#pragma unroll 1
-for (int first_line = own.quotient; first_line < lines; first_line += batch * step) {
-const auto filter_of = [&](int line) { return filter_in_tile(chunk, along_pixels ? line : place); };
-i64 offsets[batch];
-bool wanted[batch];
-Raw<vector * sizeof(Out)> addends[batch], residuals[batch];
-FOR_UNROLLED(i, batch) {
-const int line = first_line + i * step;
-const Corner at = place_of(along_pixels ? place : line, filter_of(line));
-offsets[i] = offset_of(at, s_.y, s_);
-wanted[i] = line < lines && exists(at, width);
-addends[i] = load_if<vector * sizeof(Out)>(Finish::has_addend && wanted[i], epilogue_.addend + offsets[i]);
-residuals[i] =
-load_if<vector * sizeof(Out)>(Finish::has_residual && wanted[i], epilogue_.residual + offsets[i]);
-}
-
-FOR_UNROLLED(i, batch) {
-const int line = wanted[i] ? first_line + i * step : 0;
-const float* const biases = control().biases[member_.team] + filter_of(line);
+Raw<bytes> results[turns];
+FOR_UNROLLED(i, turns / 2) {
+const int turn = half * turns / 2 + i;
 float values[vector];
-read<vector>(values, staging() + line * s_.staged_pitch + place);
-FOR_UNROLLED(e, vector)
-values[e] = epilogue_.apply(values[e], Finish::has_bias ? biases[along_pixels ? 0 : e] : -0.0F,
-get<Out>(addends[i], e), get<Out>(residuals[i], e));
-if (wanted[i]) kernels::write<vector>(out + offsets[i], values);
+read<vector>(values, staged + turn * lines_in_turn * pitch);
+FOR_UNROLLED(e, vector) {
+const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
 }
+results[turn] = rounded<vector, Out>(values);
+}
+own.each(out, half * turns / 2, turns / 2,
+[&](int turn, bool exists, Out* at) { store_if(exists, at, results[turn]); });
 }
 }
 
@@ -2216,6 +2358,7 @@ const Plan& s_;
 const Finish& epilogue_;
 const Member& member_;
 Corner corner_;
+int width_, filters_;
 TileBiases<Form, Finish> biases_;
 };
 
@@ -2234,8 +2377,7 @@ constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
 
 
-template <int Stack>
-constexpr int scattered_filters = Stack > 1 ? 16 : 32;
+constexpr int scatter_staging_bytes = 2560;
 
 
 template <class Index>
@@ -2279,9 +2421,6 @@ Index staging_at, staging_bytes, chunk_shift, chunk_bytes;
 Index is_ragged, is_ranged, images, height, width, out_channels;
 ImageStrides<Index> y;
 
-Index staged_pitch;
-Divisor<Index> lanes;
-
 
 
 ImageStrides<Index> x, w;
@@ -2309,7 +2448,7 @@ struct thirds {};
 
 
 
-constexpr float thirds_scale = 0x1p24F, thirds_unscale = 0x1p-48F, thirds_most_sum = 0x1p126F;
+constexpr float thirds_scale = 0x1p24F, thirds_unscale = 0x1p-48F, thirds_most_sum = 0x1p78F;
 
 
 CULOAD_DEVICE void split_into_thirds(Raw<16> (&parts)[3], const u32* numbers) {
@@ -2387,7 +2526,7 @@ u64 turn[2], inputs[2];
 
 u64 partial_sums;
 
-alignas(4) u16 staged_at[512];
+u16 staged_at[512];
 alignas(8) float biases[2][256];
 };
 static_assert(sizeof(Control) <= hopper_control_bytes);
@@ -2462,10 +2601,6 @@ sync_threads(2, threads);
 else
 sync_threads(1, threads);
 }
-
-[[nodiscard]] CULOAD_DEVICE bool all_agree(bool holds) const {
-return team ? sync_threads_and(2, threads, holds) : sync_threads_and(1, threads, holds);
-}
 };
 
 
@@ -2496,20 +2631,13 @@ Raw<sizeof(Out)> biases_[turns];
 };
 
 
-template <class Form, class Writer>
-CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
-const int width = s.tile_width.value, height = s.tile_height.value;
-const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
-#pragma unroll 1
-for (int i = threadIdx.x; i < count; i += threads) {
-const int block = Form::filters_are_rows ? 0 : i / 64;
-const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
+CULOAD_DEVICE Corner pixel_in_tile(int block, u32 index, const Plan& s) {
+const Division<int> x = divide(block * s.block_step + index / 8 * s.run_step + index % 8, s.pitch);
 const Division<int> y = divide(x.quotient, s.window_height);
-const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
-const int pixel =
-inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
-control().staged_at[i] = static_cast<u16>(Writer::staged_at(pixel, s));
+return {0, x.remainder, y.remainder, y.quotient};
 }
+CULOAD_DEVICE bool is_in_tile(const Corner& pixel, const Plan& s) {
+return (pixel.x < s.tile_width.value) & (pixel.y < s.tile_height.value) & (pixel.image < s.tile_images);
 }
 
 }}
@@ -2966,7 +3094,7 @@ static constexpr int pixels = Pixels, filters = Filters, channels = Channels, th
 };
 
 template <class In, class Taps, class Tile, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, 4)
+__global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
 short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
 const TiledConvSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
