@@ -70,6 +70,24 @@ TEST_CASE("fast: a private store that has grown too large loses its older half, 
   CHECK(read.damage() == "");
 }
 
+TEST_CASE("fast: the cache knows the digests of its verdicts, from this run and from earlier ones") {
+  const test::TempDir dir;
+  const Process process = with({{"CULOAD_CACHE", dir / "store"}});
+  const auto key = [](std::uint64_t digest, const char* more) {
+    return StoreKey{"gpu", "versions", "problem",
+                    cat("alignment 16", fast::Cache::tag("cublasSgemm", digest), more)};
+  };
+  fast::Cache first(process);
+  CHECK(!first.may_hold(7));
+  first.put(key(7, ""), "vendor").value();
+  first.put(key(UINT64_MAX, ", range"), "vendor").value();
+  fast::Cache second(process);
+  for (fast::Cache* cache : {&first, &second}) {
+    CHECK((cache->may_hold(7) && cache->may_hold(UINT64_MAX)));
+    CHECK(!cache->may_hold(8));
+  }
+}
+
 TEST_CASE("fast: a winner loses next to nothing on the GPU or on the host") {
   using fast::Standing;
   const auto against = [](fast::Timing own, fast::Timing vendor) { return fast::standing(own, vendor); };

@@ -93,6 +93,7 @@ TEST_CASE("fast: a vendor that is faster keeps its calls, and the log says so") 
   const test::Run run = scene.run("vendor-time=100 call=3", telling);
   CHECK(join(run.all("call"), " ") == "vendor vendor vendor");
   CHECK(contains(run.err, "took 0 of 3 calls\ncuload:   3 went to the vendor: the vendor is as fast"));
+  CHECK(contains(run.err, "\n  first trials: cudnn"));
   CHECK(ends_with(test::read_file(scene.store), "| vendor\n"));
 }
 
@@ -146,6 +147,22 @@ TEST_CASE("fast: a thousand batch sizes are tuned as a dozen ranges") {
   const test::Run again = scene.run("batches=1024");
   CHECK(again.all("call") == all_taken);
   CHECK(again["compilations"] == "0");
+}
+
+TEST_CASE("fast: cuDNN is asked for its workspace once a size, or once a range if the program's is ample") {
+  NEEDS_FAKE_CALLER();
+  const Scene scene;
+  const std::string count = " count:cudnnGetConvolutionForwardWorkspaceSize";
+  scene.run("algorithm=1 workspace=4096 batches=64", waiting);
+  const test::Run tight = scene.run("algorithm=1 workspace=4096 batches=64 batches=64" + count);
+  CHECK(tight.all("call") == Strings(128, "cuload"));
+  CHECK(tight["count"] == "64");
+  // Two sizes have no range, and the others five.
+  const test::Run ample = scene.run("algorithm=1 workspace=100000000 batches=64" + count);
+  CHECK(ample.all("call") == Strings(64, "cuload"));
+  CHECK(ample["count"] == "7");
+  CHECK(scene.servers("algorithm=1 workspace=100000000 batch=40 call batch=41 call workspace=511 call "
+                      "workspace=4096 call") == "cuload cuload 2000 cuload");
 }
 
 TEST_CASE("fast: kernels that have left the cache are compiled again in the background") {

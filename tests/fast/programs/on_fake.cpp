@@ -190,6 +190,8 @@ void take_step(const std::string& step, int number, const cudnn::Table& api, std
     caller->call_until([&](const std::string&) { return count_of("cuEventElapsedTime") > number; });
   } else if (step == "batches") {
     for (caller->batch = 1; caller->batch <= number; ++caller->batch) say("call", caller->call());
+  } else if (detail::starts_with(step, "count:")) {
+    say("count", detail::cat(count_of(step.substr(6).c_str())));
   } else if (step == "hold-compiler") {
     holds_compiler = number != 0;
   } else if (step == "algorithm" || step == "batch") {

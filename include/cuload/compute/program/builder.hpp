@@ -10,6 +10,49 @@ namespace cuload { inline namespace v1 { namespace detail {
 /// Ends the name of a candidate whose kernels take their sizes as arguments.
 inline constexpr std::string_view any_size_suffix = "/any";
 
+inline Program with_fixed_sizes(Program program) {
+  program.fixes_sizes = true;
+  return program;
+}
+
+/// `name` is as ProgramBuilder::name_of gives it.
+inline std::optional<Program> candidate_named(const Programs& candidates, std::string_view name) {
+  const bool any_size = ends_with(name, any_size_suffix);
+  if (any_size) name.remove_suffix(any_size_suffix.size());
+  for (const Program& program : candidates)
+    if (program.name == name) return any_size ? program : with_fixed_sizes(program);
+  return std::nullopt;
+}
+
+/// Gives a program its launches and its sizes, but no name. `load` turns a KernelSource into a Result<ModulePtr>.
+/// Nothing if the vendor's library has no such choice.
+template <class Load>
+Result<std::optional<Executable>> assemble(const Program& program, const Target& target, Device& device,
+                                           Vendor& vendor, std::int64_t workspace_limit, Load load) {
+  const auto launch_of = [&](const KernelCall& call) -> Result<LaunchPtr> {
+    const Result<ModulePtr> module = load(source_of(call, program.fixes_sizes));
+    if (!module) return module.error();
+    return KernelLaunch::create(call, *module, device.gpu);
+  };
+  Executable executable;
+  executable.scratch_offset = executable.workspace_bytes = program.workspace;
+  executable.packed_bytes = program.packed;
+  int choice = program.choice;
+  for (const Step& step : program.steps) {
+    if (executable.workspace_bytes > workspace_limit) break;
+    const auto call = kernel_of(step, target);
+    auto launch = call ? launch_of(*call) : vendor.prepare(step, std::exchange(choice, 0));
+    if (!launch) return launch.error();
+    if (!*launch) return std::optional<Executable>();
+    executable.workspace_bytes = std::max(executable.workspace_bytes, program.workspace + (*launch)->scratch_bytes);
+    (step.once ? executable.packers : executable.launches).push_back(std::move(*launch));
+  }
+  if (executable.workspace_bytes > workspace_limit)
+    return Error(ErrorCode::out_of_memory, cat("cuload: it needs ", executable.workspace_bytes,
+                                               " bytes of workspace, and ", workspace_limit, " are allowed."));
+  return std::optional(std::move(executable));
+}
+
 class ProgramBuilder {
  public:
   ProgramBuilder(Jit& jit, CompileQueue& queue, const Task& task, const Target& target,
@@ -36,13 +79,6 @@ class ProgramBuilder {
     return all_kernels(program, [&](const KernelSource& source) { return queue_.is_at_hand(source); });
   }
 
-  std::vector<KernelSource> missing_kernels(const Program& program) {
-    std::vector<KernelSource> missing;
-    for (const KernelSource& source : sources_of(program))
-      if (!queue_.is_at_hand(source)) missing.push_back(source);
-    return missing;
-  }
-
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
     for (const KernelSource& source : sources_of(program)) queue_.start(source);
@@ -51,27 +87,15 @@ class ProgramBuilder {
 
   /// Nothing if the vendor's library has no such choice.
   Result<std::optional<Executable>> prepare(const Program& program) {
-    Executable executable = {name_of(program)};
-    executable.scratch_offset = executable.workspace_bytes = program.workspace;
-    executable.packed_bytes = program.packed;
+    if (program.workspace <= workspace_limit_) compile(program);
+    auto made = assemble(program, target_, *jit_.device, *vendor_, workspace_limit_,
+                         [&](const KernelSource& source) { return jit_.load(source, &queue_); });
+    if (!made || !*made) return made;
+    Executable& executable = **made;
+    executable.name = name_of(program);
     executable.packing = packing_of(program);
     executable.sources = sources_of(program);
-    if (program.workspace <= workspace_limit_) compile(program);
-    int choice = program.choice;
-    for (const Step& step : program.steps) {
-      if (executable.workspace_bytes > workspace_limit_) break;
-      const auto call = kernel_of(step, target_);
-      auto launch = call ? load(*call, program.fixes_sizes) : vendor_->prepare(step, std::exchange(choice, 0));
-      if (!launch) return launch.error();
-      if (!*launch) return std::optional<Executable>();
-      executable.workspace_bytes =
-          std::max(executable.workspace_bytes, program.workspace + (*launch)->scratch_bytes);
-      (step.once ? executable.packers : executable.launches).push_back(std::move(*launch));
-    }
-    if (executable.workspace_bytes > workspace_limit_)
-      return Error(ErrorCode::out_of_memory, cat("cuload: it needs ", executable.workspace_bytes,
-                                                 " bytes of workspace, and ", workspace_limit_, " are allowed."));
-    return std::optional(std::move(executable));
+    return made;
   }
 
  private:
@@ -89,12 +113,6 @@ class ProgramBuilder {
       if (const auto call = kernel_of(step, target_); call && call->ptx.empty())
         sources.push_back(source_of(*call, program.fixes_sizes));
     return sources_.emplace(key, std::move(sources)).first->second;
-  }
-
-  Result<LaunchPtr> load(const KernelCall& call, bool fixes_sizes) {
-    const auto module = jit_.load(source_of(call, fixes_sizes), &queue_);
-    if (!module) return module.error();
-    return KernelLaunch::create(call, *module, jit_.device->gpu);
   }
 
   Jit& jit_;

@@ -43,12 +43,18 @@ inline bool is_worth_fixing(const Program& program, double time, double fastest)
   return program.gains_by_fixing && time < 1.25 * fastest;
 }
 
+/// How many of its steps go to cuBLASLt or cuDNN.
+inline int vendor_calls_in(const Program& program) {
+  return static_cast<int>(std::count_if(program.steps.begin(), program.steps.end(), [](const Step& step) {
+    return !step.kernel && !std::holds_alternative<Loop>(step.work);
+  }));
+}
+
 /// What a time in a stream is taken to be in a CUDA graph, since there is no telling whether the caller will use
 /// one. Our kernels overlap their start with the kernel before, and so have less to gain: on an H100 0.3 to 0.8 us,
 /// and the vendor's 1.3.
-inline double as_in_a_graph(const Program& program, double time_us) {
-  for (const Step& step : program.steps)
-    if (!step.kernel && !std::holds_alternative<Loop>(step.work)) time_us = std::max(time_us - 0.6, 0.9 * time_us);
+inline double as_in_a_graph(double time_us, int vendor_calls) {
+  for (int call = 0; call < vendor_calls; ++call) time_us = std::max(time_us - 0.6, 0.9 * time_us);
   return time_us;
 }
 

@@ -74,19 +74,13 @@ class Tuner {
 
   /// Takes the candidate of this name, if there is one and it can be built. Nothing runs.
   std::optional<Choice> by_name(const std::string& name, const std::string& why) {
-    const std::optional<Program> program = named(name);
+    const std::optional<Program> program = candidate_named(candidates_, name);
     return program ? take(*program, why) : std::nullopt;
-  }
-
-  /// The kernels of one candidate that no cache holds.
-  std::vector<KernelSource> missing_kernels(const std::string& name) {
-    const std::optional<Program> program = named(name);
-    return program ? builder_.missing_kernels(*program) : std::vector<KernelSource>();
   }
 
   /// Has the kernels of one candidate compiled in the background.
   void start_compiling(const std::string& name) {
-    if (const std::optional<Program> program = named(name)) builder_.compile(*program);
+    if (const std::optional<Program> program = candidate_named(candidates_, name)) builder_.compile(*program);
   }
 
   /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
@@ -128,19 +122,6 @@ class Tuner {
     TimedCalls calls;
     std::vector<double> times;
   };
-
-  static Program with_fixed_sizes(Program program) {
-    program.fixes_sizes = true;
-    return program;
-  }
-
-  [[nodiscard]] std::optional<Program> named(std::string_view name) const {
-    const bool any_size = ends_with(name, any_size_suffix);
-    if (any_size) name.remove_suffix(any_size_suffix.size());
-    for (const Program& program : candidates_)
-      if (program.name == name) return any_size ? program : with_fixed_sizes(program);
-    return std::nullopt;
-  }
 
   void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
     std::vector<const Program*> waiting;
@@ -257,7 +238,7 @@ class Tuner {
     for (const Timed& entry : timed_) times.push_back(entry.times);
     std::vector<std::vector<double>> credited = times;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
-      for (double& time : credited[i]) time = as_in_a_graph(*timed_[i].program, time);
+      for (double& time : credited[i]) time = as_in_a_graph(time, vendor_calls_in(*timed_[i].program));
     const std::size_t winner = pick_winner(credited);
     const auto timing = [&](std::size_t i) {
       return cat(timed_[i].executable->name, ", ", std::round(10 * median(times[i])) / 10, " us");

@@ -9,11 +9,18 @@ namespace cuload { inline namespace v1 { namespace detail { namespace fast {
 
 /// One open copy of cuDNN or of cuBLAS, in a set with the libraries that go with it. It is never destroyed.
 struct Site {
+  /// cuDNN or cuBLAS.
+  Library library;
   LoadedSet& set;
   const driver::Table& driver;
-  /// One of these is null.
+  /// That of the other library is null.
   const cudnn::Table* cudnn;
   const cublas::Table* cublas;
+
+  /// A call of cuDNN costs the host about eight times one of cuBLAS, and so has more to gain.
+  [[nodiscard]] std::int64_t worth_of_call() const { return library == Library::cudnn ? 8 : 1; }
+  /// The library that candidates use for such calls.
+  [[nodiscard]] Library backend() const { return library == Library::cudnn ? library : Library::cublaslt; }
 };
 
 struct Scalars {

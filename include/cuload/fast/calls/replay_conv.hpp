@@ -104,4 +104,10 @@ inline Result<LaunchPtr> replay_of(const Site& site, Device& device, const ConvF
   return ConvReplay::create(device, *site.cudnn, facts);
 }
 
+inline Result<std::size_t> vendor_workspace_of(const Site& site, Device& device, const ConvFacts& facts) {
+  const auto launch = replay_of(site, device, facts);
+  if (!launch) return launch.error();
+  return static_cast<std::size_t>((*launch)->scratch_bytes);
+}
+
 }}}}  // namespace cuload::v1::detail::fast

@@ -80,4 +80,7 @@ inline Result<LaunchPtr> replay_of(const Site& site, Device& device, const GemmF
   return GemmReplay::create(device, *site.cublas, facts);
 }
 
+/// cuBLAS keeps its own.
+inline Result<std::size_t> vendor_workspace_of(const Site&, Device&, const GemmFacts&) { return std::size_t{0}; }
+
 }}}}  // namespace cuload::v1::detail::fast

@@ -43,11 +43,11 @@ class Signature {
 
   /// The bytes that a caller must bring for the vendor, or its refusal of the call. Needs a SetupScope.
   Result<std::size_t> vendor_workspace(Device& device) const {
-    if (site->cublas) return std::size_t{0};
-    const auto launch = replay(device);
-    if (!launch) return launch.error();
-    return static_cast<std::size_t>((*launch)->scratch_bytes);
+    return std::visit([&](const auto& facts) { return vendor_workspace_of(*site, device, facts); }, facts_);
   }
+
+  /// Stands for all the facts in a store.
+  [[nodiscard]] std::uint64_t digest() const { return fnv1a(bytes()); }
 
   const Site* site;
 

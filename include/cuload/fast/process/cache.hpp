@@ -2,7 +2,9 @@
 // that is private to the user.
 #pragma once
 
+#include <charconv>
 #include <mutex>
+#include <unordered_set>
 
 #include "../../runtime/jit/disk_cache.hpp"
 #include "../../runtime/store/store.hpp"
@@ -36,6 +38,17 @@ class Cache {
   [[nodiscard]] const std::optional<Error>& trouble() const { return trouble_; }
   [[nodiscard]] DiskCache kernels() const { return DiskCache::beside(path_); }
 
+  /// Each key's options hold this, with the digest of all the call's facts.
+  static std::string tag(const char* function, std::uint64_t digest) {
+    return cat(tag_start, function, " ", digest);
+  }
+
+  /// False if no key has this digest in its tag. That is far quicker to tell than a key is to spell.
+  [[nodiscard]] bool may_hold(std::uint64_t digest) {
+    const std::lock_guard<std::mutex> lock(remembering_);
+    return digests_.count(digest) != 0;
+  }
+
   /// It also knows this run's own verdicts, for a second GPU of the same kind or the same one after a reset.
   [[nodiscard]] std::optional<std::string> find(const StoreKey& key) {
     const std::lock_guard<std::mutex> lock(remembering_);
@@ -58,9 +71,22 @@ class Cache {
   }
 
  private:
+  static constexpr std::string_view tag_start = ", for ";
+
+  void note_tags(std::string_view text) {
+    for (std::size_t at = text.find(tag_start); at != std::string_view::npos; at = text.find(tag_start, at + 1)) {
+      const std::size_t space = text.find(' ', at + tag_start.size());
+      if (space == std::string_view::npos) return;
+      std::uint64_t digest = 0;
+      std::from_chars(text.data() + space + 1, text.data() + text.size(), digest);
+      digests_.insert(digest);
+    }
+  }
+
   void remember(const StoreKey& key, const std::string& verdict) {
     const std::lock_guard<std::mutex> lock(remembering_);
     own_[key.text()] = verdict;
+    note_tags(key.options);
   }
 
   Result<void> open(const Process& process) {
@@ -73,7 +99,7 @@ class Cache {
     // The process waits for a writer at its exit.
     auto store = Store::open(path_, std::chrono::seconds(1));
     if (!store) return store.error();
-    as_opened_ = std::move(*store);
+    note_tags(as_opened_.emplace(std::move(*store)).text());
     return {};
   }
 
@@ -93,6 +119,7 @@ class Cache {
   std::optional<Error> trouble_;
   std::optional<Store> as_opened_, written_;
   std::map<std::string, std::string> own_;
+  std::unordered_set<std::uint64_t> digests_;
   /// No caller waits for the disk.
   std::mutex remembering_, writing_;
 };

@@ -38,7 +38,7 @@ class Lane {
   template <class Facts>
   Fate serve(const Facts& facts, Run& run, VendorCall& vendor) {
     const auto known = seats_.find(bytes_of(facts));
-    Seat* seat = known == seats_.end() ? add_seat(Signature(site, facts)) : known->second.get();
+    Seat* seat = known == seats_.end() ? add_seat(Signature(site, facts), run.scalars) : known->second.get();
     if (!station->turns.is_idle()) station->turns.offer(tools_->device(), run.stream);
     return seat ? serve(*seat, run, vendor) : Fate::too_many;
   }
@@ -47,10 +47,10 @@ class Lane {
   const StationPtr station;
 
  private:
-  Seat* add_seat(const Signature& signature) {
+  Seat* add_seat(const Signature& signature, const Scalars& scalars) {
     constexpr std::size_t most = 1 << 15;
     if (seats_.size() >= most) return nullptr;
-    auto seat = std::make_unique<Seat>(station, *tools_, signature);
+    auto seat = std::make_unique<Seat>(station, *tools_, signature, scalars);
     const std::string_view key = seat->signature.bytes();
     return seats_.emplace(key, std::move(seat)).first->second.get();
   }

@@ -3,38 +3,33 @@
 
 #include "../../compute/problem/overlap.hpp"
 #include "../tuning/worker.hpp"
+#include "vendor_workspace.hpp"
+#include "winner.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail { namespace fast {
 
 class Seat {
  public:
-  /// `station` and `tools` outlive it.
-  Seat(const StationPtr& station, Tools& tools, const Signature& given)
+  /// `station` and `tools` outlive it. `scalars` are those of the first call.
+  Seat(const StationPtr& station, Tools& tools, const Signature& given, const Scalars& scalars)
       : signature(given), station_(station), tools_(tools), fate_(given.obstacle()) {
     if (fate_ != Fate::taken) return;
-    const auto task = signature.task(Tools::compute_for(signature, false));
+    auto task = signature.task(Tools::compute_for(signature, false), scalars);
     fate_ = task && task->operand(Role::out).bytes && task->oracle.terms ? Fate::untuned : Fate::invalid;
     if (fate_ == Fate::invalid) return;
     for (std::size_t role = 0; role < spans_.size(); ++role) spans_[role] = task->operands[role].bytes;
     rows = task->rows;
-    exact_ = entry_for(signature, *task, false);
+    first_task_ = std::make_unique<const ScaledTask>(ScaledTask{scalars, std::move(*task)});
+    exact_ = station_->board.add(signature, false, stored_verdict(signature, false));
     if (!exact_) fate_ = Fate::too_many;
     if (exact_ && !exact_->is_settled()) find_range();
   }
 
   /// `taken` if `ready` is then what is to run.
   Fate prepare(const Run& run, const Executable*& ready) {
-    if (fate_ != Fate::taken && fate_ != Fate::untuned) return fate_;
-    if (!has_plain_pointers(run.pointers)) return Fate::pointers;
-    if (fate_ == Fate::untuned) decide(run);
-    if (fate_ != Fate::taken) return fate_;
-    if (run.workspace_bytes < vendor_workspace_ || (vendor_workspace_ && !run.workspace)) return Fate::workspace;
-    std::size_t index = 0;
-    while (index < variants_.size() && !(variants_[index].scalars == run.scalars)) ++index;
-    if (index == most_variants) return Fate::scaling;
-    if (index == variants_.size() && !add_variant(run.scalars)) return fate_ = Fate::failed;
-    ready = &variants_[index].executable;
-    return Fate::taken;
+    const Fate fate = choose_variant(run, ready);
+    first_task_.reset();
+    return fate;
   }
 
   /// Leaves all later calls to the vendor.
@@ -53,20 +48,54 @@ class Seat {
     Scalars scalars;
     Executable executable;
   };
+  struct ScaledTask {
+    Scalars scalars;
+    Task task;
+  };
   static constexpr std::size_t most_variants = 4;
 
-  Entry* entry_for(const Signature& of, const Task& task, bool is_range) {
-    return station_->board.entry_for(of, is_range,
-                                     [&] { return Shared::get().cache->find(tools_.key_of(of, task, is_range)); });
+  Fate choose_variant(const Run& run, const Executable*& ready) {
+    if (fate_ != Fate::taken && fate_ != Fate::untuned) return fate_;
+    if (!has_plain_pointers(run.pointers)) return Fate::pointers;
+    if (fate_ == Fate::untuned) decide(run);
+    if (fate_ != Fate::taken) return fate_;
+    if (const Fate fate = check_workspace(run); fate != Fate::taken) return fate;
+    std::size_t index = 0;
+    while (index < variants_.size() && !(variants_[index].scalars == run.scalars)) ++index;
+    if (index == most_variants) return Fate::scaling;
+    if (index == variants_.size() && !add_variant(run.scalars)) return fate_ = Fate::failed;
+    ready = &variants_[index].executable;
+    return Fate::taken;
+  }
+
+  [[nodiscard]] std::optional<std::string> stored_verdict(const Signature& of, bool is_range) const {
+    Cache& cache = *Shared::get().cache;
+    if (!cache.may_hold(of.digest())) return std::nullopt;
+    const auto task = of.task(Tools::compute_for(of, false));
+    return task ? cache.find(tools_.key_of(of, *task, is_range)) : std::nullopt;
   }
 
   void find_range() {
-    if (signature.batch() <= 2 || signature.batch() > 1 << 30) return;
-    int top = 4;
-    while (top < signature.batch()) top *= 2;
-    const Signature largest = signature.with_batch(top);
-    if (const auto task = largest.task(Tools::compute_for(largest, false)))
-      range_ = entry_for(largest, *task, true);
+    const std::int64_t batch = signature.batch();
+    if (batch <= 2 || batch > 1 << 30) return;
+    const Signature largest = signature.with_batch(static_cast<int>(floor_power_of_two(2 * batch - 1)));
+    range_ = station_->board.find(largest, true);
+    if (!range_ && largest.task(Tools::compute_for(largest, false)))
+      range_ = station_->board.add(largest, true, stored_verdict(largest, true));
+  }
+
+  /// Asks the vendor only if what the call brings may be too little.
+  Fate check_workspace(const Run& run) {
+    const std::size_t brought = run.workspace ? run.workspace_bytes : 0;
+    if (!vendor_workspace_) {
+      if (is_by_range_ && is_ample(brought, range_->vendor_workspace, spans_)) return Fate::taken;
+      const auto needed = ask_vendor_for_workspace(*exact_, tools_.device());
+      if (!needed) return fate_ = is_transient(needed.error()) ? Fate::failed : Fate::invalid;
+      vendor_workspace_ = *needed;
+      if (std::size_t none = Entry::not_asked; range_)
+        range_->vendor_workspace.compare_exchange_strong(none, *needed);
+    }
+    return brought < *vendor_workspace_ ? Fate::workspace : Fate::taken;
   }
 
   bool has_plain_pointers(const Pointers& pointers) const {
@@ -90,7 +119,7 @@ class Seat {
       take_verdicts(run.scalars);
       if (fate_ != Fate::untuned) return;
       if (mode == Mode::check) {
-        if (!adopt({Fate::taken, "", true}, run.scalars)) give_up(failure_);
+        if (!adopt({Fate::taken, "", true}, run.scalars)) give_up(Fate::failed);
         return;
       }
     } while (ask(range_ && varies() ? *range_ : *exact_, run.stream, mode == Mode::wait));
@@ -101,11 +130,11 @@ class Seat {
     if (exact_->is_settled()) {
       const Verdict verdict = board.verdict_of(*exact_);
       if (verdict.fate != Fate::taken) return give_up(verdict.fate);
-      if (!adopt(verdict, scalars) && (failure_ != Fate::failed || !board.reopen(*exact_))) give_up(failure_);
+      if (!adopt(verdict, scalars) && !board.reopen(*exact_)) give_up(Fate::failed);
     } else if (range_ && range_->is_settled()) {
       const Verdict verdict = board.verdict_of(*range_);
-      if (verdict.fate == Fate::taken && (adopt(verdict, scalars) || (lacks_kernels_ && board.reopen(*range_))))
-        return;
+      is_by_range_ = verdict.fate == Fate::taken && adopt(verdict, scalars);
+      if (is_by_range_ || (verdict.fate == Fate::taken && lacks_kernels_ && board.reopen(*range_))) return;
       if (verdict.fate == Fate::slower && !verdict.tries_each_size && varies()) return give_up(Fate::slower);
       range_ = nullptr;
       if (varies()) calls_before_tuning_ *= 8;
@@ -126,56 +155,38 @@ class Seat {
     return true;
   }
 
-  /// A verdict without a name leaves the choice to the rules. On failure `failure_` says why.
   bool adopt(const Verdict& verdict, const Scalars& scalars) {
     verdict_ = verdict;
-    failure_ = Fate::failed;
-    lacks_kernels_ = false;
-    const Device::SetupScope scope(tools_.device());
-    if (!scope) return false;
-    const auto needed = signature.vendor_workspace(tools_.device());
-    if (!needed && !is_transient(needed.error())) failure_ = Fate::invalid;
-    if (!needed || !add_variant(scalars)) return false;
-    vendor_workspace_ = *needed;
+    if (!add_variant(scalars)) return false;
     fate_ = Fate::taken;
     return true;
   }
 
-  /// Only the rules' choice is compiled here, where the program waits for it.
   bool add_variant(const Scalars& scalars) {
-    const Device::SetupScope scope(tools_.device());
-    const auto task = signature.task(Tools::compute_for(signature, verdict_.keeps_f32), scalars);
-    if (!scope || !task) return false;
-    Target target = tools_.target;
-    target.sought = verdict_.name;
-    CompileQueue queue(tools_.jit.compiler_or_null());
-    Tuner tuner(tools_.jit, queue, *task, target, tools_.workspace_limit);
-    std::optional<Choice> choice;
-    if (verdict_.name.empty()) {
-      if (auto by_rule = tuner.by_rule("by rule")) choice = std::move(*by_rule);
-    } else {
-      lacks_kernels_ = !tuner.missing_kernels(verdict_.name).empty();
-      if (!lacks_kernels_) choice = tuner.by_name(verdict_.name, "tuned");
-    }
-    Exit::watch(task->uses_cudnn ? Library::cudnn : Library::cublaslt);
-    if (!choice) return false;
-    choice->executable.sources = {};
-    variants_.push_back({scalars, std::move(choice->executable)});
-    return true;
+    Winner winner;
+    if (first_task_ && first_task_->scalars == scalars && !verdict_.keeps_f32)
+      winner = make_winner(tools_, first_task_->task, verdict_.name);
+    else if (const auto task = signature.task(Tools::compute_for(signature, verdict_.keeps_f32), scalars))
+      winner = make_winner(tools_, *task, verdict_.name);
+    Exit::watch(signature.site->backend());
+    lacks_kernels_ = winner.lacks_kernels;
+    if (winner.executable) variants_.push_back({scalars, std::move(*winner.executable)});
+    return winner.executable.has_value();
   }
 
   const StationPtr& station_;
   Tools& tools_;
-  Fate fate_, failure_ = Fate::failed;
-  /// The bytes from each operand's first element to the end of its last.
-  std::array<std::size_t, static_cast<std::size_t>(Role::residual) + 1> spans_ = {};
-  std::size_t vendor_workspace_ = 0;
+  Fate fate_;
+  Spans spans_ = {};
+  /// Held during the first call alone, since a program may have thousands of seats.
+  std::unique_ptr<const ScaledTask> first_task_;
+  std::optional<std::size_t> vendor_workspace_;
   std::vector<Variant> variants_;
   Verdict verdict_;
   Entry *exact_ = nullptr, *range_ = nullptr;
   /// A trial costs more than a hundred calls can save, so a problem must look as if it will come again.
-  std::int64_t calls_before_tuning_ = signature.site->cudnn ? 8 : 64;
-  bool lacks_kernels_ = false;
+  std::int64_t calls_before_tuning_ = 64 / signature.site->worth_of_call();
+  bool lacks_kernels_ = false, is_by_range_ = false;
 };
 
 }}}}  // namespace cuload::v1::detail::fast

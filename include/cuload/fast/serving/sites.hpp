@@ -30,7 +30,7 @@ inline Result<Site> open_site(Library library, const std::string& path, const vo
   if (const auto nvrtc = set.nvrtc(); !nvrtc)
     Shared::get().tell(
         cat("cuload: the fast path has none of its own kernels, and gains less.\n", nvrtc.error().what()));
-  return Site{set, *driver, is_cudnn ? &*set.cudnn() : nullptr, is_cudnn ? nullptr : &*set.cublas()};
+  return Site{library, set, *driver, is_cudnn ? &*set.cudnn() : nullptr, is_cudnn ? nullptr : &*set.cublas()};
 }
 
 /// The site of the library that has `function`, or null. Threads that race each load, as the OS loader may be in

@@ -1,6 +1,7 @@
 // Workspaces for the calls of one thread that bring too little of their own.
 #pragma once
 
+#include "../../compute/program/kernel_call.hpp"
 #include "../../compute/program/task.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail { namespace fast {
@@ -44,9 +45,9 @@ class Workspaces {
         return &piece;
     // An allocation that fails is slow, and so is not tried at every call.
     if (refusals_ && ++refusals_ % 1024) return nullptr;
-    std::size_t size = 1 << 20;
-    while (size < bytes) size *= 2;
-    auto buffer = allocate_buffer(device_, size);
+    const std::int64_t size =
+        floor_power_of_two(2 * std::max<std::int64_t>(static_cast<std::int64_t>(bytes), 1 << 20) - 1);
+    auto buffer = allocate_buffer(device_, static_cast<std::size_t>(size));
     Owned<cudart::Event> event(api.cuEventDestroy_v2, &device_->lost());
     const auto create = [&](cudart::Event* out) { return api.cuEventCreate(out, cudart::event_disable_timing); };
     refusals_ = !buffer || event.acquire(create) ? 1 : 0;

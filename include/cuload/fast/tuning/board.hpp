@@ -12,11 +12,11 @@ namespace cuload { inline namespace v1 { namespace detail { namespace fast {
 /// One problem, or a range of its batch sizes: those above half of the signature's, which is a power of two.
 struct Entry {
   enum class Stage { unasked, wished, settled };
+  static constexpr std::size_t not_asked = SIZE_MAX;
 
   [[nodiscard]] bool is_settled() const { return stage.load(std::memory_order_acquire) == Stage::settled; }
 
-  /// A call of cuDNN costs the host about eight times one of cuBLAS, and so has more to gain.
-  [[nodiscard]] std::int64_t worth() const { return calls * (signature.site->cudnn ? 8 : 1); }
+  [[nodiscard]] std::int64_t worth() const { return calls * signature.site->worth_of_call(); }
 
   const Signature signature;
   const bool is_range;
@@ -25,6 +25,8 @@ struct Entry {
   std::atomic<std::int64_t> calls{0};
   /// How many batch sizes of this problem the program has used. Null if it has no batch.
   const std::atomic<int>* sizes = nullptr;
+  /// The workspace that the vendor asks for: for the problem, or for the first size that was met of the range.
+  std::atomic<std::size_t> vendor_workspace{not_asked};
   /// The Board's mutex guards these.
   Verdict verdict = {};
   bool is_from_store = false;
@@ -33,11 +35,18 @@ struct Entry {
 /// Safe in any thread. Its entries last as long as it does.
 class Board {
  public:
-  /// Null where there are too many. `recall` gives a new one's stored verdict, if it has one.
-  template <class Recall>
-  Entry* entry_for(const Signature& signature, bool is_range, Recall recall) {
-    constexpr std::size_t most = 1 << 15;
+  /// Null if it has not been added.
+  Entry* find(const Signature& signature, bool is_range) {
     const std::string key = key_of(signature, is_range);
+    const std::lock_guard<std::mutex> lock(mutex_);
+    const auto known = entries_.find(key);
+    return known == entries_.end() ? nullptr : known->second.get();
+  }
+
+  /// Null where there are too many. If another thread was first, this is that thread's entry.
+  Entry* add(const Signature& signature, bool is_range, const std::optional<std::string>& stored) {
+    constexpr std::size_t most = 1 << 15;
+    std::string key = key_of(signature, is_range);
     const std::lock_guard<std::mutex> lock(mutex_);
     if (const auto known = entries_.find(key); known != entries_.end()) return known->second.get();
     if (entries_.size() >= most) return nullptr;
@@ -47,12 +56,12 @@ class Board {
       ++sizes;
       entry->sizes = &sizes;
     }
-    if (const std::optional<std::string> stored = recall()) {
+    if (stored) {
       entry->verdict = Verdict::parse(*stored);
       entry->is_from_store = true;
       entry->stage = Entry::Stage::settled;
     }
-    return entries_.emplace(key, std::move(entry)).first->second.get();
+    return entries_.emplace(std::move(key), std::move(entry)).first->second.get();
   }
 
   Verdict verdict_of(const Entry& entry) {

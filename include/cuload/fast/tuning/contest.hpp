@@ -25,6 +25,8 @@ struct Finding {
   std::string name = {};
   Standing standing = Standing::behind;
   Timing own = {}, vendor = {};
+  /// For the log: what became of each candidate in its first trial.
+  Strings trials = {};
 };
 
 class Contest {
@@ -116,7 +118,9 @@ class Contest {
     for (const Program& program : candidates_) {
       auto ok = enter(program);
       if (!ok && finding_.fate != Fate::taken) return ok;
-      if (!ok) device_.transient_failures().note(ok.error());
+      if (ok) continue;
+      device_.transient_failures().note(ok.error());
+      finding_.trials.push_back(cat(program.name, " was ruled out: ", reason_of(ok.error())));
     }
     return race();
   }
@@ -171,10 +175,16 @@ class Contest {
     const auto actual = try_out(contestant);
     if (!actual) return actual.error();
     if (auto ok = buffers_.check(*actual); !ok) return ok;
-    if (contestant.error > 4 * vendor_.error + 2 * format_of(task_.oracle.type).roundoff()) return {};
+    if (contestant.error > 4 * vendor_.error + 2 * format_of(task_.oracle.type).roundoff()) {
+      finding_.trials.push_back(program.name + " is less accurate than the vendor");
+      return {};
+    }
     contestant.calls.count = vendor_.calls.count;
     contestant.calls.warm_up = vendor_.calls.warm_up;
     if (auto ok = time(contestant); !ok) return ok;
+    const Timing first = contestant.timing();
+    finding_.trials.push_back(cat(program.name, " ", std::round(10 * first.device_us) / 10, " and ",
+                                  std::round(10 * first.host_us) / 10, " us"));
     field_.push_back(std::move(contestant));
     return {};
   }
@@ -187,10 +197,8 @@ class Contest {
       const auto device_us = timer_->time(contestant.calls);
       if (!device_us) return device_us.error();
       if (!contestant.calls.was_disturbed) {
-        const bool evens_out = device_.overlaps_launches;
-        const Program vendors = {"", {{Gemm()}}};
-        contestant.device_us.push_back(
-            evens_out ? as_in_a_graph(contestant.program ? *contestant.program : vendors, *device_us) : *device_us);
+        const int calls = contestant.program ? vendor_calls_in(*contestant.program) : 1;
+        contestant.device_us.push_back(device_.overlaps_launches ? as_in_a_graph(*device_us, calls) : *device_us);
         contestant.host_us.push_back(contestant.calls.host_us);
         return {};
       }

@@ -35,7 +35,7 @@ class Tools {
     const auto device =
         Device::open(site.set, {station.device, std::nullopt, allocator, SIZE_MAX, cudart::stream_non_blocking});
     if (!device) return device.error();
-    return std::make_unique<Tools>(*device, site.cudnn != nullptr, station.memory.workspace_limit());
+    return std::make_unique<Tools>(*device, site.library == Library::cudnn, station.memory.workspace_limit());
   }
 
   Tools(const std::shared_ptr<Device>& device, bool uses_cudnn, std::int64_t most_workspace)
@@ -62,7 +62,7 @@ class Tools {
   [[nodiscard]] StoreKey key_of(const Signature& signature, const Task& task, bool is_range) const {
     const Settings& settings = Shared::get().settings;
     StoreKey key = store_key(platform_, task, target, settings.memory_limit.value_or(SIZE_MAX));
-    key.options += cat(", for ", signature.function(), " ", fnv1a(signature.bytes()), is_range ? ", range" : "",
+    key.options += cat(Cache::tag(signature.function(), signature.digest()), is_range ? ", range" : "",
                        settings.tf32_override.empty() ? "" : ", tf32 override " + settings.tf32_override);
     return key;
   }

@@ -160,7 +160,7 @@ class Worker {
       if (turns_.is_retired()) return;
       job->contest.reset();
     }
-    Exit::watch(job->entry->signature.site->cudnn ? Library::cudnn : Library::cublaslt);
+    Exit::watch(job->entry->signature.site->backend());
     turns_.end();
     const Signature& signature = job->entry->signature;
     if (finding.needs_f32 && !job->at_top) {
@@ -181,9 +181,10 @@ class Worker {
     const Finding& top = job.at_top ? *job.at_top : last;
     if (last.loses_nan) return {Fate::fusion};
     const Timing &own = top.own, &vendor = top.vendor;
+    const bool is_dear =
+        job.entry->signature.site->library == Library::cudnn && vendor.host_us > vendor.device_us / 2;
     if (top.standing < Standing::ahead_outside_graphs || last.standing == Standing::behind)
-      return {Fate::slower, "", false, false,
-              job.entry->is_range && job.entry->signature.site->cudnn && vendor.host_us > vendor.device_us / 2};
+      return {Fate::slower, "", false, false, job.entry->is_range && is_dear};
     const bool avoids_graphs = top.standing != Standing::ahead || last.standing == Standing::ahead_outside_graphs;
     const double paced = std::max(vendor.device_us, vendor.host_us) - std::max(own.device_us, own.host_us);
     return {Fate::taken,   top.name, job.terms.keeps_f32,
@@ -200,7 +201,8 @@ class Worker {
         cat(job.entry->signature.function(), job.entry->is_range ? " up to " : " ", job.key.problem);
     if (last.fate != Fate::taken) return cat(problem, ": not tuned, because ", last.note);
     return cat(problem, ": ", verdict.text(), "; the vendor takes ", times(top.vendor),
-               top.name.empty() ? "" : cat(", and ", top.name, " ", times(top.own)));
+               top.name.empty() ? "" : cat(", and ", top.name, " ", times(top.own)),
+               top.trials.empty() ? "" : "\n  first trials: " + join(top.trials, "; "));
   }
 
   /// A verdict is stored only if no failure that may pass had a part in it.

@@ -57,6 +57,13 @@ class Jit {
     return loaded->front();
   }
 
+  /// Like `load`, but null in place of a wait for NVRTC.
+  Result<ModulePtr> load_if_compiled(const KernelSource& source) {
+    if (const auto known = modules_.find(source.key()); known != modules_.end()) return known->second;
+    Compiler* nvrtc = source.is_ptx ? nullptr : compiler_or_null();
+    return nvrtc && !nvrtc->find(source) ? ModulePtr() : load(source);
+  }
+
   /// One for each of the source's entries. They share variables with each other, and with nothing loaded before.
   Result<std::vector<ModulePtr>> load_afresh(const KernelSource& source) {
     return load_as(cat(++uncached_), source, nullptr);

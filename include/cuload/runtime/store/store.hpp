@@ -36,6 +36,9 @@ class Store {
 
   [[nodiscard]] std::optional<std::string> find(const StoreKey& key) const { return text_.find(key); }
 
+  /// The whole file, as it was last read or written.
+  [[nodiscard]] std::string_view text() const { return text_.bytes(); }
+
   /// Adds or replaces choices, in one write. If that fails, neither the file nor this object has them. A file that
   /// has grown past `trim_above` bytes first loses its older half, which is for a cache of cuload's own making.
   Result<void> put(const std::vector<std::pair<StoreKey, std::string>>& choices,
