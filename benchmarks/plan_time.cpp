@@ -1,5 +1,7 @@
 // cuload-bench-plan: what it costs to plan a workload, and to meet a new shape in a one-call function.
+#include <ctime>
 #include <cuload/runtime/context_state.hpp>
+#include <thread>
 
 #include "input/selection.hpp"
 #include "plans.hpp"
@@ -12,7 +14,8 @@ using namespace cuload;
 
 constexpr const char* plan_usage =
     R"(usage: cuload-bench-plan [--gemm FILE] [--conv FILE] [--models] [--only A,B] [--verbose]
-Times the planning of every row: measured, again in the same Context, from a store with nothing in memory, and by rule.
+Times the planning of every row, at once and one by one: measured, again in the same Context, from a store with nothing
+in memory, and by rule. Only the first line includes the loading of NVIDIA's libraries. Below each is where its time went.
 Then times the host's part of one-call functions over series of new shapes. Counts NVRTC's compilations for each.
 )";
 
@@ -31,41 +34,113 @@ void report(const char* title, Context& context, std::size_t count, const Work& 
     total += ms.emplace_back(1e3 * seconds_of([&] { work(i); }));
     context.synchronize().value();
   }
-  std::printf("%-36s %6zu %10.1f %10.3f %10.3f %9zu\n", title, count, total, median(ms),
+  std::printf("%-40s %6zu %10.1f %10.3f %10.3f %9zu\n", title, count, total, median(ms),
               *std::max_element(ms.begin(), ms.end()), compilations(context) - before);
   std::fflush(stdout);
 }
 
-void plan_workload(const Libraries& cuda, const Workload& workload, bool verbose) {
-  const auto plan_all = [&](const char* title, Context& context, const PlanOptions& options) {
-    report(title, context, workload.gemm.size() + workload.conv.size(), [&](std::size_t i) {
-      const bool is_gemm = i < workload.gemm.size();
-      Runner plan;
-      const double seconds = seconds_of([&] {
-        plan = is_gemm ? planned(context, problem_of(workload.gemm[i]), options)
-                       : planned(context, problem_of(workload.conv[i - workload.gemm.size()]), options);
-      });
-      const std::string& name = is_gemm ? workload.gemm[i].name : workload.conv[i - workload.gemm.size()].name;
-      if (verbose)
-        std::fprintf(stderr, "%s, %s, %.0f ms: %s\n", title, name.c_str(), 1e3 * seconds, plan.description.c_str());
+/// What a Context's planning has cost so far, in ms.
+struct Costs {
+  explicit Costs(Context& context) {
+    const auto ms = [](auto time) { return std::chrono::duration<double, std::milli>(time).count(); };
+    detail::Jit& jit = detail::Access::state(context)->resources->jit;
+    for (std::size_t i = 0; i < std::size(activities); ++i)
+      spent[i] = ms(jit.time_sheet.spent_on(detail::Activity{i}));
+    if (const auto compiler = jit.compiler()) in_nvrtc = ms((*compiler)->time_in_nvrtc());
+  }
+
+  /// In the order of detail::Activity.
+  static constexpr const char* activities[] = {"opening libraries",
+                                               "waiting for NVRTC",
+                                               "loading kernels",
+                                               "NVIDIA's plans",
+                                               "operands",
+                                               "checks",
+                                               "timing"};
+  static_assert(std::size(activities) == static_cast<std::size_t>(detail::Activity::other));
+  double spent[std::size(activities)] = {}, in_nvrtc = 0;
+  double on_processors = 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+};
+
+/// If NVRTC's threads take much longer at once than one by one, they hinder each other: through locks if the
+/// process's processor time stays the same, and else through the cores that they share.
+void print_costs(const Costs& before, const Costs& after, const std::vector<std::string>& descriptions) {
+  std::printf("    the caller's thread:");
+  for (std::size_t i = 0; i < std::size(Costs::activities); ++i)
+    std::printf("%s %s %.0f", i ? "," : "", Costs::activities[i], after.spent[i] - before.spent[i]);
+  std::printf("\n    NVRTC's threads together %.0f, processor time %.0f, on %u cores",
+              after.in_nvrtc - before.in_nvrtc, after.on_processors - before.on_processors,
+              std::thread::hardware_concurrency());
+  double winners_us = 0;
+  for (const std::string& description : descriptions) {
+    const std::string line = description.substr(0, description.find('\n'));
+    if (detail::ends_with(line, " us")) winners_us += std::stod(line.substr(line.rfind(", ") + 2));
+  }
+  if (winners_us > 0) std::printf("; the measured winners add up to %.1f us", winners_us);
+  std::printf("\n");
+}
+
+class WorkloadPlanner {
+ public:
+  WorkloadPlanner(const Workload& workload, bool verbose) : workload_(workload), verbose_(verbose) {}
+
+  void at_once(const std::string& title, Context& context, const PlanOptions& options = {}) const {
+    PlanRequests requests;
+    for (const GemmRow& row : workload_.gemm) requests.gemms.push_back({problem_of(row), options, row.name});
+    for (const ConvRow& row : workload_.conv) requests.convs.push_back({problem_of(row), options, row.name});
+    measure(title + ", at once", context, 1, [&](std::size_t, std::vector<std::string>& descriptions) {
+      const Plans plans = create_plans(context, requests).value();
+      for (const GemmPlan& plan : plans.gemms) descriptions.push_back(plan.describe());
+      for (const ConvPlan& plan : plans.convs) descriptions.push_back(plan.describe());
     });
-  };
+  }
+
+  void one_by_one(const std::string& title, Context& context, const PlanOptions& options = {}) const {
+    const std::size_t gemms = workload_.gemm.size();
+    const auto plan = [&](std::size_t i, std::vector<std::string>& descriptions) {
+      const Runner made = i < gemms ? planned(context, problem_of(workload_.gemm[i]), options)
+                                    : planned(context, problem_of(workload_.conv[i - gemms]), options);
+      descriptions.push_back(made.description);
+    };
+    measure(title + ", one by one", context, gemms + workload_.conv.size(), plan);
+  }
+
+ private:
+  template <class Work>
+  void measure(const std::string& title, Context& context, std::size_t count, const Work& work) const {
+    std::vector<std::string> descriptions;
+    const Costs before(context);
+    report(title.c_str(), context, count, [&](std::size_t i) { work(i, descriptions); });
+    print_costs(before, Costs(context), descriptions);
+    const std::size_t gemms = workload_.gemm.size();
+    for (std::size_t i = 0; verbose_ && i < descriptions.size(); ++i) {
+      const std::string& name = i < gemms ? workload_.gemm[i].name : workload_.conv[i - gemms].name;
+      std::fprintf(stderr, "%s, %s: %s\n", title.c_str(), name.c_str(), descriptions[i].c_str());
+    }
+  }
+
+  const Workload& workload_;
+  bool verbose_;
+};
+
+void plan_workload(const Libraries& cuda, const WorkloadPlanner& planner) {
   const PrivateStore store;
   ContextOptions with_store;
   with_store.store = store.path();
-  const auto fresh = [&](const ContextOptions& options) {
+  std::optional<Context> context;
+  const auto fresh = [&](const ContextOptions& options = {}) -> Context& {
     detail::MemoryCache::of_process().clear();
-    return Context::create(cuda, options).value();
+    return context.emplace(Context::create(cuda, options).value());
   };
-  Context first = fresh({});
-  plan_all("measured, with nothing loaded", first, {});
-  plan_all("again in that Context", first, {});
-  Context writer = Context::create(cuda, with_store).value();
-  plan_all("measured, into a store", writer, {});
-  Context reader = fresh(with_store);
-  plan_all("from that store", reader, {});
-  Context by_rule = fresh({});
-  plan_all("by rule", by_rule, unmeasured());
+  planner.at_once("measured from nothing", fresh());
+  planner.at_once("measured", fresh());
+  planner.one_by_one("measured", fresh());
+  planner.one_by_one("again in that Context", *context);
+  planner.one_by_one("compiled, into a store", context.emplace(Context::create(cuda, with_store).value()));
+  planner.at_once("from that store", fresh(with_store));
+  planner.one_by_one("from that store", fresh(with_store));
+  planner.at_once("by rule", fresh(), unmeasured());
+  planner.one_by_one("by rule", fresh(), unmeasured());
 }
 
 /// `call` takes a growing number. Its first two calls meet the kind, and are reported apart.
@@ -115,9 +190,9 @@ int main(int argc, char** argv) {
     status_on_error = 1;
     bench::ignore_users_store();
     const cuload::Libraries cuda = cuload::load().value();
-    std::printf("%s\n%-36s %6s %10s %10s %10s %9s\n", cuload::probe(cuda).value()[0].name.c_str(), "", "count",
+    std::printf("%s\n%-40s %6s %10s %10s %10s %9s\n", cuload::probe(cuda).value()[0].name.c_str(), "", "count",
                 "total, ms", "median", "most", "compiled");
-    bench::plan_workload(cuda, workload, arguments.verbose);
+    bench::plan_workload(cuda, {workload, arguments.verbose});
     bench::one_call_series(cuda);
     return 0;
   } catch (const std::exception& error) {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cuload/gemm.hpp>
+#include <cuload/cuload.hpp>
 
 #include "model.hpp"
 
@@ -39,17 +39,21 @@ struct Products {
     cuload::PlanOptions options;
     options.measure = measure;
     options.own_workspace = false;  // they run one after another, so one workspace serves all
-    const auto plan = [&](const GemmProblem& problem) { return GemmPlan::create(gpu, problem, options).value(); };
 
     const std::int64_t rows = sentences * length;
     const Layout in_qkv = by_head(sentences, length, 3 * width);
     const Layout attention = Layout::packed(f16, {sentences, heads, length, length});
-    return {plan(linear(rows, width, 3 * width)),
-            plan({in_qkv, in_qkv.transposed(), attention, 1 / std::sqrt(head_width)}),
-            plan({attention, in_qkv, by_head(sentences, length, width)}),
-            plan(with_residual(linear(rows, width, width))),
-            plan(linear(rows, width, hidden_width, cuload::Activation::gelu_erf)),
-            plan(with_residual(linear(rows, hidden_width, width)))};
+    cuload::PlanRequests requests;
+    requests.gemms = {{linear(rows, width, 3 * width), options, "qkv"},
+                      {{in_qkv, in_qkv.transposed(), attention, 1 / std::sqrt(head_width)}, options, "scores"},
+                      {{attention, in_qkv, by_head(sentences, length, width)}, options, "mix"},
+                      {with_residual(linear(rows, width, width)), options, "output"},
+                      {linear(rows, width, hidden_width, cuload::Activation::gelu_erf), options, "up"},
+                      {with_residual(linear(rows, hidden_width, width)), options, "down"}};
+    // Planned at once, their kernels compile side by side.
+    std::vector<GemmPlan> made = cuload::create_plans(gpu, requests).value().gemms;
+    return {std::move(made[0]), std::move(made[1]), std::move(made[2]),
+            std::move(made[3]), std::move(made[4]), std::move(made[5])};
   }
 
   [[nodiscard]] std::array<const GemmPlan*, 6> all() const { return {&qkv, &scores, &mix, &output, &up, &down}; }

@@ -66,10 +66,17 @@ class Model {
     for (std::size_t i = 0; i < layers_.size(); ++i)
       tensors_.push_back({upload(host[i].weights), upload(host[i].bias),
                           i == 0 ? upload(host[i].output) : gpu_.allocate(layers_[i].output.bytes()).value()});
+    cuload::PlanRequests requests;
     for (std::size_t i = 1; i < layers_.size(); ++i) {
       const Kind kind = layers_[i].kind;
-      steps_.push_back(kind == Kind::conv ? conv(i) : kind == Kind::classifier ? classifier(i) : pool(i));
+      steps_.push_back(kind == Kind::conv         ? conv(i, requests)
+                       : kind == Kind::classifier ? classifier(i, requests)
+                                                  : pool(i));
     }
+    // Planned at once, their kernels compile side by side.
+    plans_ = cuload::create_plans(gpu_, requests).value();
+    print_choices(requests.convs, plans_.convs);
+    print_choices(requests.gemms, plans_.gemms);
     capture();
   }
 
@@ -125,17 +132,25 @@ class Model {
 
   [[nodiscard]] void* output(std::size_t layer) const { return tensors_[layer].output.data(); }
 
-  template <class Plan, class Problem, class Args>
-  Step planned(std::size_t at, const Problem& problem, const Args& args) {
-    cuload::PlanOptions options;
-    options.weights = tensors_[at].weights.data();
-    const auto plan = std::make_shared<Plan>(Plan::create(gpu_, problem, options).value());
-    const std::string choice = plan->describe();
-    std::fprintf(stderr, "%-22s %s\n", layers_[at].name.c_str(), choice.substr(0, choice.find('\n')).c_str());
-    return [plan, args] { plan->run(args).value(); };
+  template <class Requests, class Plans>
+  static void print_choices(const Requests& requests, const Plans& plans) {
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+      const std::string choice = plans[i].describe();
+      std::fprintf(stderr, "%-22s %s\n", requests[i].name.c_str(), choice.substr(0, choice.find('\n')).c_str());
+    }
   }
 
-  Step conv(std::size_t at) {
+  /// Adds a layer's problem to `requests`, and returns the index that its plan will have.
+  template <class Problem>
+  std::size_t request(std::size_t at, const Problem& problem,
+                      std::vector<cuload::PlanRequest<Problem>>& requests) const {
+    cuload::PlanOptions options;
+    options.weights = tensors_[at].weights.data();
+    requests.push_back({problem, options, layers_[at].name});
+    return requests.size() - 1;
+  }
+
+  Step conv(std::size_t at, cuload::PlanRequests& requests) {
     const Layer& layer = layers_[at];
     cuload::ConvProblem problem = {layers_[layer.input].output, layer.weights, layer.output};
     problem.stride = layer.stride;
@@ -145,17 +160,17 @@ class Model {
     problem.residual = layer.residual.has_value();
     const cuload::ConvArgs args = {output(layer.input), tensors_[at].weights.data(), output(at),
                                    tensors_[at].bias.data(), layer.residual ? output(*layer.residual) : nullptr};
-    return planned<cuload::ConvPlan>(at, problem, args);
+    return [this, args, index = request(at, problem, requests.convs)] { plans_.convs[index].run(args).value(); };
   }
 
-  Step classifier(std::size_t at) {
+  Step classifier(std::size_t at, cuload::PlanRequests& requests) {
     const Layer& layer = layers_[at];
     cuload::GemmProblem problem = {Layout::packed(f16, {layer.output.shape[0], layer.weights.shape[1]}),
                                    layer.weights.transposed(), layer.output};
     problem.bias = true;
     const cuload::GemmArgs args = {output(layer.input), tensors_[at].weights.data(), output(at),
                                    tensors_[at].bias.data()};
-    return planned<cuload::GemmPlan>(at, problem, args);
+    return [this, args, index = request(at, problem, requests.gemms)] { plans_.gemms[index].run(args).value(); };
   }
 
   Step pool(std::size_t at) {
@@ -202,6 +217,7 @@ class Model {
   std::vector<Layer> layers_;
   std::shared_ptr<std::remove_pointer_t<dnn::Handle>> handle_;
   std::vector<Tensors<cuload::Buffer>> tensors_;
+  cuload::Plans plans_;
   std::vector<Step> steps_;
   std::shared_ptr<std::remove_pointer_t<rt::GraphExec>> graph_;  // last, since the plans must outlive it
 };

@@ -17,7 +17,7 @@ target_link_libraries(cuload-test-faults-plugin PRIVATE cuload::cuload)
 target_compile_options(cuload-test-faults-plugin PRIVATE -O2)
 
 add_executable(cuload-test-faults programs/main.cpp programs/host.cpp programs/stories.cpp programs/last_stories.cpp
-  programs/cost_stories.cpp programs/refusals.cpp programs/trial.cpp stack/world.cpp)
+  programs/cost_stories.cpp programs/many_plans.cpp programs/refusals.cpp programs/trial.cpp stack/world.cpp)
 set_target_properties(cuload-test-faults PROPERTIES UNITY_BUILD ${CULOAD_JOIN_TESTS} UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(cuload-test-faults PRIVATE cuload-separate)
 # The fake libraries find their shared state in it.

@@ -102,6 +102,22 @@ TEST_CASE("faults: the candidates of a plan compile side by side") {
   tell(newest, "parallel");
 }
 
+TEST_CASE("faults: plans made at once choose and compile what they would one by one") {
+  tell(newest, "many-alike");
+  tell(by_vendor, "many-alike");
+}
+TEST_CASE("faults: plans made at once measure equal problems once, and use the store") {
+  tell(newest, "many-again");
+}
+TEST_CASE("faults: a plan that waits for its twin lets the others go on, and holds no memory") {
+  tell(newest, "many-twins");
+}
+TEST_CASE("faults: the kernels of plans made at once compile side by side") {
+  if (std::thread::hardware_concurrency() < 2) SKIP("there is one core");
+  tell(newest, "many-parallel");
+}
+TEST_CASE("faults: the error of plans made at once names the request") { tell(newest, "many-errors"); }
+
 TEST_CASE("faults: with a store, a second process times and compiles nothing") {
   NEEDS_FAKE_GPU();
   const test::TempDir dir;

@@ -2,6 +2,7 @@
 // must build it and run it to the end. Once 0.3 is released, this file never changes.
 #include <cstdio>
 #include <cstdlib>
+#include <cuload/conv.hpp>
 #include <cuload/kernel.hpp>
 #include <cuload/load.hpp>
 
@@ -67,6 +68,28 @@ void kernels_together(Context& gpu) {
   REQUIRE(out.download(&value, sizeof value) && value == 7);
 }
 
+void plans_at_once(Context& gpu) {
+  const Layout square = Layout::packed(Type::f32, {2, 2}), pixel = Layout::packed(Type::f32, {1, 2, 1, 1});
+  const PlanRequest<GemmProblem> product = {{square, square, square}, PlanOptions(), "product"};
+  PlanRequests requests = {{product}, {{{pixel, Layout::packed(Type::f32, {2, 2, 1, 1}), pixel}}}};
+  requests.convs[0].options.measure = false;
+  Result<Plans> plans = create_plans(gpu, requests);
+  REQUIRE(plans && plans->gemms.size() == 1 && plans->convs.size() == 1);
+  const float given[] = {1, 2, 3, 4};
+  float values[4] = {};
+  Buffer in = gpu.allocate(sizeof given).value();
+  const Buffer out = gpu.allocate(sizeof given).value();
+  REQUIRE(in.upload(given, sizeof given) && plans->gemms[0].run({in.data(), in.data(), out.data()}));
+  REQUIRE(out.download(values, sizeof values) && values[0] == 7 && values[3] == 22);
+  REQUIRE(plans->convs[0].run({in.data(), in.data(), out.data()}));
+  REQUIRE(out.download(values, sizeof values) && values[0] == 5 && values[1] == 11);
+
+  requests.convs[0].problem.groups = 3;
+  requests.convs[0].name = "broken";
+  const Result<Plans> none = create_plans(gpu, requests);
+  REQUIRE(!none && none.error().code() == ErrorCode::invalid_argument);
+}
+
 }  // namespace
 
 int main() try {
@@ -79,6 +102,7 @@ int main() try {
   auto gpu = Context::create(*cuda);
   if (!gpu || !cuda->info(Library::nvrtc)) return 0;
   kernels_together(*gpu);
+  plans_at_once(*gpu);
   std::puts("reached=gpu");
   return 0;
 } catch (const std::exception& error) {

@@ -1,8 +1,10 @@
 // What the stories share: a caller with a stream and memory of its own, small problems, and their common steps.
 #pragma once
 
+#include <atomic>
 #include <cstring>
 #include <cuload/base/text.hpp>
+#include <thread>
 
 #include "trial.hpp"
 
@@ -136,6 +138,22 @@ void expect_trials() {
     }
     std::memcpy(out, known.data(), known.size());
   };
+}
+
+/// Has the first compilation go on only when a second has begun, or when it is clear that none will. Returns what
+/// then tells whether two have met.
+inline const std::atomic<bool>& await_second_compilation() {
+  static std::atomic<int> inside{0};
+  static std::atomic<bool> met{false}, given_up{false};
+  world().while_compiling = [] {
+    if (++inside > 1) met = true;
+    for (int turn = 0; !met && !given_up; ++turn) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      if (turn == 60000) given_up = true;
+    }
+    --inside;
+  };
+  return met;
 }
 
 /// The names of a plan's choices.

@@ -1,10 +1,8 @@
 // Stories of what planning costs, counted in compilations and timings on the fake GPU.
-#include <atomic>
 #include <cuload/compute/tune/one_call.hpp>
 #include <cuload/runtime/jit/memory_cache.hpp>
 #include <cuload/runtime/kernel_state.hpp>
 #include <filesystem>
-#include <thread>
 
 #include "cast.hpp"
 
@@ -104,18 +102,8 @@ void growing_shapes(Trial& trial) {
   grow(trial, "a vocabulary", 256, 7, true, [](Context& in, std::int64_t m) { return linear(in, m, 50257, 768); });
 }
 
-/// The first compilation goes on only when a second has begun, or when it is clear that none will.
 void compile_side_by_side(Trial& trial) {
-  static std::atomic<int> inside{0};
-  static std::atomic<bool> met{false}, given_up{false};
-  world().while_compiling = [] {
-    if (++inside > 1) met = true;
-    for (int turn = 0; !met && !given_up; ++turn) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      if (turn == 60000) given_up = true;
-    }
-    --inside;
-  };
+  const std::atomic<bool>& met = await_second_compilation();
   Context context = Context::create(trial.cuda).value();
   std::string choice;
   cost_of_plan<Conv>(context, choice);
@@ -208,7 +196,7 @@ bool tell_cost_story(const std::string& name, Trial& trial) {
   if (name == "together") return load_together(trial), true;
   if (name == "clusters") return small_clusters(trial), true;
   if (name == "parallel") return compile_side_by_side(trial), true;
-  return false;
+  return tell_story_of_many_plans(name, trial);
 }
 
 }  // namespace faults

@@ -42,6 +42,25 @@ void plan_story(Trial& trial) {
   drop(trial, "drop all", plan);
 }
 
+/// One plan is measured, so that the store has it or not, and the others are made beside it by rule.
+void many_plans_story(Trial& trial) {
+  expect_trials<OddGemm>();
+  const Caller caller;
+  auto context = context_for(trial, allocator, caller);
+  const PlanRequests requests = {{{OddGemm::problem(), {true, 1e6}}, {Gemm::problem(), {false}}},
+                                 {{Conv::problem(), {false}}}};
+  std::optional<Plans> plans;
+  trial.step("create", [&]() -> Result<Outcome> {
+    if (auto made = keep(plans, create_plans(*context, requests)); !made) return made;
+    const std::string description =
+        detail::join({plans->gemms[0].describe(), plans->gemms[1].describe(), plans->convs[0].describe()}, "\n");
+    return Outcome{choices_in(description), description};
+  });
+  trial.step("run", [&] { return enqueued(plans->convs[0].run(args_of<Conv>(caller))); });
+  drop(trial, "drop the Context", context);
+  drop(trial, "drop the plans", plans);
+}
+
 template <class Op, unsigned Twists>
 void call_story(Trial& trial) {
   expect_trials<Op>();
@@ -155,6 +174,7 @@ const std::vector<Story>& stories() {
       {"conv-weights", plan_story<MixedConv, measured | weights | allocator>},
       {"conv-captured", plan_story<Conv, captured>},
       {"conv-call", call_story<Conv, captured>},
+      {"many-plans", many_plans_story},
   };
   return all;
 }

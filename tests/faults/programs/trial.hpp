@@ -69,6 +69,8 @@ const std::vector<Story>& stories();
 bool tell_last_story(const std::string& name, Trial& trial, const std::string& plugin);
 /// Stories of what is compiled, timed or run again, with no fault in them. Returns false likewise.
 bool tell_cost_story(const std::string& name, Trial& trial);
+/// Stories of `create_plans`. Returns false likewise.
+bool tell_story_of_many_plans(const std::string& name, Trial& trial);
 /// Refuses each run of a vendor's plan in turn.
 void refuse_first_runs(Trial& trial);
 

@@ -79,15 +79,20 @@ class ProgramBuilder {
     return all_kernels(program, [&](const KernelSource& source) { return queue_.is_at_hand(source); });
   }
 
+  /// Whether its own tensors keep to the workspace limit.
+  [[nodiscard]] bool fits(const Program& program) const { return program.workspace <= workspace_limit_; }
+
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
     for (const KernelSource& source : sources_of(program)) queue_.start(source);
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::waiting_for_nvrtc);
     return all_kernels(program, [&](const KernelSource& source) { return queue_.ready(source, deadline); });
   }
 
   /// Nothing if the vendor's library has no such choice.
   Result<std::optional<Executable>> prepare(const Program& program) {
-    if (program.workspace <= workspace_limit_) compile(program);
+    if (fits(program)) compile(program);
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::building_vendor_plans);
     auto made = assemble(program, target_, *jit_.device, *vendor_, workspace_limit_,
                          [&](const KernelSource& source) { return jit_.load(source, &queue_); });
     if (!made || !*made) return made;

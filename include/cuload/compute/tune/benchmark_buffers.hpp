@@ -38,6 +38,12 @@ class BenchmarkBuffers {
     return {};
   }
 
+  /// Gives the device's memory back, until the next `allocate`.
+  void release() {
+    buffers_.clear();
+    workspaces_.clear();
+  }
+
   /// How many copies of the second operand take turns.
   [[nodiscard]] std::int64_t copies() const { return copies_; }
 

@@ -18,6 +18,7 @@ class ConvPlan : public detail::PlanHandle {
   Result<void> run(const ConvArgs& args, const RunOn& on);
 
  private:
+  friend struct detail::Access;
   explicit ConvPlan(std::shared_ptr<detail::Plan> state) noexcept : PlanHandle(std::move(state)) {}
 };
 

@@ -6,15 +6,25 @@
 #include "one_call.hpp"
 
 namespace cuload { inline namespace v1 {
+namespace detail {
+
+/// Checks the problem and the options.
+inline Result<std::vector<Task>> tasks_for_plan(const ConvProblem& problem, const PlanOptions& options) {
+  const auto work = validate(problem);
+  if (!work) return work.error();
+  if (options.weights && problem.direction == Direction::backward_filter)
+    return invalid("weights was given, but a backward-filter convolution does not read w");
+  return with_checked_options(tasks_of(*work, operands_of(problem, *work)), options);
+}
+
+}  // namespace detail
 
 CULOAD_DETAIL_BODY Result<ConvPlan> ConvPlan::create(Context& context, const ConvProblem& problem,
                                                      const PlanOptions& options) {
-  const auto work = detail::validate(problem);
-  if (!work) return work.error();
-  if (options.weights && problem.direction == Direction::backward_filter)
-    return detail::invalid("weights was given, but a backward-filter convolution does not read w");
-  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->resources,
-                                               tasks_of(*work, operands_of(problem, *work)), options);
+  auto tasks = detail::tasks_for_plan(problem, options);
+  if (!tasks) return tasks.error();
+  const auto plan =
+      detail::PlanBuilder::build(detail::Access::state(context)->resources, std::move(*tasks), options);
   if (!plan) return plan.error();
   (*plan)->direction = problem.direction;
   return ConvPlan(*plan);

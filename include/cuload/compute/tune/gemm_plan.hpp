@@ -18,6 +18,7 @@ class GemmPlan : public detail::PlanHandle {
   Result<void> run(const GemmArgs& args, const RunOn& on);
 
  private:
+  friend struct detail::Access;
   explicit GemmPlan(std::shared_ptr<detail::Plan> state) noexcept : PlanHandle(std::move(state)) {}
 };
 

@@ -21,14 +21,21 @@ Result<void> run_gemm(Plan& plan, const GemmArgs& args, const On&... on) {
   return plan.run(pointers, on...);
 }
 
+/// Checks the problem and the options.
+inline Result<std::vector<Task>> tasks_for_plan(const GemmProblem& problem, const PlanOptions& options) {
+  const auto work = validate(problem);
+  if (!work) return work.error();
+  return with_checked_options(tasks_of(*work, operands_of(problem, *work)), options);
+}
+
 }  // namespace detail
 
 CULOAD_DETAIL_BODY Result<GemmPlan> GemmPlan::create(Context& context, const GemmProblem& problem,
                                                      const PlanOptions& options) {
-  const auto work = detail::validate(problem);
-  if (!work) return work.error();
-  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->resources,
-                                               tasks_of(*work, operands_of(problem, *work)), options);
+  auto tasks = detail::tasks_for_plan(problem, options);
+  if (!tasks) return tasks.error();
+  const auto plan =
+      detail::PlanBuilder::build(detail::Access::state(context)->resources, std::move(*tasks), options);
   if (!plan) return plan.error();
   return GemmPlan(*plan);
 }

@@ -6,15 +6,18 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-inline Result<void> check_options(const PlanOptions& options, const Operand& second) {
+/// Returns `tasks`, unless `options` cannot hold for them.
+inline Result<std::vector<Task>> with_checked_options(std::vector<Task> tasks, const PlanOptions& options) {
+  const Operand& second = tasks[0].operand(Role::second);
   if (options.alignment == 0 || (options.alignment & (options.alignment - 1)))
     return invalid(cat("alignment is ", options.alignment, ", which is not a power of two"));
   if (!(options.budget_seconds >= 0)) return invalid("budget_seconds is negative or not a number");
   if (options.weights && address_of(options.weights) % size_of(second.type))
     return invalid(cat("weights is not aligned to its ", size_of(second.type), "-byte elements"));
-  return {};
+  return tasks;
 }
 
+/// Makes one plan. An object needs a Device::SetupScope for its whole life, and only `finish` must be called.
 class PlanBuilder {
  public:
   /// `tasks` are one problem at rising values of m: a single one, unless the plan covers a range. With
@@ -22,7 +25,6 @@ class PlanBuilder {
   static Result<std::shared_ptr<Plan>> build(const ResourcesPtr& resources, std::vector<Task> tasks,
                                              const PlanOptions& options,
                                              std::optional<std::int64_t> shared_workspace = {}) {
-    if (const auto ok = check_options(options, tasks[0].operand(Role::second)); !ok) return ok.error();
     if (Exit::begun()) return Exit::too_late();
     const std::shared_ptr<Device>& device = resources->jit.device;
     const Device::SetupScope scope(*device);
@@ -30,37 +32,78 @@ class PlanBuilder {
     const auto capturing = device->capturing(device->stream());
     if (!capturing) return capturing.error();
     device->transient_failures().clear();
-    std::shared_ptr<Plan> plan(new Plan(resources, std::move(tasks), options));
-    plan->target_.few_kernels = shared_workspace && !options.measure;
-    PlanBuilder builder(*plan, *capturing);
-    const auto chosen = shared_workspace ? builder.choose(options, *shared_workspace) : builder.equip(options);
-    plan->watch_exit();
+    return PlanBuilder(resources, std::move(tasks), options, *capturing).finish(shared_workspace);
+  }
+
+  PlanBuilder(const ResourcesPtr& resources, std::vector<Task> tasks, const PlanOptions& options, bool capturing)
+      : made_(new Plan(resources, std::move(tasks), options)),
+        plan_(*made_),
+        device_(plan_.device_),
+        options_(options),
+        capturing_(capturing) {
+    if (capturing) options_.measure = false;
+    plan_.target_.constant_second =
+        !capturing && plan_.weights_ && plan_.cases_[0].task.operand(Role::second).bytes;
+  }
+
+  [[nodiscard]] const PlanOptions& options() const { return options_; }
+
+  /// Whether the Context or the store will hold this plan's choices once `earlier` is made.
+  [[nodiscard]] bool can_reuse(const PlanBuilder& earlier) const {
+    const bool is_remembered = options_.measure && options_.budget_seconds <= earlier.options_.budget_seconds;
+    const auto is_same = [&](const Case& own, const Case& other) {
+      return own.task.key == other.task.key &&
+             memory_key(own.task, plan_.target_) == memory_key(other.task, earlier.plan_.target_);
+    };
+    const std::vector<Case>&own = plan_.cases_, &others = earlier.plan_.cases_;
+    return earlier.options_.measure && (is_remembered || plan_.resources_->store) &&
+           std::equal(own.begin(), own.end(), others.begin(), others.end(), is_same);
+  }
+
+  // These four are the Chooser's steps, for a plan among others. `queue` outlives the builder.
+  void start(CompileQueue& queue) {
+    if (!is_empty()) start_choosing(options_, usual_workspace_limit(), &queue);
+  }
+  void warm_up() {
+    if (chooser_) chooser_->warm_up();
+  }
+  bool is_compiled() { return !chooser_ || chooser_->is_compiled(); }
+  void try_candidates() {
+    if (chooser_) chooser_->try_candidates(usual_workspace_limit());
+  }
+
+  Result<std::shared_ptr<Plan>> finish(std::optional<std::int64_t> shared_workspace = {}) {
+    plan_.target_.few_kernels = shared_workspace && !options_.measure;
+    const auto chosen = shared_workspace ? choose(options_, *shared_workspace) : equip(options_);
+    plan_.watch_exit();
     if (!chosen) return chosen.error();
-    plan->report_transient_failures();
-    plan->find_sole_launch();
-    return plan;
+    plan_.report_transient_failures();
+    plan_.find_sole_launch();
+    return made_;
   }
 
  private:
   using Case = Plan::Case;
 
-  PlanBuilder(Plan& plan, bool capturing) : plan_(plan), device_(plan.device_), capturing_(capturing) {}
+  [[nodiscard]] bool is_empty() const { return plan_.cases_[0].task.operand(Role::out).bytes == 0; }
+
+  /// Nothing can be allocated during a capture.
+  std::int64_t usual_workspace_limit() { return capturing_ && options_.own_workspace ? 0 : device_->room(); }
 
   /// Chooses and allocates. Where memory is short it gives up packed weights first, and then the workspace.
   Result<void> equip(PlanOptions options) {
     if (capturing_) {
       if (plan_.weights_)
         plan_.remarks_.emplace_back("the weights are not packed, as the plan was made during a capture");
-      return choose(options, options.own_workspace ? 0 : device_->room());
+      return choose(options, usual_workspace_limit());
     }
     const auto attempt = [&] {
-      const auto chosen = choose(options, device_->room());
+      const auto chosen = choose(options, usual_workspace_limit());
       return chosen ? allocate() : chosen;
     };
     const auto short_of_memory = [](const Result<void>& result) {
       return !result && result.error().code() == ErrorCode::out_of_memory;
     };
-    plan_.target_.constant_second = plan_.weights_ && plan_.cases_[0].task.operand(Role::second).bytes;
     auto ok = attempt();
     options.measure = false;
     if (short_of_memory(ok) && std::exchange(plan_.target_.constant_second, false)) {
@@ -72,18 +115,23 @@ class PlanBuilder {
     return choose(options, 0);
   }
 
-  Result<void> choose(PlanOptions options, std::int64_t workspace_limit) {
+  void start_choosing(const PlanOptions& options, std::int64_t workspace_limit, CompileQueue* shared_queue) {
+    plan_.resources_->jit.time_sheet.book(Activity::opening_libraries, [&] { survey_libraries(); });
+    std::vector<const Task*> tasks;
+    for (const Case& entry : plan_.cases_) tasks.push_back(&entry.task);
+    chooser_.emplace(*plan_.resources_, plan_.target_, options, plan_.remarks_, shared_queue);
+    chooser_->start(tasks, workspace_limit);
+  }
+
+  Result<void> choose(const PlanOptions& options, std::int64_t workspace_limit) {
     plan_.workspace_bytes_ = 0;
-    if (plan_.cases_[0].task.operand(Role::out).bytes == 0) {
+    if (is_empty()) {
       for (Case& entry : plan_.cases_) entry.aligned = {{}, {"nothing to compute"}};
       return {};
     }
-    if (capturing_) options.measure = false;
-    survey_libraries();
-    std::vector<const Task*> tasks;
-    for (const Case& entry : plan_.cases_) tasks.push_back(&entry.task);
-    auto choices =
-        Chooser(*plan_.resources_, plan_.target_, workspace_limit, plan_.remarks_).choose(tasks, options);
+    if (!chooser_) start_choosing(options, workspace_limit, nullptr);
+    auto choices = chooser_->finish(workspace_limit);
+    chooser_.reset();
     if (!choices) return choices.error();
     for (std::size_t i = 0; i < plan_.cases_.size(); ++i) {
       plan_.cases_[i].aligned = std::move((*choices)[i]);
@@ -160,9 +208,12 @@ class PlanBuilder {
     return device_->synchronize(device_->stream());
   }
 
+  std::shared_ptr<Plan> made_;
   Plan& plan_;
   const std::shared_ptr<Device>& device_;
+  PlanOptions options_;
   bool capturing_;
+  std::optional<Chooser> chooser_;
 };
 
 }}}  // namespace cuload::v1::detail

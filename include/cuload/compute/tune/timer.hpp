@@ -11,8 +11,6 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-using Clock = std::chrono::steady_clock;
-
 inline constexpr const char* hold_stream_ptx = R"(.version 6.0
 .target sm_35
 .address_size 64
@@ -66,6 +64,7 @@ class Timer {
 
   /// Microseconds a call, on the side stream.
   Result<double> time(TimedCalls& calls) {
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::timing);
     if (const auto ok = prepare(); !ok) return ok.error();
     const auto all = static_cast<double>(calls.count + calls.warm_up);
     for (int attempts_left = 2;; --attempts_left) {

@@ -55,8 +55,14 @@ inline void drop_unpromising_tiles(Programs& candidates, ProgramBuilder& builder
 /// Needs a Device::SetupScope for its whole life.
 class Tuner {
  public:
+  struct Deadlines {
+    /// No candidate is begun after the first. Kernels are waited for until the second, which may be later.
+    Clock::time_point candidates, kernels;
+  };
+
   Tuner(Jit& jit, CompileQueue& queue, const Task& task, const Target& target, std::int64_t workspace_limit)
       : device_(jit.device),
+        time_sheet_(jit.time_sheet),
         task_(task),
         target_(target),
         builder_(jit, queue, task, target, workspace_limit),
@@ -80,7 +86,7 @@ class Tuner {
 
   /// Has the kernels of one candidate compiled in the background.
   void start_compiling(const std::string& name) {
-    if (const std::optional<Program> program = candidate_named(candidates_, name)) builder_.compile(*program);
+    if (const std::optional<Program> program = candidate_named(candidates_, name)) await(*program);
   }
 
   /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
@@ -88,31 +94,55 @@ class Tuner {
   void start_compiling() {
     if (target_.hurried) drop_unpromising_tiles(candidates_, builder_);
     for (const Program& program : candidates_)
-      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) builder_.compile(program);
+      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) await(program);
+  }
+
+  /// Has the kernels of the one that `by_rule` will try first compiled in the background.
+  void start_compiling_by_rule() {
+    put_preferred_first(candidates_);
+    for (const Program& program : candidates_)
+      if (builder_.fits(program)) return await(program);
+  }
+
+  /// Whether all that it has had compiled in the background is done.
+  bool is_compiled() {
+    while (!awaited_.empty() && builder_.compile(awaited_.back())) awaited_.pop_back();
+    return awaited_.empty();
   }
 
   void warm_up() { builder_.warm_up(); }
 
-  /// Begins no candidate after `deadline`, but waits for kernels until `kernel_deadline`, which may be later.
-  Result<Choice> by_measuring(Clock::time_point deadline, Clock::time_point kernel_deadline) {
-    deadline_ = deadline;
-    auto buffers = BenchmarkBuffers::create(device_, task_, target_);
-    if (!buffers && buffers.error().code() == ErrorCode::out_of_memory) {
-      device_->transient_failures().note(buffers.error());
-      lacked_room_ = true;
-    }
-    if (!buffers) return buffers.error();
-    try_candidates(*buffers, kernel_deadline);
+  /// The first half of measuring: checks and times each candidate, and has twins of the best compiled.
+  Result<void> try_candidates(const Deadlines& deadlines) {
+    deadlines_ = deadlines;
+    if (auto ok = allocate_operands(); !ok) return ok;
+    try_each();
     if (timed_.empty()) return nothing_runs();
     // They were timed as their kernels became ready, which must not decide a tie.
     std::sort(timed_.begin(), timed_.end(), [](const Timed& a, const Timed& b) { return a.program < b.program; });
-    try_fixed_sizes(*buffers, kernel_deadline);
+    awaited_.clear();
+    add_twins();
+    return {};
+  }
+
+  /// Gives its device memory back between the two halves, so that any number of plans can wait there.
+  void pause() {
+    time_sheet_.book(Activity::making_operands, [&] { buffers_->release(); });
+    is_paused_ = true;
+  }
+
+  /// The second half: tries the twins, and races the leaders.
+  Result<Choice> conclude(const Deadlines& deadlines) {
+    deadlines_ = deadlines;
+    if (const auto ok = is_paused_ ? resume() : Result<void>(); !ok) return ok.error();
+    try_twins();
     if (const auto ok = race(); !ok) return ok.error();
+    pause();
     if (untried_) notes_.push_back(cat(untried_, " more did not fit the time budget"));
     return announce();
   }
 
-  /// Whether `by_measuring` failed for want of memory for its operands.
+  /// Whether measuring failed for want of memory for its operands.
   [[nodiscard]] bool lacked_room() const { return lacked_room_; }
 
  private:
@@ -123,7 +153,42 @@ class Tuner {
     std::vector<double> times;
   };
 
-  void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+  void await(const Program& program) {
+    if (!builder_.compile(program)) awaited_.push_back(program);
+  }
+
+  Result<void> noting_lack_of_room(const Result<void>& ok) {
+    if (ok || ok.error().code() != ErrorCode::out_of_memory) return ok;
+    device_->transient_failures().note(ok.error());
+    lacked_room_ = true;
+    return ok;
+  }
+
+  Result<void> allocate_operands() {
+    const TimeSheet::Entry entry(time_sheet_, Activity::making_operands);
+    if (!buffers_) buffers_.emplace(device_, task_);
+    return noting_lack_of_room(buffers_->allocate(target_));
+  }
+
+  /// Has `calls` run `executable` on the operands as they now lie.
+  Result<Pointers> bind(TimedCalls& calls, const Executable& executable) {
+    auto pointers = time_sheet_.book(Activity::making_operands, [&] { return buffers_->pointers_for(executable); });
+    if (!pointers) return pointers;
+    calls.enqueue = [this, &executable, at = *pointers](std::int64_t index) {
+      return executable.enqueue(buffers_->rotated(at, index), device_->side_stream());
+    };
+    return pointers;
+  }
+
+  Result<void> resume() {
+    if (auto ok = allocate_operands(); !ok) return ok;
+    for (Timed& entry : timed_)
+      if (const auto bound = bind(entry.calls, *entry.executable); !bound)
+        return noting_lack_of_room(bound.error());
+    return {};
+  }
+
+  void try_each() {
     std::vector<const Program*> waiting;
     for (const Program& program : candidates_) waiting.push_back(&program);
     while (!waiting.empty()) {
@@ -139,29 +204,32 @@ class Tuner {
       const bool own = std::any_of(program.steps.begin(), program.steps.end(),
                                    [](const Step& step) { return step.kernel.has_value(); });
       const Clock::time_point limit =
-          own ? kernel_deadline : deadline_ - std::chrono::seconds(program.slow_to_build ? 3 : 0);
+          own ? deadlines_.kernels : deadlines_.candidates - std::chrono::seconds(program.slow_to_build ? 3 : 0);
       // What the rules would take is always tried, so that measuring never does worse than not measuring.
       const bool due = timed_.empty() || (program.preferred && program.choice == 0);
       if (!due && (!builder_.compile(program, limit) || (!own && Clock::now() > limit)))
         ++untried_;
-      else if (const auto ok = check_and_time(program, buffers); !ok)
+      else if (const auto ok = check_and_time(program); !ok)
         rule_out(program, ok.error());
     }
   }
 
   /// Gives the fastest two that gain by it a twin whose sizes are compiled in, if that could put them in the lead.
-  void try_fixed_sizes(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+  void add_twins() {
     std::vector<const Timed*> hopefuls;
     for (const Timed& entry : timed_)
       if (is_worth_fixing(*entry.program, entry.times[0], fastest_)) hopefuls.push_back(&entry);
     std::stable_sort(hopefuls.begin(), hopefuls.end(),
                      [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
     hopefuls.resize(std::min<std::size_t>(hopefuls.size(), 2));
-    for (const Timed* entry : hopefuls) builder_.compile(twins_.emplace_back(with_fixed_sizes(*entry->program)));
+    for (const Timed* entry : hopefuls) await(twins_.emplace_back(with_fixed_sizes(*entry->program)));
+  }
+
+  void try_twins() {
     for (const Program& twin : twins_) {
-      if (!builder_.compile(twin, kernel_deadline))
+      if (!builder_.compile(twin, deadlines_.kernels))
         ++untried_;
-      else if (const auto ok = check_and_time(twin, buffers); !ok)
+      else if (const auto ok = check_and_time(twin); !ok)
         rule_out(twin, ok.error());
     }
   }
@@ -190,16 +258,17 @@ class Tuner {
     return Choice{std::move(**prepared), notes_};
   }
 
-  Result<void> check_and_time(const Program& program, BenchmarkBuffers& buffers) {
+  Result<void> check_and_time(const Program& program) {
     auto prepared = builder_.prepare(program);
     if (!prepared) return prepared.error();
     if (!*prepared) return {};
     auto executable = std::make_unique<Executable>(std::move(**prepared));
-    const auto pointers = buffers.pointers_for(*executable);
+    TimedCalls calls;
+    const auto pointers = bind(calls, *executable);
     if (!pointers) return pointers.error();
-    if (auto ok = buffers.check(*executable, *pointers); !ok) return ok;
-    TimedCalls calls = {[&buffers, run = executable.get(), at = *pointers, stream = device_->side_stream()](
-                            std::int64_t index) { return run->enqueue(buffers.rotated(at, index), stream); }};
+    if (auto ok = time_sheet_.book(Activity::checking, [&] { return buffers_->check(*executable, *pointers); });
+        !ok)
+      return ok;
     auto time = timer_.time(calls);
     if (time && *time < 500 && *time < 3 * fastest_) {
       // Long enough to dwarf the clock's grain and the two events.
@@ -216,7 +285,7 @@ class Tuner {
   /// Times those that are near the lead in turns, back and forth, so that a card that heats up favours none.
   Result<void> race() {
     constexpr int rounds = 8, least_rounds = 2;
-    for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadline_); ++round) {
+    for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadlines_.candidates); ++round) {
       double lead = std::numeric_limits<double>::infinity();
       for (const Timed& entry : timed_) lead = std::min(lead, median(entry.times));
       std::vector<Timed*> close;
@@ -251,16 +320,21 @@ class Tuner {
   }
 
   std::shared_ptr<Device> device_;
+  TimeSheet& time_sheet_;
   const Task& task_;
   Target target_;
   ProgramBuilder builder_;
   Programs candidates_, twins_;
+  /// Those whose kernels were still being compiled when it last looked.
+  Programs awaited_;
   Timer timer_;
-  Clock::time_point deadline_;
+  Deadlines deadlines_;
   std::vector<Timed> timed_;
+  /// It goes before the candidates, as it waits for their work.
+  std::optional<BenchmarkBuffers> buffers_;
   double fastest_ = std::numeric_limits<double>::infinity();
   std::size_t untried_ = 0;
-  bool lacked_room_ = false;
+  bool lacked_room_ = false, is_paused_ = false;
   Strings notes_;
   /// What to blame if nothing runs: the first failure, or else the first refusal.
   std::optional<Error> cause_;

@@ -77,6 +77,19 @@ class CompileQueue {
     return job.result || (busy_ == 0 && std::chrono::steady_clock::now() < deadline);
   }
 
+  /// How many compilations its threads have ended.
+  [[nodiscard]] std::size_t finished() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    return finished_;
+  }
+
+  /// Waits until `finished` is above `count`. False if `deadline` has come first, or no thread is at work.
+  bool wait_for_more_than(std::size_t count, std::chrono::steady_clock::time_point deadline) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    done_.wait_until(lock, deadline, [&] { return finished_ > count || busy_ == 0; });
+    return finished_ > count;
+  }
+
   [[nodiscard]] bool is_idle() {
     const std::lock_guard<std::mutex> lock(mutex_);
     return busy_ == 0;
@@ -110,10 +123,14 @@ class CompileQueue {
     }
     const std::lock_guard<std::mutex> lock(mutex_);
     waiting_.push_back(&job);
-    if (busy_ < std::clamp(std::thread::hardware_concurrency() / (background_ ? 4 : 1), 1U, 16U) &&
-        completes([&] { start_worker(); }))
-      ++busy_;
+    if (busy_ < most_threads() && completes([&] { start_worker(); })) ++busy_;
     return job;
+  }
+
+  /// Where there are cores to spare, one is left to the owner, whose timings suffer when it is held up.
+  [[nodiscard]] unsigned most_threads() const {
+    const unsigned cores = std::thread::hardware_concurrency();
+    return std::clamp(background_ ? cores / 4 : cores > 4 ? cores - 1 : cores, 1U, 16U);
   }
 
   /// In the background the process may exit before anybody could join it.
@@ -140,6 +157,7 @@ class CompileQueue {
         if (result && background_) compiler_->keep_on_disk(job.source, **result);
         const std::lock_guard<std::mutex> held(mutex_);
         job.result.emplace(std::move(result));
+        ++finished_;
         done_.notify_all();
       });
       lock.lock();
@@ -158,6 +176,7 @@ class CompileQueue {
   std::deque<Job*> waiting_;
   std::vector<std::thread> workers_;
   unsigned busy_ = 0;
+  std::size_t finished_ = 0;
   std::atomic<bool> cancel_{false};
 };
 

@@ -1,6 +1,7 @@
 // Gets the code of a kernel: from the caches, or else from NVRTC.
 #pragma once
 
+#include <chrono>
 #include <set>
 
 #include "compile.hpp"
@@ -34,7 +35,9 @@ class Compiler {
 
   Result<CompiledPtr> compile(const KernelSource& source, std::atomic<bool>* cancel = nullptr) {
     ++compilations_;
+    const auto begun = std::chrono::steady_clock::now();
     auto compiled = compile_kernel(api_, source, gpu_, cancel);
+    nanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - begun).count();
     if (!compiled) return compiled.error();
     CompiledPtr kernel = std::make_shared<const CompiledKernel>(std::move(*compiled));
     if (source.is_cacheable) MemoryCache::of_process().put(prefix_ + source.key(), kernel);
@@ -61,6 +64,8 @@ class Compiler {
 
   /// How often NVRTC has been started.
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
+  /// How long it has run, summed over the threads.
+  [[nodiscard]] std::chrono::nanoseconds time_in_nvrtc() const { return std::chrono::nanoseconds(nanoseconds_); }
 
  private:
   const nvrtc::Table& api_;
@@ -70,6 +75,7 @@ class Compiler {
   std::mutex writing_;
   std::set<std::string> used_;
   std::atomic<std::size_t> compilations_{0};
+  std::atomic<std::int64_t> nanoseconds_{0};
 };
 
 }}}  // namespace cuload::v1::detail

@@ -3,6 +3,7 @@
 
 #include "compile_queue.hpp"
 #include "module.hpp"
+#include "time_sheet.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -76,6 +77,7 @@ class Jit {
   }
 
   const std::shared_ptr<Device> device;
+  TimeSheet time_sheet;
 
  private:
   static constexpr std::size_t most_unused = 256;
@@ -90,8 +92,9 @@ class Jit {
   }
 
   Result<std::vector<ModulePtr>> load_as(const std::string& key, const KernelSource& source, CompileQueue* queue) {
-    const Result<CompiledPtr> kernel = code_of(source, queue);
+    const auto kernel = time_sheet.book(Activity::waiting_for_nvrtc, [&] { return code_of(source, queue); });
     if (!kernel) return kernel.error();
+    const TimeSheet::Entry entry(time_sheet, Activity::loading_kernels);
     if (modules_.size() >= next_sweep_) unload_unused();
     auto loaded = Module::load(*device, **kernel);
     if (loaded) modules_.emplace(key, loaded->front());
