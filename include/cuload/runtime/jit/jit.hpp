@@ -3,6 +3,7 @@
 
 #include "compile_queue.hpp"
 #include "module.hpp"
+#include "time_sheet.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -57,6 +58,13 @@ class Jit {
     return loaded->front();
   }
 
+  /// Like `load`, but null in place of a wait for NVRTC.
+  Result<ModulePtr> load_if_compiled(const KernelSource& source) {
+    if (const auto known = modules_.find(source.key()); known != modules_.end()) return known->second;
+    Compiler* nvrtc = source.is_ptx ? nullptr : compiler_or_null();
+    return nvrtc && !nvrtc->find(source) ? ModulePtr() : load(source);
+  }
+
   /// One for each of the source's entries. They share variables with each other, and with nothing loaded before.
   Result<std::vector<ModulePtr>> load_afresh(const KernelSource& source) {
     return load_as(cat(++uncached_), source, nullptr);
@@ -69,6 +77,7 @@ class Jit {
   }
 
   const std::shared_ptr<Device> device;
+  TimeSheet time_sheet;
 
  private:
   static constexpr std::size_t most_unused = 256;
@@ -83,8 +92,9 @@ class Jit {
   }
 
   Result<std::vector<ModulePtr>> load_as(const std::string& key, const KernelSource& source, CompileQueue* queue) {
-    const Result<CompiledPtr> kernel = code_of(source, queue);
+    const auto kernel = time_sheet.book(Activity::waiting_for_nvrtc, [&] { return code_of(source, queue); });
     if (!kernel) return kernel.error();
+    const TimeSheet::Entry entry(time_sheet, Activity::loading_kernels);
     if (modules_.size() >= next_sweep_) unload_unused();
     auto loaded = Module::load(*device, **kernel);
     if (loaded) modules_.emplace(key, loaded->front());
