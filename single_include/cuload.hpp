@@ -45,7 +45,7 @@
 // All of cuload that needs no CUDA header: the loader, the portable tables, kernels, GEMM and convolution.
 
 // ---- conv.hpp
-// Tuned convolutions. Some run as matrix products, so this brings gemm.hpp along.
+// Tuned convolutions, and `create_plans`. Some run as matrix products, so this brings gemm.hpp along.
 
 // ---- gemm.hpp
 // Tuned matrix products, their host reference, and the Context that they run on.
@@ -11110,6 +11110,7 @@ CULOAD_CONSTANT(FunctionAttr, func_attribute_max_dynamic_shared_size_bytes, 8, C
 CULOAD_CONSTANT(int, launch_attribute_cluster_dimension, 4, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
 CULOAD_CONSTANT(int, launch_attribute_programmatic_stream_serialization, 6, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
 CULOAD_CONSTANT(TensorMapType, tensor_map_uint16, 1, CU_TENSOR_MAP_DATA_TYPE_UINT16)
+CULOAD_CONSTANT(TensorMapType, tensor_map_tf32, 11, CU_TENSOR_MAP_DATA_TYPE_TFLOAT32)
 CULOAD_CONSTANT(TensorMapInterleave, tensor_map_interleave_none, 0, CU_TENSOR_MAP_INTERLEAVE_NONE)
 CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_none, 0, CU_TENSOR_MAP_SWIZZLE_NONE)
 CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_32, 1, CU_TENSOR_MAP_SWIZZLE_32B)
@@ -16346,6 +16347,7 @@ class Kernel {
 #define CULOAD_DETAIL_ONCE_RUNTIME_JIT_COMPILER_HPP
 // Gets the code of a kernel: from the caches, or else from NVRTC.
 
+#include <chrono>
 #include <set>
 
 // ---- runtime/jit/compile.hpp
@@ -16370,7 +16372,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e9cb3d5cf4b39c99bec444bd68222e0d";
+inline constexpr const char* kernel_files_digest = "e772fccdff7f8d6be9ab098dd6146e62";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -16956,7 +16958,7 @@ return is_same<T, half> ? pack_halves(low, high) : pack_bfloat16s(low, high);
 
 
 template <int Count, class T>
-CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+CULOAD_DEVICE Raw<Count * sizeof(T)> rounded(const Number<T>* values) {
 Raw<Count * sizeof(T)> raw = {};
 FOR_UNROLLED(i, Count) {
 if constexpr (is_same<T, half> || is_same<T, bfloat16>) {
@@ -16969,7 +16971,12 @@ raw.words[2 * i] = __double2loint(values[i]), raw.words[2 * i + 1] = __double2hi
 raw.words[i * sizeof(T) / 4] |= static_cast<u32>(values[i]) << (i * sizeof(T) % 4 * 8);
 }
 }
-store(to, raw);
+return raw;
+}
+
+template <int Count, class T>
+CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+store(to, rounded<Count, T>(values));
 }
 
 
@@ -17352,6 +17359,82 @@ if (y < rows) store(out + (corner + y * s.y.row), eight);
 
 }}
 )cuda"},
+{"depthwise_planar.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int Height, int Vector, int PadLeft, int Margin>
+struct PlanarTile {
+static constexpr int height = Height, vector = Vector, pad_left = PadLeft, margin = Margin, threads = 128;
+};
+
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, 4)
+depthwise_planar(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+constexpr int loaded = Tile::vector * Taps::stride_across, bytes = loaded * sizeof(In);
+constexpr int rows = Taps::rows_for(Tile::height), columns = Taps::columns_for(Tile::vector);
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+const int lane = threadIdx.x % 32;
+const Index warp = static_cast<Index>(blockIdx.x) * (Tile::threads / 32) + threadIdx.x / 32;
+const Index index = warp * (32 - 2 * Tile::margin) + lane - Tile::margin;
+const Division<Index> x = divide(index < 0 ? 0 : index, tiled.tiles_across);
+const Division<Index> y = divide(x.quotient, tiled.tiles_down), plane = divide(y.quotient, tiled.lanes);
+const bool exists = plane.quotient < s.images,
+writes = exists && is_below(lane - Tile::margin, 32 - 2 * Tile::margin);
+const Index image = exists ? plane.quotient : 0, channel = plane.remainder, top = y.remainder * Tile::height;
+const auto first_row = static_cast<int>(top * Taps::stride_down - s.pad_top);
+in += image * s.x.outer + channel * s.x.channel + first_row * s.x.row + x.remainder * loaded;
+begin<Tile::threads>();
+Raw<bytes> own[rows];
+FOR_UNROLLED(row, rows) own[row] = load_if<bytes>(is_below(first_row + row, s.in_height), in + row * s.x.row);
+float weights[Taps::taps];
+FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * s.w.outer + tap);
+float biases[Tile::vector];
+FOR_UNROLLED(i, Tile::vector) biases[i] = i ? biases[0] : epilogue.bias_at(channel);
+
+float sums[Tile::height][Tile::vector] = {};
+FOR_UNROLLED(row, rows) {
+float inputs[columns];
+Raw<bytes> beside = {};
+FOR_UNROLLED(i, columns) {
+const int at = i - Tile::pad_left + Tile::margin * loaded, lanes = at / loaded - Tile::margin,
+e = at % loaded;
+const int word = e * sizeof(In) / 4;
+if (lanes && (i == 0 || e * sizeof(In) % 4 == 0)) {
+const u32 bits = __shfl_sync(~0U, own[row].words[word], (lane + lanes) & 31);
+beside.words[word] = is_below(x.remainder + lanes, tiled.tiles_across.value) ? bits : 0;
+}
+inputs[i] = lanes ? get<In>(beside, e) : get<In>(own[row], e);
+}
+FOR_UNROLLED(r, Taps::height) {
+const int reach = row - r * Taps::dilation_down, down = reach / Taps::stride_down;
+if (reach < 0 || reach % Taps::stride_down || down >= Tile::height) continue;
+FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(i, Tile::vector) {
+sums[down][i] +=
+weights[r * Taps::width + t] * inputs[i * Taps::stride_across + t * Taps::dilation_across];
+}
+}
+}
+const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row + x.remainder * Tile::vector;
+FOR_UNROLLED(down, Tile::height) {
+const bool wanted = writes && top + down < s.out_height.value;
+epilogue.template finish<Tile::vector>(sums[down], biases, corner + down * s.y.row, wanted);
+if (wanted) write<Tile::vector>(out + corner + down * s.y.row, sums[down]);
+}
+}
+
+}}
+)cuda"},
 {"dot.cuh", R"cuda(
 
 #pragma once
@@ -17568,8 +17651,10 @@ return sum;
 
 #pragma once
 
+#include "cuload/hopper_gather.cuh"
 #include "cuload/hopper_output.cuh"
 #include "cuload/hopper_pipeline.cuh"
+#include "cuload/hopper_scatter.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -17579,7 +17664,7 @@ const int lane = threadIdx.x % 32, team_warps = 4 * s.groups;
 SlotBarriers* const slots = loader ? control().filters : control().windows;
 #pragma unroll 1
 for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
-barrier_init(shared_address(&slots[i].full), 1);
+barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : s.gather_items);
 barrier_init(shared_address(&slots[i].empty), team_warps);
 }
 if (lane == 0) {
@@ -17592,60 +17677,194 @@ __syncwarp();
 }
 
 
-CULOAD_DEVICE void clear_window_ends(const RingSizes<int>& ring, int threads) {
+template <int Planes>
+CULOAD_DEVICE void clear_window_ends(const Plan& s, int threads) {
+const RingSizes<int>& ring = s.window_ring;
 #pragma unroll 1
-for (int at = ring.loaded_bytes + 16 * threadIdx.x; at < ring.slot_bytes; at += 16 * threads)
+for (int at = ring.loaded_bytes / Planes + 16 * threadIdx.x; at < s.plane_bytes; at += 16 * threads)
 #pragma unroll 1
-for (int slot = 0; slot < ring.slots; ++slot)
-store(dynamic_shared_memory() + ring.at + slot * ring.slot_bytes + at, Raw<16>{});
+for (int plane = 0; plane < ring.slots * Planes; ++plane)
+store(dynamic_shared_memory() + ring.at + plane * s.plane_bytes + at, Raw<16>{});
 }
 
+
+__device__ u32 launch_on[256];
+
+
+
+
+CULOAD_DEVICE bool enter_multiprocessor() {
+return atomicExch(launch_on + multiprocessor() % 256, launch_number()) != launch_number();
+}
+CULOAD_DEVICE void leave_multiprocessor() { atomicCAS(launch_on + multiprocessor() % 256, launch_number(), 0); }
+
+
 template <class In, class Form, class Finish, class Known>
-__global__ void __launch_bounds__(Form::most_threads, Form::blocks)
-hopper_conv(In* out, const In*, const In*, const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
+__global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
+hopper_conv(typename Finish::Out* out, const typename Finish::Out* x, const typename Finish::Out* w,
+const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
 const __grid_constant__ HopperMaps maps) {
-static_assert(!Known::is_fixed && is_same<In, typename Finish::Out>);
+using Access = typename Form::Access;
+using Writer =
+typename Choose<Access::written != 0, TileScatterer<In, Form, Finish>, TileWriter<Form, Finish>>::Type;
+static_assert(!Known::is_fixed && is_same<typename Slab<In>::Element, typename Finish::Out>);
 const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), team_threads = 128 * s.groups * s.teams;
+
 const int loader = warp - team_threads / 32;
 const BlockShare share(s);
 if (loader >= 0) {
-const bool leads = threadIdx.x % 32 == 0;
-if (leads) prefetch_map(loader ? maps.w : maps.x);
-init_barriers(s, loader);
-arrive_with_threads(0, team_threads + 64);
-if (leads && loader == 0) load_windows<Form>(s, share, maps.x);
-if (leads && loader == 1) load_filters<Form>(s, share, maps.w);
+const bool leads = threadIdx.x % 32 == 0, gathers = Access::gathered && loader != 1;
+if (leads && !gathers) prefetch_map(loader ? maps.w : maps.x);
+if (loader < 2) init_barriers(s, loader);
+if constexpr (Access::gathered != 0)
+if (gathers) {
+sync_threads(0, blockDim.x);
+return gather_windows<In, Form>(s, share, x, max(loader - 1, 0));
+}
+arrive_with_threads(0, blockDim.x);
+if (!Access::gathered && leads && loader == 0) load_windows<In, Form>(s, share, maps.x);
+if (leads && loader == 1) load_filters<In, Form>(s, share, maps.w);
 return;
 }
-if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-clear_window_ends(s.window_ring, team_threads);
-map_pixels<Form>(s, team_threads);
+const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
+if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
+clear_window_ends<Slab<In>::planes>(s, team_threads);
+if (!Access::written) map_pixels<Form>(s, team_threads);
 publish_shared_memory();
-sync_threads(0, team_threads + 64);
+sync_threads(0, blockDim.x);
 const Member member(warp, s);
 Multiplier<In, Form> multiplier(s, share, member);
 
 wait_for_previous_kernel();
-let_next_kernel_start();
+if (is_alone) let_next_kernel_start();
 int parity = 0;
 #pragma unroll 1
 for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles;
 tile += s.teams * share.tile_step, parity ^= 1) {
 Corner corner = TilePlace(tile, s).corner;
 corner.channel += share.part * s.own_filters;
-const TileWriter<Form, Finish> writer(s, maps, epilogue, member, corner);
+const Writer writer(s, maps, epilogue, member, corner, s.is_ranged ? static_cast<int>(rows) : s.width);
 typename Multiplier<In, Form>::Sums sums;
-
-
-if constexpr (100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209)
+if constexpr (sums_need_values)
 FOR_UNROLLED(i, Form::stack)
 FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 multiplier.multiply(sums);
 if constexpr (Form::splits)
 if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
-writer.write(sums, out, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+writer.write(sums, {out, x, w}, parity);
 }
-if (member.thread == 0) wait_for_stores();
+if (s.minds_crowding && threadIdx.x == 0) leave_multiprocessor();
+if (!Access::written && member.thread == 0) wait_for_stores();
+}
+
+}}
+)cuda"},
+{"hopper_gather.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/hopper_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class In, int Vector>
+class GatheredPixels {
+using Rows = Slab<In>;
+using Bits = typename Choose<sizeof(typename Rows::Element) == 2, u16, u32>::Type;
+static constexpr int bytes = Vector * sizeof(Bits), most_loads = 256 / (bytes < 4 ? 4 : bytes);
+static constexpr int loads = most_loads < Rows::channels ? most_loads : Rows::channels;
+
+static constexpr int unit = 16 * Rows::channels / Rows::row_bytes;
+
+public:
+
+static constexpr int sharers = Rows::channels / loads;
+
+
+template <class Exists>
+CULOAD_DEVICE void load_all(const typename Rows::Element* from, i64 stride, Exists exists) {
+FOR_UNROLLED(i, loads) {
+raws_[i] = load_if<bytes>(exists(i / unit * unit * sharers + i % unit), from);
+step_on(from, (i + 1) % unit ? stride : stride * (1 + unit * (sharers - 1)));
+}
+}
+
+static CULOAD_DEVICE int first_channel(int sharer) { return sharer * unit; }
+
+CULOAD_DEVICE void store_rows(char* slot, int first_row, int sharer, int plane_bytes) const {
+FOR_UNROLLED(pixel, Vector) {
+const int row = (first_row + pixel) * Rows::row_bytes;
+const int swizzled = (row ^ (row >> 3 & (Rows::row_bytes - 16))) ^ 16 * sharer;
+FOR_UNROLLED(piece, loads / unit) {
+u32 numbers[unit];
+FOR_UNROLLED(i, unit) {
+const Raw<bytes>& raw = raws_[piece * unit + i];
+numbers[i] = Vector == 1 ? raw.words[0] : get<Bits>(raw, pixel);
+}
+Raw<16> parts[Rows::planes];
+if constexpr (is_same<In, thirds>)
+split_into_thirds(parts, numbers);
+else if constexpr (is_same<In, tf32>)
+FOR_UNROLLED(i, 4) parts[0].words[i] = round_to_tf32(numbers[i]);
+else
+FOR_UNROLLED(i, 4) parts[0].words[i] = __byte_perm(numbers[2 * i], numbers[2 * i + 1], 0x5410);
+FOR_UNROLLED(plane, Rows::planes)
+store(slot + plane * plane_bytes + (swizzled ^ 16 * sharers * piece), parts[plane]);
+}
+}
+}
+
+private:
+Raw<bytes> raws_[loads];
+};
+
+
+
+template <class In, class Form>
+CULOAD_DEVICE void gather_windows(const Plan& s, const BlockShare& share, const typename Slab<In>::Element* x,
+int warp) {
+using Pixels = GatheredPixels<In, Form::Access::gathered>;
+const int lane = threadIdx.x % 32, sharer = lane % Pixels::sharers;
+RingCursor cursor;
+int item = warp;
+wait_for_previous_kernel();
+#pragma unroll 1
+for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
+const Corner out = TilePlace(tile, s).corner;
+#pragma unroll 1
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
+#pragma unroll 1
+for (int window = 0; window < (Form::has_one_tap ? 1 : s.windows);
+++window, item -= s.gather_items, cursor.advance(s.window_ring.slots))
+#pragma unroll 1
+for (; item < s.gather_items; item += s.gather_warps) {
+const int row = (32 * item + lane) / Pixels::sharers * Form::Access::gathered;
+const Division<int> across = divide(row, s.pitch), down = divide(across.quotient, s.window_height);
+const Corner at = {channel + Pixels::first_channel(sharer),
+(out.x + across.remainder) * s.stride_across + s.window_left[window],
+(out.y + down.remainder) * s.stride_down + s.window_top[window],
+out.image + down.quotient};
+const bool is_loaded = down.quotient < s.tile_images;
+const bool inside =
+is_loaded && is_below(at.x, s.in_width) && is_below(at.y, s.in_height) && at.image < s.images;
+const auto* const from = x + offset_of(at, s.x, s);
+const int left = inside ? s.channels - at.channel : 0;
+Pixels pixels;
+if (channel + Slab<In>::channels <= s.channels)
+pixels.load_all(from, s.x.channel, [=](int) { return inside; });
+else
+pixels.load_all(from, s.x.channel, [=](int own) { return own < left; });
+SlotBarriers& barriers = control().windows[cursor.slot];
+barrier_wait(shared_address(&barriers.empty), cursor.parity ^ 1);
+if (is_loaded)
+pixels.store_rows(dynamic_shared_memory() + s.window_ring.at + cursor.slot * s.window_ring.slot_bytes,
+row, sharer, s.plane_bytes);
+publish_shared_memory();
+__syncwarp();
+barrier_release(shared_address(&barriers.full));
+}
+}
 }
 
 }}
@@ -17675,12 +17894,9 @@ const int width = s.tile_width.value, height = s.tile_height.value;
 const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
 #pragma unroll 1
 for (int i = threadIdx.x; i < count; i += threads) {
-const int block = Form::filters_are_rows ? 0 : i / 64;
-const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
-const Division<int> y = divide(x.quotient, s.window_height);
-const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
+const Corner at = Form::filters_are_rows ? pixel_in_tile(0, i, s) : pixel_in_tile(i / 64, i % 64, s);
 const int pixel =
-inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
+is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
 control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
 }
 }
@@ -17693,18 +17909,15 @@ using Out = typename Finish::Out;
 
 
 CULOAD_DEVICE TileWriter(const Plan& s, const HopperMaps& maps, const Finish& epilogue, const Member& member,
-const Corner& corner)
+const Corner& corner, int width)
 : s_(s),
 maps_(maps),
 epilogue_(epilogue),
 member_(member),
 corner_(corner),
-staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes) {
-FOR_UNROLLED(i, bias_turns) {
-const int own = member.thread + i * member.threads, filter = corner.channel + own;
-biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-epilogue.bias + filter);
-}
+width_(width),
+staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes),
+biases_(s, epilogue, member, corner) {
 if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
 wait_for_stores();
 const u32 barrier = shared_address(&control().inputs[member.team]);
@@ -17719,16 +17932,13 @@ load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
 
 
 template <class Sums>
-CULOAD_DEVICE void write(const Sums& sums, Out* out, int width, int parity) const {
-FOR_UNROLLED(i, Finish::has_bias ? bias_turns : 0) {
-const int own = member_.thread + i * member_.threads;
-if (own < 256) control().biases[member_.team][own] = get<Out>(biases_[i], 0);
-}
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int parity) const {
+biases_.share(member_);
 if (member_.thread == 0) wait_for_stores();
 member_.sync();
 if (inputs && s_.is_ragged) {
-if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_, width);
-if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input(), width);
+if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
+if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
 member_.sync();
 } else if (inputs) {
 barrier_wait(shared_address(&control().inputs[member_.team]), parity);
@@ -17737,7 +17947,7 @@ FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
 publish_shared_memory();
 member_.sync();
 if (s_.is_ragged) {
-copy_ragged<false>(out, staging_, width);
+copy_ragged<false>(operands.out, staging_);
 } else if (member_.thread == 0) {
 each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
 commit_stores();
@@ -17746,7 +17956,6 @@ commit_stores();
 
 private:
 static constexpr int inputs = Finish::has_addend + Finish::has_residual;
-static constexpr int bias_turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
 
 CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
 CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
@@ -17766,11 +17975,11 @@ const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4
 const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
 
 const int row = first_row + (lane & 8), column = lane / 16 * 8;
-const u16* const staged_at = control().staged_at + (turned ? column : row) + lane % 8;
+const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
 FOR_UNROLLED(j, (Form::width + 8) / 16) {
 if (Form::splits && j && 16 * j >= s_.own_filters) break;
-const int offset = turned ? block * s_.chunk_bytes + (16 * staged_at[16 * j] ^ 2 * (row % 64))
-: staged_offset(16 * staged_at[0], 16 * j + column, s_);
+const int offset = turned ? block * s_.chunk_bytes + (16 * rows_at[16 * j] ^ 2 * (row % 64))
+: staged_offset(16 * rows_at[0], 16 * j + column, s_);
 Raw<16> addends = {}, residuals = {}, results = {};
 if (Finish::has_addend) addends = load_matrices<turned>(shared_address(staging_) + offset);
 if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_input()) + offset);
@@ -17789,7 +17998,7 @@ store_matrices<turned>(shared_address(staging_) + offset, results);
 
 
 template <bool Inward>
-CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging, int width) const {
+CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging) const {
 const int filters = min(s_.own_filters, s_.out_channels - corner_.channel);
 
 const int lane_bits = s_.y.channel == 1 && filters >= 16 ? 5 : 0;
@@ -17798,7 +18007,7 @@ for (int pixel = member_.thread >> lane_bits; pixel < pixels(); pixel += member_
 const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
 const int x = corner_.x + across.remainder, y = corner_.y + down.remainder,
 image = corner_.image + down.quotient;
-if (x >= width || y >= s_.height || image >= s_.images) continue;
+if (x >= width_ || y >= s_.height || image >= s_.images) continue;
 Out* const first =
 tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
 const int row = staged_row(pixel, s_);
@@ -17819,11 +18028,113 @@ const HopperMaps& maps_;
 const Finish& epilogue_;
 const Member& member_;
 Corner corner_;
+int width_;
 char* staging_;
-Raw<sizeof(Out)> biases_[bias_turns];
+TileBiases<Form, Finish> biases_;
 };
 
 }}
+)cuda"},
+{"hopper_pack.cuh", R"cuda(
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/hopper_pack_sizes.cuh"
+#include "cuload/hopper_thirds.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class In, class Finish, class Known>
+__global__ void __launch_bounds__(256) pack(uint4* out, const void* first, const void* second, const Finish,
+i64 run_rows, const PackSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Bits = typename Choose<is_same<In, u16>, u16, u32>::Type;
+
+constexpr int planes = is_same<In, thirds> ? 3 : 1, unit = is_same<In, u32> ? 4 : 8, pieces = pack_side / unit;
+constexpr int own = 16, vector = 16 / sizeof(Bits);
+__shared__ uint4 tile[planes][pack_side][pieces + 1];
+const PackSizes<Index> s = Known::sizes(given);
+const bool is_second = static_cast<Index>(blockIdx.x) >= s.first_blocks;
+const PackedTensor<Index> t = is_second ? s.tensors[1] : s.tensors[0];
+const Division<Index> block = divide(blockIdx.x - (is_second ? s.first_blocks : 0), t.slabs);
+const Index rows = (t.is_ranged ? static_cast<Index>(run_rows) : t.rows) - block.quotient * pack_side;
+
+
+const int row = t.from.channel == 1 ? threadIdx.x / 4 : threadIdx.x % pack_side;
+const int group = t.from.channel == 1 ? threadIdx.x % 4 : threadIdx.x / pack_side;
+const Division<Index> x = divide(block.quotient * pack_side + row, t.width), y = divide(x.quotient, t.height);
+const Index channel = block.remainder * pack_side + group * own, left = row < rows ? t.channels - channel : 0;
+const Bits* const from = static_cast<const Bits*>(is_second ? second : first) +
+(y.quotient * t.from.outer + y.remainder * t.from.row + x.remainder * t.from.column +
+channel * t.from.channel);
+begin<256>();
+u32 numbers[own];
+if (t.in_vectors) {
+FOR_UNROLLED(i, own / vector) {
+const Raw<16> raw = load_if<16>(i * vector < left, from + i * vector);
+FOR_UNROLLED(e, vector) numbers[i * vector + e] = get<Bits>(raw, e);
+}
+} else {
+FOR_UNROLLED(i, own) numbers[i] = load_if<sizeof(Bits)>(i < left, from + i * t.from.channel).words[0];
+}
+FOR_UNROLLED(i, own / unit) {
+Raw<16> parts[planes];
+if constexpr (planes == 3)
+split_into_thirds(parts, numbers + 8 * i);
+else
+FOR_UNROLLED(j, 4)
+parts[0].words[j] =
+unit == 4 ? numbers[4 * i + j] : numbers[8 * i + 2 * j] | numbers[8 * i + 2 * j + 1] << 16;
+FOR_UNROLLED(plane, planes) store(&tile[plane][row][group * (own / unit) + i], parts[plane]);
+}
+__syncthreads();
+
+const int piece = threadIdx.x % pieces;
+const Index column = block.remainder * pieces + piece;
+FOR_UNROLLED(i, pack_side * pieces / 256) {
+const int to_row = threadIdx.x / pieces + i * (256 / pieces);
+if (to_row >= rows || column >= t.pitch) continue;
+FOR_UNROLLED(plane, planes)
+out[t.to + ((block.quotient * pack_side + to_row) * planes + plane) * t.pitch + column] =
+tile[plane][to_row][piece];
+}
+}
+
+}}
+)cuda"},
+{"hopper_pack_sizes.cuh", R"cuda(
+#pragma once
+
+#include "cuload/sizes.cuh"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+
+constexpr int pack_side = 64;
+
+
+template <class Index>
+struct PackedTensor {
+Index rows, channels;
+
+Index is_ranged;
+Divisor<Index> width, height, slabs;
+ImageStrides<Index> from;
+
+Index in_vectors;
+
+Index to, pitch;
+};
+
+template <class Index>
+struct PackSizes {
+
+Index first_blocks;
+PackedTensor<Index> tensors[2];
+};
+
+}}}}
 )cuda"},
 {"hopper_pipeline.cuh", R"cuda(
 
@@ -17832,7 +18143,6 @@ Raw<sizeof(Out)> biases_[bias_turns];
 #pragma once
 
 #include "cuload/hopper_tile.cuh"
-#include "cuload/hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -17841,29 +18151,34 @@ return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
 
+template <int Planes>
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-const TensorMap& map, const Corner& corner) {
+const TensorMap& map, Corner corner, const Plan& s) {
 const u32 full = shared_address(&barriers[cursor.slot].full);
 barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
 barrier_expect(full, ring.loaded_bytes);
-load_box(slot_address(ring, cursor.slot), map, corner, full);
+FOR_UNROLLED(plane, Planes) {
+load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
+corner.channel += s.plane_channels;
+}
 cursor.advance(ring.slots);
 }
 
 
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
 RingCursor cursor;
 Corner out = TilePlace(share.first_tile, s).corner;
 wait_for_previous_kernel();
 for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.tile_step, s).corner)
 #pragma unroll 1
-for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-fill_slot(cursor, s.window_ring, control().windows, map,
-{channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
-out.image});
+fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
+{channel, out.x * s.stride_across + s.window_left[i],
+out.y * s.stride_down + s.window_top[i], out.image},
+s);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -17871,23 +18186,23 @@ return {channel, filter, s.step_codes[step] & 0xFF, 0};
 }
 
 
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
 
 const TilePlace first(share.first_tile, s);
 #pragma unroll 1
 for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
-prefetch_box(map,
-filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+prefetch_box(map, filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps,
+first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
 const int filter = TilePlace(tile, s).corner.channel;
 #pragma unroll 1
-for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
+fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
 if (s.keeps_filters) break;
 }
 }
@@ -17902,8 +18217,8 @@ CULOAD_DEVICE Multiplier(const Plan& s, const BlockShare& share, const Member& m
 : s_(s), share_(share), member_(member), turn_parity_(member.team ^ 1) {
 const int first_pixel = Form::filters_are_rows ? 0 : member.group * Form::stack * s.block_step;
 const int first_filter = Form::filters_are_rows ? 64 * member.group : 0;
-first_window_ = matrix_start(slot_address(s.window_ring, 0) + 128 * first_pixel);
-first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + 128 * first_filter);
+first_window_ = matrix_start(slot_address(s.window_ring, 0) + Rows::row_bytes * first_pixel);
+first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + Rows::row_bytes * first_filter);
 if (member.team) skip_tile();
 }
 
@@ -17914,8 +18229,11 @@ turn_parity_ ^= 1;
 
 u32 held_window = 0, held_filters = 0;
 int adds = 0;
+if constexpr (is_same<In, thirds>)
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 #pragma unroll 1
-for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
+for (int channel = share_.first_channel; channel < share_.end_channel; channel += Rows::channels) {
 int step = 0;
 #pragma unroll 1
 for (int window = 0; window < (Form::has_one_tap ? 1 : s_.windows); ++window) {
@@ -17926,48 +18244,83 @@ do {
 const u32 shifted = Form::has_one_tap ? pixels : pixels + (s_.step_codes[step] >> 8);
 const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
 barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
-if (share_.end_channel - channel > 32)
+if constexpr (is_same<In, thirds>) {
+add_thirds(sums, shifted, filters, Form::has_one_tap || step + 1 == s_.window_ends[window]);
+} else {
+if (share_.end_channel - channel > Rows::channels / 2)
 start_step<4>(sums, shifted, filters, adds);
 else
 start_step<2>(sums, shifted, filters, adds);
 wgmma_wait<1>();
 barrier_release(held_filters), barrier_release(held_window);
 held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
+}
 filter_.advance(s_.filter_ring.slots);
 adds = 1;
 } while (!Form::has_one_tap && ++step < s_.window_ends[window]);
-held_window = shared_address(&control().windows[window_.slot].empty);
+if (!is_same<In, thirds>) held_window = shared_address(&control().windows[window_.slot].empty);
 window_.advance(s_.window_ring.slots);
 }
 }
-if (s_.teams > 1) barrier_release(shared_address(&control().turn[member_.team ^ 1]));
+
+const u32 other_turn = shared_address(&control().turn[member_.team ^ 1]);
+if (s_.teams > 1 && !Form::Access::gathered) barrier_release(other_turn);
 wgmma_wait<0>();
 barrier_release(held_filters), barrier_release(held_window);
+if (s_.teams > 1 && Form::Access::gathered) barrier_release(other_turn);
 FOR_UNROLLED(i, Form::stack)
 FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
 if (s_.teams > 1) skip_tile();
 }
 
 private:
+using Rows = Slab<In>;
+
+static constexpr int row = Rows::row_bytes / 16;
+
+
+CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
+FOR_UNROLLED(i, Form::stack) {
+const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+const u64 w = matrix_descriptor<Rows::row_bytes>(
+filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
+adds);
+}
+}
+
 
 template <int Depth>
 CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {
 wgmma_begin();
 FOR_UNROLLED(tap, Form::step_taps)
-FOR_UNROLLED(k, Depth)
-FOR_UNROLLED(i, Form::stack) {
-const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
-const u64 w =
-matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x,
-Form::filters_are_rows ? x : w, tap || k ? 1 : adds);
-}
+FOR_UNROLLED(k, Depth) start(sums, pixels + row * tap, filters, tap, k, tap || k ? 1 : adds);
 wgmma_commit();
 }
 
 
+
+CULOAD_DEVICE void add_thirds(Sums& sums, u32 pixels, u32 filters, bool ends_window) const {
+Sums step;
+if constexpr (sums_need_values)
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) step[i][j] = 0;
+wgmma_begin();
+FOR_UNROLLED(turn, 3)
+FOR_UNROLLED(of_x, 3 - turn)
+FOR_UNROLLED(k, 2)
+start(step, pixels + of_x * (s_.plane_bytes >> 4), filters, 2 - turn - of_x, k, turn || of_x || k);
+wgmma_commit();
+wgmma_wait<0>();
+barrier_release(shared_address(&control().filters[filter_.slot].empty));
+barrier_release(ends_window ? shared_address(&control().windows[window_.slot].empty) : 0);
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) hold_until_here(step[i][j]), sums[i][j] += step[i][j];
+}
+
+
 CULOAD_DEVICE void skip_tile() {
-const int slabs = (share_.end_channel - share_.first_channel + 63) / 64;
+const int slabs = (share_.end_channel - share_.first_channel + Rows::channels - 1) / Rows::channels;
 window_.skip(slabs * s_.windows, s_.window_ring.slots);
 filter_.skip(slabs * s_.steps, s_.filter_ring.slots);
 }
@@ -18030,6 +18383,18 @@ int channel, x, y, image;
 
 CULOAD_DEVICE u32 shared_address(const void* pointer) {
 return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
+
+CULOAD_DEVICE u32 multiprocessor() {
+u32 index;
+asm volatile("mov.u32 %0, %%smid;" : "=r"(index));
+return index;
+}
+
+CULOAD_DEVICE u32 launch_number() {
+u64 grid;
+asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+return static_cast<u32>(grid) | 1U << 31;
 }
 
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
@@ -18110,6 +18475,38 @@ address),
 : "memory");
 }
 
+CULOAD_DEVICE void prefetch_sector(const void* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
+
+
+template <class T>
+CULOAD_DEVICE void step_on(T*& pointer, i64 elements) {
+asm volatile("add.s64 %0, %0, %1;" : "+l"(pointer) : "l"(elements * i64{sizeof(T)}));
+__builtin_assume(__isGlobal(pointer));
+}
+
+
+template <int Bytes>
+CULOAD_DEVICE void store_if(bool wanted, void* to, const Raw<Bytes>& raw) {
+const u32 *const w = raw.words, go = wanted;
+#define CULOAD_STORE_IF(what, ...) \
+asm volatile("{.reg .pred go; setp.ne.b32 go, %0, 0; @go st.global." what ";}" ::"r"(go), "l"(to), __VA_ARGS__)
+if constexpr (Bytes == 16)
+CULOAD_STORE_IF("v4.b32 [%1], {%2, %3, %4, %5}", "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3]));
+else if constexpr (Bytes == 8)
+CULOAD_STORE_IF("v2.b32 [%1], {%2, %3}", "r"(w[0]), "r"(w[1]));
+else if constexpr (Bytes == 4)
+CULOAD_STORE_IF("b32 [%1], %2", "r"(w[0]));
+else
+CULOAD_STORE_IF("b16 [%1], %2", "r"(w[0]));
+#undef CULOAD_STORE_IF
+}
+
+
+CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
+asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+return bits;
+}
+
 
 template <bool Transposed>
 CULOAD_DEVICE Raw<16> load_matrices(u32 row) {
@@ -18139,6 +18536,227 @@ asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" 
 
 }}
 )cuda"},
+{"hopper_scatter.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/hopper_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+CULOAD_DEVICE float plain_sum(const Corner& out, const float* x, const float* w, const Plan& s) {
+float sum = 0;
+#pragma unroll 1
+for (int tap = 0; tap < s.taps; ++tap) {
+const Division<int> at = divide(tap, s.filter_width);
+const Corner in = {0, out.x * s.stride_across + s.window_left[0] + at.remainder * s.dilation_across,
+out.y * s.stride_down + s.window_top[0] + at.quotient * s.dilation_down, out.image};
+if (!is_below(in.x, s.in_width) || !is_below(in.y, s.in_height)) continue;
+const float* pixel = x + offset_of(in, s.x, s);
+const float* weight = w + (static_cast<i64>(s.w.outer) * out.channel + static_cast<i64>(s.w.row) * at.quotient +
+static_cast<i64>(s.w.column) * at.remainder);
+
+#pragma unroll 1
+for (int i = 0; i < s.channels && sum == sum; ++i, pixel += s.x.channel, weight += s.w.channel)
+sum = fmaf(*pixel, *weight, sum);
+}
+return sum;
+}
+
+
+
+template <class In, class Form, class Finish>
+class TileScatterer {
+public:
+using Out = typename Finish::Out;
+
+
+CULOAD_DEVICE TileScatterer(const Plan& s, const HopperMaps&, const Finish& epilogue, const Member& member,
+const Corner& corner, int width)
+: s_(s),
+epilogue_(epilogue),
+member_(member),
+corner_(corner),
+width_(width),
+filters_(min(s.own_filters, s.out_channels - corner.channel)),
+biases_(s, epilogue, member, corner) {
+const int lane = threadIdx.x % 32;
+#pragma unroll 1
+for (int patch = 0; patch < (Finish::has_addend || Finish::has_residual ? own_patches() : 0); ++patch) {
+const Place place = place_of(patch, 16 * lane / length, 16 * lane % length);
+if (!place.has_pixel || place.filter >= filters_) continue;
+if (Finish::has_addend) prefetch_sector(epilogue.addend + offset_of(place.at, s.y, s));
+if (Finish::has_residual) prefetch_sector(epilogue.residual + offset_of(place.at, s.y, s));
+}
+}
+
+template <class Sums>
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int) const {
+
+member_.sync();
+if (Finish::has_bias) biases_.share(member_), member_.sync();
+#pragma unroll 1
+for (int patch = 0; patch < own_patches(); ++patch) {
+const Vectors own(*this, patch);
+Raw<bytes> addends[turns] = {}, residuals[turns] = {};
+if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
+if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
+__syncwarp();
+bool fits = true;
+
+FOR_UNROLLED(i, Form::stack * patches_across)
+if (i == patch) fits = stage(sums[i / patches_across], i % patches_across);
+__syncwarp();
+if constexpr (is_same<In, thirds>)
+if (!__all_sync(~0U, fits)) sum_again(patch, operands);
+finish(own, addends, residuals, operands.out);
+}
+}
+
+private:
+static constexpr bool turned = Form::filters_are_rows, along_pixels = Form::Access::along_pixels;
+static constexpr bool along_columns = turned == along_pixels;
+static constexpr int vector = Form::Access::written, bytes = vector * sizeof(Out), turns = 16 / vector;
+static constexpr int length = along_columns ? 32 : 16, pitch = along_columns ? 40 : 20;
+static constexpr int lanes = length / vector, lines_in_turn = 32 / lanes;
+static constexpr int patches_across = (Form::width + 31) / 32;
+static_assert(4 * pitch * 512 / length == scatter_staging_bytes);
+
+struct Place {
+
+int filter;
+Corner at;
+bool has_pixel;
+};
+
+
+class Vectors {
+public:
+static CULOAD_DEVICE int line(int turn) { return threadIdx.x % 32 / lanes + turn * lines_in_turn; }
+static CULOAD_DEVICE int in_line() { return threadIdx.x % lanes * vector; }
+
+
+CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
+const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
+: tile.place_of(patch, threadIdx.x % (512 / length), 0);
+offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+filter = place.filter + (along_pixels ? 0 : in_line());
+filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+}
+
+
+template <class T, class Visit>
+CULOAD_DEVICE void each(T* tensor, int first, int count, Visit visit) const {
+T* start = tensor + (along_pixels ? offset_ + first * step_ : in_line());
+FOR_UNROLLED(i, count) {
+const int turn = first + i;
+if constexpr (along_pixels) {
+visit(turn, turn * lines_in_turn < filters_left_, start);
+step_on(start, step_);
+} else {
+const i64 offset = __shfl_sync(~0U, offset_, line(turn));
+visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+}
+}
+}
+
+CULOAD_DEVICE void load_all(Raw<bytes>* raws, const Out* tensor) const {
+each(tensor, 0, turns,
+[&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
+}
+
+
+int filter;
+
+private:
+i64 offset_, step_;
+int filters_left_;
+};
+
+[[nodiscard]] CULOAD_DEVICE int own_patches() const {
+return Form::splits ? (s_.own_filters + 31) / 32 : Form::stack * patches_across;
+}
+
+[[nodiscard]] CULOAD_DEVICE float* staging() const {
+return reinterpret_cast<float*>(dynamic_shared_memory() + s_.staging_at) +
+threadIdx.x / 32 * (scatter_staging_bytes / 4);
+}
+
+[[nodiscard]] CULOAD_DEVICE Place place_of(int patch, int line, int in_line) const {
+const int block = member_.group * Form::stack + patch / patches_across;
+const int row = threadIdx.x / 32 % 4 * 16 + (along_columns ? line : in_line);
+const int column = 32 * (patch % patches_across) + (along_columns ? in_line : line);
+const int filter = turned ? 64 * block + row : column;
+const Corner pixel = turned ? pixel_in_tile(0, column, s_) : pixel_in_tile(block, row, s_);
+const Corner at = {corner_.channel + filter, corner_.x + pixel.x, corner_.y + pixel.y,
+corner_.image + pixel.image};
+return {filter, at, is_in_tile(pixel, s_) & (at.x < width_) & (at.y < s_.height) & (at.image < s_.images)};
+}
+
+
+CULOAD_DEVICE bool stage(const float* sums, int across) const {
+const int row = threadIdx.x % 32 / 4, column = threadIdx.x % 4 * 2;
+float* const first = staging() + (along_columns ? row * pitch + column : column * pitch + row);
+bool fits = true;
+FOR_UNROLLED(i, 8) {
+const int run = i / 2, half = i % 2;
+if (32 * across + 8 * run >= Form::width) break;
+float two[2] = {sums[16 * across + 2 * i], sums[16 * across + 2 * i + 1]};
+if constexpr (is_same<In, thirds>)
+FOR_UNROLLED(e, 2) two[e] *= thirds_unscale, fits &= fabsf(two[e]) < thirds_most_sum;
+if constexpr (along_columns)
+kernels::write<2>(first + 8 * half * pitch + 8 * run, two);
+else
+FOR_UNROLLED(e, 2) first[(8 * run + e) * pitch + 8 * half] = two[e];
+}
+return fits;
+}
+
+CULOAD_DEVICE void sum_again(int patch, const Operands<Out>& operands) const {
+#pragma unroll 1
+for (u32 i = threadIdx.x % 32; i < 512; i += 32) {
+const Place place = place_of(patch, i / length, i % length);
+float& staged = staging()[i / length * pitch + i % length];
+if (place.has_pixel && place.filter < filters_ && !(fabsf(staged) < thirds_most_sum))
+staged = plain_sum(place.at, operands.x, operands.w, s_);
+}
+__syncwarp();
+}
+
+
+CULOAD_DEVICE void finish(const Vectors& own, const Raw<bytes>* addends, const Raw<bytes>* residuals,
+Out* out) const {
+const float* const staged = staging() + Vectors::line(0) * pitch + Vectors::in_line();
+const float* const biases = control().biases[member_.team] + own.filter;
+FOR_UNROLLED(half, 2) {
+Raw<bytes> results[turns];
+FOR_UNROLLED(i, turns / 2) {
+const int turn = half * turns / 2 + i;
+float values[vector];
+read<vector>(values, staged + turn * lines_in_turn * pitch);
+FOR_UNROLLED(e, vector) {
+const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
+}
+results[turn] = rounded<vector, Out>(values);
+}
+own.each(out, half * turns / 2, turns / 2,
+[&](int turn, bool exists, Out* at) { store_if(exists, at, results[turn]); });
+}
+}
+
+const Plan& s_;
+const Finish& epilogue_;
+const Member& member_;
+Corner corner_;
+int width_, filters_;
+TileBiases<Form, Finish> biases_;
+};
+
+}}
+)cuda"},
 {"hopper_sizes.cuh", R"cuda(
 #pragma once
 
@@ -18150,6 +18768,9 @@ namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
 constexpr int hopper_control_bytes = 4096;
 constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
+
+
+constexpr int scatter_staging_bytes = 2560;
 
 
 template <class Index>
@@ -18178,6 +18799,12 @@ Index run_step, block_step;
 Index channels, channels_per_part, stride_down, stride_across;
 RingSizes<Index> window_ring, filter_ring;
 
+Index plane_bytes, plane_channels;
+
+Index gather_warps, gather_items;
+
+Index minds_crowding;
+
 Index keeps_filters;
 
 Index prefetch_steps, pixel_tiles;
@@ -18190,19 +18817,55 @@ Index is_ragged, is_ranged, images, height, width, out_channels;
 ImageStrides<Index> y;
 
 
+
+ImageStrides<Index> x, w;
+Divisor<Index> image_pixels, filter_width;
+Index in_height, in_width, taps, dilation_down, dilation_across;
+
+
 Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
 window_ends[hopper_most_windows];
+
 
 Index steps, step_codes[hopper_most_taps];
 };
 
 }}}}
 )cuda"},
+{"hopper_thirds.cuh", R"cuda(
+#pragma once
+
+#include "cuload/common.cuh"
+
+namespace cuload { namespace kernels {
+
+
+struct thirds {};
+
+
+
+constexpr float thirds_scale = 0x1p24F, thirds_unscale = 0x1p-48F, thirds_most_sum = 0x1p78F;
+
+
+CULOAD_DEVICE void split_into_thirds(Raw<16> (&parts)[3], const u32* numbers) {
+FOR_UNROLLED(i, 4) {
+float rest[2] = {__uint_as_float(numbers[2 * i]) * thirds_scale,
+__uint_as_float(numbers[2 * i + 1]) * thirds_scale};
+FOR_UNROLLED(part, 3) {
+parts[part].words[i] = pack_bfloat16s(rest[0], rest[1]);
+FOR_UNROLLED(e, 2) rest[e] -= get<bfloat16>(parts[part], 2 * i + e);
+}
+}
+}
+
+}}
+)cuda"},
 {"hopper_tile.cuh", R"cuda(
 #pragma once
 
-#include "cuload/hopper_ptx.cuh"
 #include "cuload/hopper_sizes.cuh"
+#include "cuload/hopper_thirds.cuh"
+#include "cuload/hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -18212,14 +18875,36 @@ struct HopperMaps {
 TensorMap x, w, y, inputs[2];
 };
 
+template <class Element>
+struct Operands {
+Element* out;
+const Element *x, *w;
+};
 
 
-template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap = false>
+template <class In>
+struct Slab {
+using Element = typename Choose<is_same<In, tf32> || is_same<In, thirds>, float, In>::Type;
+static constexpr int channels = 128 / sizeof(Element);
+static constexpr int planes = is_same<In, thirds> ? 3 : 1, row_bytes = planes > 1 ? 64 : 128;
+};
+
+
+
+template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
+struct HopperAccess {
+static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
+static constexpr bool along_pixels = AlongPixels;
+};
+
+
+
+template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap,
+class Moves = HopperAccess<>>
 struct HopperForm {
+using Access = Moves;
 static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits, has_one_tap = HasOneTap;
 static constexpr int stack = Stack, width = Width, step_taps = StepTaps, blocks = Blocks;
-
-static constexpr int most_threads = 320;
 
 static_assert(Stack * Width * Blocks <= 256 && (Stack == 1 || !FiltersAreRows));
 static_assert(!Splits || (!FiltersAreRows && Stack == 1));
@@ -18287,6 +18972,13 @@ y.remainder * s.tile_height.value, y.quotient * s.tile_images};
 };
 
 
+CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
+const Division<int> x = divide(at.x, s.image_pixels);
+return static_cast<i64>(strides.outer) * (at.image + x.quotient) + static_cast<i64>(strides.row) * at.y +
+static_cast<i64>(strides.column) * x.remainder + static_cast<i64>(strides.channel) * at.channel;
+}
+
+
 struct Member {
 int team, group;
 
@@ -18307,6 +18999,43 @@ sync_threads(1, threads);
 }
 };
 
+
+template <class Form, class Finish>
+class TileBiases {
+using Out = typename Finish::Out;
+static constexpr int turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
+
+public:
+CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
+FOR_UNROLLED(i, turns) {
+const int own = member.thread + i * member.threads, filter = corner.channel + own;
+biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
+epilogue.bias + filter);
+}
+}
+
+
+CULOAD_DEVICE void share(const Member& member) const {
+FOR_UNROLLED(i, Finish::has_bias ? turns : 0) {
+const int own = member.thread + i * member.threads;
+if (own < 256) control().biases[member.team][own] = get<Out>(biases_[i], 0);
+}
+}
+
+private:
+Raw<sizeof(Out)> biases_[turns];
+};
+
+
+CULOAD_DEVICE Corner pixel_in_tile(int block, u32 index, const Plan& s) {
+const Division<int> x = divide(block * s.block_step + index / 8 * s.run_step + index % 8, s.pitch);
+const Division<int> y = divide(x.quotient, s.window_height);
+return {0, x.remainder, y.remainder, y.quotient};
+}
+CULOAD_DEVICE bool is_in_tile(const Corner& pixel, const Plan& s) {
+return (pixel.x < s.tile_width.value) & (pixel.y < s.tile_height.value) & (pixel.image < s.tile_images);
+}
+
 }}
 )cuda"},
 {"hopper_wgmma.cuh", R"cuda(
@@ -18317,14 +19046,19 @@ sync_threads(1, threads);
 namespace cuload { namespace kernels {
 
 
+struct tf32 {};
+
+
 CULOAD_DEVICE u32 matrix_start(u32 address) { return 1U << 16 | (address >> 4 & 0x3FFF); }
 
 
 
+template <int RowBytes>
 CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
-constexpr u32 swizzle_128 = 1U << 30;
+static_assert(RowBytes == 128 || RowBytes == 64);
+constexpr u32 swizzle = (RowBytes == 128 ? 1U : 2U) << 30;
 u64 descriptor;
-asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle_128 | 8 * run_step));
+asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle | RowBytes / 16 * run_step));
 return descriptor;
 }
 
@@ -18334,6 +19068,10 @@ template <int StillRunning>
 CULOAD_DEVICE void wgmma_wait() {
 asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
 }
+
+
+
+constexpr bool sums_need_values = 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209;
 
 
 CULOAD_DEVICE void hold_until_here(float& sum) { asm volatile("" : "+f"(sum)::"memory"); }
@@ -18379,18 +19117,19 @@ struct Wgmma;
 #define CULOAD_SUMS_256(X) CULOAD_SUMS_248(X) X(124, 125, 126, 127)
 #define CULOAD_NAMES(i, j, k, l) ", %" #i ", %" #j ", %" #k ", %" #l
 #define CULOAD_VALUES(i, j, k, l) , "+f"(sums[i]), "+f"(sums[j]), "+f"(sums[k]), "+f"(sums[l])
-#define CULOAD_WGMMA_OF(types, width, a_at, b_at, adds_at)                                                   \
-asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                      \
-"wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." types " {%0, %1, %2, %3"                \
-CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1, 0, 0;}"             \
+#define CULOAD_WGMMA_OF(types, turns, width, a_at, b_at, adds_at)                                              \
+asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                        \
+"wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
+CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
 : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
 : "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                               \
-template <> struct Wgmma<width> {                                                            \
-template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {   \
-if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("f16.f16", width, a_at, b_at, adds_at); \
-else CULOAD_WGMMA_OF("bf16.bf16", width, a_at, b_at, adds_at);                           \
-}                                                                                          \
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
+template <> struct Wgmma<width> {                                                                              \
+template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
+if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
+else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
+else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
+}                                                                                                            \
 };
 CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
 CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
@@ -18736,6 +19475,105 @@ asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
 
 #endif
 )cuda"},
+{"short_sum.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int Pixels, int Filters, int Channels>
+struct ShortSumTile {
+static constexpr int pixels = Pixels, filters = Filters, channels = Channels, threads = 128;
+};
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
+short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+const Division<Index> block = divide(blockIdx.x, tiled.lanes);
+const Index first_filter = block.remainder * Tile::filters;
+const int channels = static_cast<int>(s.group_inputs.value);
+const int padded = (channels + Tile::channels - 1) / Tile::channels * Tile::channels;
+
+Index in_at[Tile::pixels], out_at[Tile::pixels];
+int top[Tile::pixels], left[Tile::pixels];
+bool exists[Tile::pixels];
+FOR_UNROLLED(p, Tile::pixels) {
+const Division<Index> x =
+divide((block.quotient * Tile::pixels + p) * Tile::threads + threadIdx.x, s.out_width);
+const Division<Index> y = divide(x.quotient, s.out_height);
+exists[p] = y.quotient < s.images;
+const Index image = exists[p] ? y.quotient : 0;
+top[p] = static_cast<int>(y.remainder * Taps::stride_down - s.pad_top);
+left[p] = static_cast<int>(x.remainder * Taps::stride_across - s.pad_left);
+in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p] * s.x.column;
+out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder * s.y.column + first_filter * s.y.channel;
+}
+begin<Tile::threads>();
+
+float* const weights = reinterpret_cast<float*>(dynamic_shared_memory());
+const int terms = padded * Taps::taps;
+#pragma unroll 4
+for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
+const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
+const Index filter = first_filter + i % Tile::filters;
+weights[i] =
+get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+filters + (filter * s.w.outer + channel * s.w.channel +
+tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
+0);
+}
+if (Finish::has_bias && threadIdx.x < Tile::filters && first_filter + threadIdx.x < s.out_channels)
+weights[terms * Tile::filters + threadIdx.x] = epilogue.bias_at(first_filter + threadIdx.x);
+__syncthreads();
+
+float sums[Tile::filters][Tile::pixels] = {};
+#pragma unroll 1
+for (int channel = 0; channel < padded; channel += Tile::channels)
+#pragma unroll 1
+for (int row = 0; row < Taps::height; ++row) {
+Raw<sizeof(In)> inputs[Tile::channels][Taps::width][Tile::pixels];
+FOR_UNROLLED(c, Tile::channels)
+FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(p, Tile::pixels) {
+const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
+const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
+inputs[c][t][p] = load_if<sizeof(In)>(
+inside && (c == 0 || channel + c < channels),
+in + in_at[p] + ((channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+}
+FOR_UNROLLED(c, Tile::channels)
+FOR_UNROLLED(t, Taps::width) {
+float own[Tile::filters];
+read<Tile::filters>(own, weights + ((channel + c) * Taps::taps + row * Taps::width + t) * Tile::filters);
+FOR_UNROLLED(f, Tile::filters)
+FOR_UNROLLED(p, Tile::pixels) sums[f][p] += own[f] * get<In>(inputs[c][t][p], 0);
+}
+}
+
+
+FOR_UNROLLED(quad, Tile::filters / 4) {
+const auto is_wanted = [&](int f, int p) { return exists[p] && first_filter + f < s.out_channels; };
+FOR_UNROLLED(i, 4 * Tile::pixels) {
+const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
+sums[f][p] = epilogue.finish_one(sums[f][p], Finish::has_bias ? weights[terms * Tile::filters + f] : -0.0F,
+out_at[p] + f * s.y.channel, is_wanted(f, p));
+}
+FOR_UNROLLED(i, 4 * Tile::pixels) {
+const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
+if (is_wanted(f, p)) write<1>(out + out_at[p] + f * s.y.channel, &sums[f][p]);
+}
+}
+}
+
+}}
+)cuda"},
 {"sizes.cuh", R"cuda(
 #pragma once
 
@@ -18818,6 +19656,7 @@ template <class Index>
 struct TiledConvSizes {
 ConvSizes<Index> conv;
 Divisor<Index> tiles_down, tiles_across;
+
 
 Divisor<Index> lanes;
 };
@@ -20434,7 +21273,9 @@ class Compiler {
 
   Result<CompiledPtr> compile(const KernelSource& source, std::atomic<bool>* cancel = nullptr) {
     ++compilations_;
+    const auto begun = std::chrono::steady_clock::now();
     auto compiled = compile_kernel(api_, source, gpu_, cancel);
+    nanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - begun).count();
     if (!compiled) return compiled.error();
     CompiledPtr kernel = std::make_shared<const CompiledKernel>(std::move(*compiled));
     if (source.is_cacheable) MemoryCache::of_process().put(prefix_ + source.key(), kernel);
@@ -20461,6 +21302,8 @@ class Compiler {
 
   /// How often NVRTC has been started.
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
+  /// How long it has run, summed over the threads.
+  [[nodiscard]] std::chrono::nanoseconds time_in_nvrtc() const { return std::chrono::nanoseconds(nanoseconds_); }
 
  private:
   const nvrtc::Table& api_;
@@ -20470,6 +21313,7 @@ class Compiler {
   std::mutex writing_;
   std::set<std::string> used_;
   std::atomic<std::size_t> compilations_{0};
+  std::atomic<std::int64_t> nanoseconds_{0};
 };
 
 }}}  // namespace cuload::v1::detail
@@ -20545,6 +21389,19 @@ class CompileQueue {
     return job.result || (busy_ == 0 && std::chrono::steady_clock::now() < deadline);
   }
 
+  /// How many compilations its threads have ended.
+  [[nodiscard]] std::size_t finished() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    return finished_;
+  }
+
+  /// Waits until `finished` is above `count`. False if `deadline` has come first, or no thread is at work.
+  bool wait_for_more_than(std::size_t count, std::chrono::steady_clock::time_point deadline) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    done_.wait_until(lock, deadline, [&] { return finished_ > count || busy_ == 0; });
+    return finished_ > count;
+  }
+
   [[nodiscard]] bool is_idle() {
     const std::lock_guard<std::mutex> lock(mutex_);
     return busy_ == 0;
@@ -20578,10 +21435,14 @@ class CompileQueue {
     }
     const std::lock_guard<std::mutex> lock(mutex_);
     waiting_.push_back(&job);
-    if (busy_ < std::clamp(std::thread::hardware_concurrency() / (background_ ? 4 : 1), 1U, 16U) &&
-        completes([&] { start_worker(); }))
-      ++busy_;
+    if (busy_ < most_threads() && completes([&] { start_worker(); })) ++busy_;
     return job;
+  }
+
+  /// Where there are cores to spare, one is left to the owner, whose timings suffer when it is held up.
+  [[nodiscard]] unsigned most_threads() const {
+    const unsigned cores = std::thread::hardware_concurrency();
+    return std::clamp(background_ ? cores / 4 : cores > 4 ? cores - 1 : cores, 1U, 16U);
   }
 
   /// In the background the process may exit before anybody could join it.
@@ -20608,6 +21469,7 @@ class CompileQueue {
         if (result && background_) compiler_->keep_on_disk(job.source, **result);
         const std::lock_guard<std::mutex> held(mutex_);
         job.result.emplace(std::move(result));
+        ++finished_;
         done_.notify_all();
       });
       lock.lock();
@@ -20626,6 +21488,7 @@ class CompileQueue {
   std::deque<Job*> waiting_;
   std::vector<std::thread> workers_;
   unsigned busy_ = 0;
+  std::size_t finished_ = 0;
   std::atomic<bool> cancel_{false};
 };
 
@@ -21388,6 +22251,71 @@ using ModulePtr = std::shared_ptr<Module>;
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- runtime/jit/time_sheet.hpp
+#ifndef CULOAD_DETAIL_ONCE_RUNTIME_JIT_TIME_SHEET_HPP
+#define CULOAD_DETAIL_ONCE_RUNTIME_JIT_TIME_SHEET_HPP
+// Adds up what the thread that makes plans spends its time on, so that a benchmark can tell what bounds it.
+
+#include <array>
+#include <chrono>
+#include <utility>
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+using Clock = std::chrono::steady_clock;
+
+enum class Activity : std::size_t {
+  opening_libraries,
+  waiting_for_nvrtc,
+  loading_kernels,
+  building_vendor_plans,
+  making_operands,
+  checking,
+  timing,
+  other
+};
+
+/// For one thread at a time.
+class TimeSheet {
+ public:
+  /// Books its life to one activity, less that of the Entries within it.
+  class Entry {
+   public:
+    Entry(TimeSheet& sheet, Activity activity) : sheet_(sheet), before_(sheet.change_to(activity)) {}
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry() { sheet_.change_to(before_); }
+
+   private:
+    TimeSheet& sheet_;
+    Activity before_;
+  };
+
+  /// Calls `work` within an Entry.
+  template <class Work>
+  auto book(Activity activity, Work work) {
+    const Entry entry(*this, activity);
+    return work();
+  }
+
+  [[nodiscard]] Clock::duration spent_on(Activity activity) const {
+    return spent_[static_cast<std::size_t>(activity)];
+  }
+
+ private:
+  Activity change_to(Activity next) {
+    const Clock::time_point now = Clock::now();
+    spent_[static_cast<std::size_t>(current_)] += now - std::exchange(since_, now);
+    return std::exchange(current_, next);
+  }
+
+  std::array<Clock::duration, static_cast<std::size_t>(Activity::other) + 1> spent_ = {};
+  Activity current_ = Activity::other;
+  Clock::time_point since_ = Clock::now();
+};
+
+}}}  // namespace cuload::v1::detail
+#endif
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -21442,6 +22370,13 @@ class Jit {
     return loaded->front();
   }
 
+  /// Like `load`, but null in place of a wait for NVRTC.
+  Result<ModulePtr> load_if_compiled(const KernelSource& source) {
+    if (const auto known = modules_.find(source.key()); known != modules_.end()) return known->second;
+    Compiler* nvrtc = source.is_ptx ? nullptr : compiler_or_null();
+    return nvrtc && !nvrtc->find(source) ? ModulePtr() : load(source);
+  }
+
   /// One for each of the source's entries. They share variables with each other, and with nothing loaded before.
   Result<std::vector<ModulePtr>> load_afresh(const KernelSource& source) {
     return load_as(cat(++uncached_), source, nullptr);
@@ -21454,6 +22389,7 @@ class Jit {
   }
 
   const std::shared_ptr<Device> device;
+  TimeSheet time_sheet;
 
  private:
   static constexpr std::size_t most_unused = 256;
@@ -21468,8 +22404,9 @@ class Jit {
   }
 
   Result<std::vector<ModulePtr>> load_as(const std::string& key, const KernelSource& source, CompileQueue* queue) {
-    const Result<CompiledPtr> kernel = code_of(source, queue);
+    const auto kernel = time_sheet.book(Activity::waiting_for_nvrtc, [&] { return code_of(source, queue); });
     if (!kernel) return kernel.error();
+    const TimeSheet::Entry entry(time_sheet, Activity::loading_kernels);
     if (modules_.size() >= next_sweep_) unload_unused();
     auto loaded = Module::load(*device, **kernel);
     if (loaded) modules_.emplace(key, loaded->front());
@@ -21800,6 +22737,9 @@ class Store {
   Result<void> refresh() { return seen_ && same(*seen_, os::status(path_)) ? verdict() : read(); }
 
   [[nodiscard]] std::optional<std::string> find(const StoreKey& key) const { return text_.find(key); }
+
+  /// The whole file, as it was last read or written.
+  [[nodiscard]] std::string_view text() const { return text_.bytes(); }
 
   /// Adds or replaces choices, in one write. If that fails, neither the file nor this object has them. A file that
   /// has grown past `trim_above` bytes first loses its older half, which is for a cache of cuload's own making.
@@ -22783,6 +23723,7 @@ class GemmPlan : public detail::PlanHandle {
   Result<void> run(const GemmArgs& args, const RunOn& on);
 
  private:
+  friend struct detail::Access;
   explicit GemmPlan(std::shared_ptr<detail::Plan> state) noexcept : PlanHandle(std::move(state)) {}
 };
 
@@ -24606,7 +25547,8 @@ template <class Index>
 struct TiledConvSizes {
   ConvSizes<Index> conv;
   Divisor<Index> tiles_down, tiles_across;
-  /// Depthwise only: the threads that lie along the channels, or with channels first the number of channels.
+  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels. For
+  /// short sums, the blocks that share the filters.
   Divisor<Index> lanes;
 };
 
@@ -24951,9 +25893,20 @@ struct Unscale {
   Ref row_scales, column_scales;
 };
 
+/// Copies a flat tensor into one with channels last, and zeros in any further channels.
+struct Pack {
+  Tensor from, to;
+  /// That of `from`. With `thirds`, the copy holds three bf16 for each number.
+  Type type = Type::f32;
+  bool thirds = false;
+  /// Whether its one row of pixels ends at each run's own m.
+  bool is_ranged = false;
+};
+using Packs = std::vector<Pack>;
+
 struct Step {
   /// What it computes, which a host can replay whatever carries it out.
-  std::variant<Loop, Gemm, Conv, Halves, Unscale> work;
+  std::variant<Loop, Gemm, Conv, Halves, Unscale, Packs> work;
   /// A kernel of our own that does the work. Without one, a GEMM goes to cuBLASLt and a convolution to cuDNN.
   std::optional<KernelCall> kernel = {};
   /// Whether it only repacks constants, and so runs once, when the plan is made.
@@ -26480,6 +27433,11 @@ void offer_tiled(const Work& work, const Target& target, Programs& programs) {
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_GEMM_HPP
 // Gives a product to the wgmma kernel, as a convolution with one tap over one row of pixels.
 
+// ---- compute/sm90/offer_conv.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_CONV_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_CONV_HPP
+// Gives a convolution to the wgmma kernel, by each of the ways in which its inputs can reach shared memory.
+
 // ---- compute/sm90/offer_tiles.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_TILES_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_TILES_HPP
@@ -26498,7 +27456,7 @@ void offer_tiled(const Work& work, const Target& target, Programs& programs) {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// A tensor of 16-bit numbers, and the box of it that one tensor copy moves. All is innermost first, in elements.
+/// A tensor, and the box of it that one tensor copy moves. All is innermost first, in elements.
 struct TensorBox {
   Ref at;
   std::array<std::int64_t, 4> shape;
@@ -26508,6 +27466,8 @@ struct TensorBox {
   std::array<std::int64_t, 4> counts, steps = {1, 1, 1, 1};
   /// Whether the second dimension ends at each run's own m.
   bool ranged = false;
+  /// Of an element. A copy rounds those of 4 to TF32.
+  std::int64_t bytes = 2;
 };
 
 inline driver::Status encode_tensor_map(const driver::Table& api, const TensorBox& box, const Pointers& pointers,
@@ -26517,16 +27477,18 @@ inline driver::Status encode_tensor_map(const driver::Table& api, const TensorBo
   for (std::size_t i = 0; i < 4; ++i) {
     shape[i] = static_cast<std::uint64_t>(i == 1 && box.ranged ? pointers.rows : box.shape[i]);
     // The stride of a dimension of size 1 is never used, but must be valid.
-    if (i) strides[i - 1] = box.shape[i] > 1 ? 2 * static_cast<std::uint64_t>(box.strides[i - 1]) : 16;
+    if (i) strides[i - 1] = box.shape[i] > 1 ? static_cast<std::uint64_t>(box.bytes * box.strides[i - 1]) : 16;
     steps[i] = static_cast<std::uint32_t>(box.steps[i]);
     extents[i] = static_cast<std::uint32_t>(box.counts[i]) * steps[i];
   }
-  const driver::TensorMapSwizzle swizzle = box.counts[0] == 64   ? driver::tensor_map_swizzle_128
-                                           : box.counts[0] == 32 ? driver::tensor_map_swizzle_64
-                                           : box.counts[0] == 16 ? driver::tensor_map_swizzle_32
-                                                                 : driver::tensor_map_swizzle_none;
-  return api.cuTensorMapEncodeTiled(&map, driver::tensor_map_uint16, 4, pointers.at(box.at), shape, strides,
-                                    extents, steps, driver::tensor_map_interleave_none, swizzle,
+  const std::int64_t row_bytes = box.counts[0] * box.bytes;
+  const driver::TensorMapSwizzle swizzle = row_bytes == 128  ? driver::tensor_map_swizzle_128
+                                           : row_bytes == 64 ? driver::tensor_map_swizzle_64
+                                           : row_bytes == 32 ? driver::tensor_map_swizzle_32
+                                                             : driver::tensor_map_swizzle_none;
+  return api.cuTensorMapEncodeTiled(&map, box.bytes == 4 ? driver::tensor_map_tf32 : driver::tensor_map_uint16, 4,
+                                    pointers.at(box.at), shape, strides, extents, steps,
+                                    driver::tensor_map_interleave_none, swizzle,
                                     driver::tensor_map_l2_promotion_128, driver::tensor_map_fill_zeros);
 }
 
@@ -26536,9 +27498,12 @@ struct TensorMaps final : LastArgument {
   Result<void> write(const driver::Table& api, const Pointers& pointers, Bytes& bytes) const override {
     static_assert(sizeof bytes >= 5 * sizeof(driver::TensorMap), "x, w, y, the addend and the residual must fit");
     auto* map = reinterpret_cast<driver::TensorMap*>(&bytes);
-    for (const TensorBox& box : boxes)
-      if (const auto status = encode_tensor_map(api, box, pointers, *map++))
+    for (const TensorBox& box : boxes) {
+      // The map of a gathered image is never read.
+      if (const auto status = box.at ? encode_tensor_map(api, box, pointers, *map) : driver::Status())
         return driver_error(api, "cuTensorMapEncodeTiled", status);
+      ++map;
+    }
     return {};
   }
 
@@ -26570,6 +27535,9 @@ constexpr int hopper_control_bytes = 4096;
 constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
 
+/// What each warp of sm90/hopper_scatter.cuh stages its sums in.
+constexpr int scatter_staging_bytes = 2560;
+
 /// Slots in shared memory that one thread fills in turn, ahead of the warps that multiply.
 template <class Index>
 struct RingSizes {
@@ -26596,6 +27564,12 @@ struct HopperSizes {
 
   Index channels, channels_per_part, stride_down, stride_across;
   RingSizes<Index> window_ring, filter_ring;
+  /// From one third of a number to the next: in a window, and in the packed image.
+  Index plane_bytes, plane_channels;
+  /// The warps that gather, and how many turns of one it takes to fill a window.
+  Index gather_warps, gather_items;
+  /// Whether each block should have a multiprocessor to itself, though two would fit.
+  Index minds_crowding;
   /// Whether the ring holds all of a block's filters, which are then loaded once.
   Index keeps_filters;
   /// How many steps' filters are fetched into L2 while the kernel before this one ends, and among how many tiles.
@@ -26608,14 +27582,117 @@ struct HopperSizes {
   Index is_ragged, is_ranged, images, height, width, out_channels;
   ImageStrides<Index> y;
 
-  /// For each 64 channels: where each window begins, and the step before which it ends.
+  /// The caller's own tensors, for threads that read them. Where all images are joined into one row of pixels, each
+  /// has `image_pixels` of that.
+  ImageStrides<Index> x, w;
+  Divisor<Index> image_pixels, filter_width;
+  Index in_height, in_width, taps, dilation_down, dilation_across;
+
+  /// For each slab of channels: where each window begins, and the step before which it ends.
   Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
       window_ends[hopper_most_windows];
-  /// A step's first tap in the low 8 bits. Above them, where it begins in its window, in units of 16 bytes.
+  /// A step's first tap, times 3 for thirds, in the low 8 bits. Above them, where it begins in its window, in units
+  /// of 16 bytes.
   Index steps, step_codes[hopper_most_taps];
 };
 
 }}}}  // namespace cuload::v1::detail::sizes
+#endif
+// ---- compute/sm90/pack.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_PACK_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_PACK_HPP
+// The step that copies tensors into rows of channels with sm90/hopper_pack.cuh.
+
+// ---- compute/sm90/hopper_pack_sizes.cuh
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_HOPPER_PACK_SIZES_CUH
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_HOPPER_PACK_SIZES_CUH
+// What the host tells sm90/hopper_pack.cuh.
+
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+/// A block copies so many rows by so many channels.
+constexpr int pack_side = 64;
+
+/// A row holds the channels of one pixel, or of one tap of a filter.
+template <class Index>
+struct PackedTensor {
+  Index rows, channels;
+  /// Whether each run gives the count of rows.
+  Index is_ranged;
+  Divisor<Index> width, height, slabs;
+  ImageStrides<Index> from;
+  /// Whether the channels are contiguous, and can be loaded 16 bytes at a time.
+  Index in_vectors;
+  /// Where the copy begins, and the length of a row or of each of its thirds, in units of 16 bytes.
+  Index to, pitch;
+};
+
+template <class Index>
+struct PackSizes {
+  /// The blocks before `first_blocks` copy the first tensor, and any others the second.
+  Index first_blocks;
+  PackedTensor<Index> tensors[2];
+};
+
+}}}}  // namespace cuload::v1::detail::sizes
+#endif
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Reserves a copy of a flat tensor with channels last. In `thirds`, a pixel has the high thirds of all channels,
+/// then the middle and the low ones, each padded to a multiple of 32.
+inline Pack reserve_pack(Program& program, const Tensor& from, Type type, bool thirds, bool constant) {
+  const std::int64_t padded = round_up(from.shape[1], thirds ? 32 : 16 / width_of(type));
+  Tensor to = from;
+  to.shape[1] = thirds ? 3 * padded : padded;
+  return {from, to.packed(true, program.reserve(to.count(), thirds ? Type::bf16 : type, constant)), type, thirds};
+}
+
+/// One launch for one or two tensors of a type, whose copies lie in the same memory.
+inline KernelCall pack_kernel(const Packs& packs, const Target& target) {
+  sizes::PackSizes<std::int64_t> all = {};
+  std::int64_t blocks = 0, span = 0;
+  for (std::size_t i = 0; i < packs.size(); ++i) {
+    const auto& [from, to, type, thirds, is_ranged] = packs[i];
+    const std::int64_t rows = from.count() / from.shape[1], slabs = ceil_div(from.shape[1], sizes::pack_side);
+    const std::int64_t vector = 16 / width_of(type), unit = thirds ? 8 : vector;
+    const bool in_vectors = from.strides[1] == 1 && common_width(address_width(from.at, type, target),
+                                                                 {from.shape[1], from.strides[0], from.strides[3],
+                                                                  from.strides[4]}) == vector;
+    all.tensors[i] = {rows,
+                      from.shape[1],
+                      is_ranged,
+                      divisor(from.shape[4]),
+                      divisor(from.shape[3]),
+                      divisor(slabs),
+                      {from.strides[0], from.strides[1], from.strides[3], from.strides[4]},
+                      in_vectors,
+                      to.at.offset / 16,
+                      to.shape[1] / (thirds ? 3 : 1) / unit};
+    blocks += ceil_div(rows, sizes::pack_side) * slabs;
+    if (i == 0) all.first_blocks = blocks;
+    span += to.at.offset / 16 + to.count();
+    for (std::size_t d = 0; d < 5; ++d) span += (from.shape[d] + sizes::pack_side) * from.strides[d];
+  }
+  const char* type = packs[0].thirds ? "thirds" : is_16_bit(packs[0].type) ? "u16" : "u32";
+  KernelCall call = call_of("hopper_pack.cuh", instance("pack", type), "float", {}, all, span);
+  call.out = {packs[0].to.at.role}, call.first = packs.front().from.at, call.second = packs.back().from.at;
+  call.grid[0] = blocks;
+  return call;
+}
+
+/// Constants are copied in a step of their own, which runs once.
+inline void add_packs(Program& program, const Packs& packs, const Target& target) {
+  for (const bool once : {true, false}) {
+    Packs some;
+    for (const Pack& pack : packs)
+      if ((pack.to.at.role == Role::packed) == once) some.push_back(pack);
+    if (!some.empty()) program.steps.push_back({some, pack_kernel(some, target), once});
+  }
+}
+
+}}}  // namespace cuload::v1::detail
 #endif
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -26624,42 +27701,70 @@ namespace cuload { inline namespace v1 { namespace detail {
 inline bool suits_tensor_copies(const Tensor& t, Type type, const Target& target) {
   bool suits = (t.strides[1] == 1 || t.shape[1] == 1) && t.at.alignment(target.alignment, type) >= 16;
   for (const std::size_t i : {0U, 3U, 4U})
-    suits = suits && (t.shape[i] == 1 || (t.strides[i] % 8 == 0 && t.strides[i] > 0 && t.strides[i] >> 38 == 0));
+    suits = suits && (t.shape[i] == 1 ||
+                      (t.strides[i] % (16 / width_of(type)) == 0 && t.strides[i] > 0 && t.strides[i] >> 38 == 0));
   return suits;
 }
 
-/// Whether a filter's taps lie evenly spaced, row after row.
-inline bool has_even_taps(const Tensor& w) {
-  return w.shape[3] == 1 || w.shape[4] == 1 || w.strides[3] == w.shape[4] * w.strides[4];
+/// Whether a filter's taps, or the pixels of one image, lie evenly spaced, row after row.
+inline bool has_even_rows(const Tensor& t) {
+  return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
+
+/// Whether each f32 number is multiplied as three bf16.
+inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
+
+/// Plain f32 rounds so seldom in a shorter sum that it is as accurate as thirds, or more.
+inline bool has_terms_for_thirds(const Conv& c) { return c.in_channels() * c.taps() >= 64; }
 
 /// Whether the kernel can compute it, once x and w are laid out for tensor copies.
 inline bool suits_wgmma(const Conv& c, const Target& target) {
-  return target.has_wgmma && is_16_bit(c.type) && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
+  const bool suits_type =
+      is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || has_terms_for_thirds(c)));
+  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
          c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
+/// How the inputs reach shared memory: by tensor copies from a packed copy or from the caller's own, or gathered.
+struct HopperFeed {
+  std::optional<Tensor> packed_x = {}, packed_w = {};
+  bool gathers = false;
+};
+
 class HopperShape {
  public:
   /// With `is_ranged`, each run gives the width of its one row of pixels.
-  HopperShape(const Conv& given, const Target& target, bool is_ranged = false) : conv(given), ranged(is_ranged) {
-    if (is_pointwise() && has_even_pixels(conv.x) && has_even_pixels(conv.y))
-      for (Tensor* t : {&conv.x, &conv.y}) {
-        t->strides[4] = pixel_stride(*t);
-        t->shape = {1, t->shape[1], 1, 1, given.pixels()};
-      }
+  HopperShape(const Conv& given, const Target& target, bool is_ranged = false, const HopperFeed& feed = {})
+      : conv(given),
+        copied_x(feed.packed_x.value_or(given.x)),
+        copied_w(feed.packed_w.value_or(given.w)),
+        ranged(is_ranged),
+        gathers(feed.gathers),
+        thirds(needs_thirds(given)),
+        slab(128 / width_of(given.type)),
+        planes(thirds ? 3 : 1),
+        row_bytes(thirds ? 64 : 128) {
+    for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
+      if (ref) inputs.push_back(ref);
+    along_pixels = conv.y.strides[1] != 1;
+    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1);
+    if (is_pointwise() && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
+        (!reads_x() || can_join(conv.x, true)))
+      join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
     border_down = (conv.w.shape[3] - 1) * conv.dilation[1] / conv.stride[1];
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
-    for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
-      if (ref) inputs.push_back(ref);
+    std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
-    ragged = filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) ||
-             std::any_of(inputs.begin(), inputs.end(),
-                         [&](const Ref& ref) { return ref.alignment(target.alignment, conv.type) < 16; });
+    ragged = !scatters && (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
+    if (gathers && is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
+    out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
+    if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
+    if (scatters && !along_pixels)
+      written = common_width(out_width, {filters, conv.y.strides[0], conv.y.strides[3], conv.y.strides[4]});
   }
 
   /// How many remainders the taps' offsets leave, divided by the stride. `d` is 1 for down and 2 for across.
@@ -26676,9 +27781,33 @@ class HopperShape {
     return shares ? std::max(whole - end, outputs) : whole;
   }
 
+  /// Whether threads read the caller's x: to gather it, or for the sums that thirds cannot give.
+  [[nodiscard]] bool reads_x() const { return gathers || thirds; }
+
+  /// Whether the offsets that threads form stay within what they are computed in.
+  [[nodiscard]] bool has_short_strides() const {
+    std::int64_t span = 0, strides = 0;
+    for (std::size_t i = 0; i < 5; ++i) {
+      span += conv.y.shape[i] * conv.y.strides[i];
+      strides |= (scatters ? conv.y.strides[i] : 0) | (reads_x() ? conv.x.strides[i] : 0) |
+                 (thirds ? conv.w.strides[i] : 0);
+    }
+    return (strides | (ragged ? span : 0)) >> 31 == 0;
+  }
+
+  /// With all pixels in one row where that can be. The stride of its images then applies after each `image_pixels`.
   Conv conv;
-  bool ranged, ragged = false;
-  std::int64_t images = 0, height = 0, width = 0, channels = 0, filters = 0;
+  /// What tensor copies read.
+  Tensor copied_x, copied_w;
+  bool ranged, gathers, thirds;
+  /// Whether sm90/hopper_scatter.cuh writes the output, and along what. Otherwise tensor copies do, unless it is
+  /// `ragged`.
+  bool scatters = false, along_pixels = false, ragged = false;
+  /// As in the kernel's `Slab`.
+  std::int64_t slab, planes, row_bytes;
+  /// The widest vectors that threads can move, if the tile allows.
+  std::int64_t gathered = 1, written = 1;
+  std::int64_t images = 0, height = 0, width = 0, channels = 0, filters = 0, image_pixels = 1 << 30;
   std::int64_t border_down = 0, border_across = 0, windows = 1;
   /// The tensors that the epilogue reads.
   std::vector<Ref> inputs;
@@ -26690,10 +27819,26 @@ class HopperShape {
   static std::int64_t pixel_stride(const Tensor& t) {
     return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0];
   }
-  static bool has_even_pixels(const Tensor& t) {
-    const std::int64_t step = pixel_stride(t);
-    return (t.shape[3] == 1 || t.strides[3] == t.shape[4] * step) &&
-           (t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * step);
+  /// Threads can step from one image to the next within a row, and tensor copies cannot.
+  static bool can_join(const Tensor& t, bool for_threads) {
+    return has_even_rows(t) &&
+           (for_threads || t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * pixel_stride(t));
+  }
+
+  void join_pixels() {
+    const std::int64_t pixels = conv.pixels();
+    image_pixels = volume(conv.y.spatial());
+    for (Tensor* t : {&conv.x, &conv.y, &copied_x}) {
+      t->strides[4] = pixel_stride(*t), t->strides[3] = 0;
+      t->shape = {1, t->shape[1], 1, 1, pixels};
+    }
+  }
+
+  /// The one-call functions keep to one kernel for all sizes.
+  [[nodiscard]] std::int64_t pixel_vector(const Tensor& t, std::int64_t most, const Target& target) const {
+    if (t.strides[4] != 1 || ranged || target.few_kernels) return 1;
+    return common_width(std::min(most, address_width(t.at, conv.type, target)),
+                        {image_pixels, t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
   }
 };
 
@@ -26723,6 +27868,9 @@ struct HopperTile {
   [[nodiscard]] std::int64_t filters() const { return filters_are_rows ? 64 * groups : width; }
   [[nodiscard]] std::int64_t sums() const { return stack * width / 2; }
 
+  /// Thirds keep a step's sums beside the tile's.
+  [[nodiscard]] std::int64_t registers(const HopperShape& shape) const { return (shape.thirds ? 2 : 1) * sums(); }
+
   [[nodiscard]] std::string name() const {
     return cat(filters_are_rows ? "f" : "p", filters(), "x", box.images, "x", box.height, "x", box.width,
                box.run_step == 8 ? "" : "r", teams > 1 ? "t" : "g", groups * teams,
@@ -26738,12 +27886,13 @@ struct HopperLayout {
     const Conv& c = shape.conv;
     const PixelBox& box = tile.box;
     // With few filters one tap is too little work to hide a step's bookkeeping.
-    if (tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1)
+    if (!shape.thirds && tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1)
       step_taps = c.w.shape[4];
-    slabs = ceil_div(ceil_div(shape.channels, 64), tile.split);
+    slabs = ceil_div(ceil_div(shape.channels, shape.slab), tile.split);
     steps = slabs * c.taps() / step_taps;
     // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    if (2 * c.w.count() <= target.cache_bytes / 5) prefetch_steps = std::min<std::int64_t>(steps, 16);
+    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5)
+      prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
         ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
@@ -26755,25 +27904,27 @@ struct HopperLayout {
     if (rounds > 1 && !pixels_first && blocks / filter_tiles * filter_tiles * rounds >= tiles)
       blocks = blocks / filter_tiles * filter_tiles;
 
-    const std::int64_t own = tile.filters() / tile.split;
-    chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
-                                          : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
-    chunk_bytes = round_up((box.count() + 1) * 2 * chunk, 1024);
-    staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
-    const std::int64_t staging = tile.teams * (shape.inputs.size() > 1 ? 2 : 1) * staging_bytes;
+    lay_out_staging(shape, tile);
+    const std::size_t staged_inputs = shape.scatters ? 0 : shape.inputs.size();
+    const std::int64_t staging = tile.teams * (staged_inputs > 1 ? 2 : 1) * staging_bytes;
     // A block with one tile stages it where its rings were.
-    const bool overlays = rounds == 1 && shape.inputs.empty();
-    const std::int64_t limit = tile.halved ? (target.shared_bytes - 1024) / 2 : target.shared_bytes;
+    const bool overlays = rounds == 1 && staged_inputs == 0;
+    // Loads in flight need room in L1, which is what shared memory leaves.
+    const std::int64_t whole = target.shared_bytes - (shape.gathers ? 32 << 10 : 0);
+    const std::int64_t limit = tile.halved ? (whole - 1024) / 2 : whole, row = shape.row_bytes;
 
     const std::int64_t border = shape.border_down * box.pitch + shape.border_across;
     const std::int64_t loaded = box.images * box.window_height * box.pitch;
     const std::int64_t read =
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
-    windows = {sizes::hopper_control_bytes, 0, round_up(128 * std::max(loaded, read), 1024), 128 * loaded};
+    const std::int64_t plane_bytes = round_up(row * std::max(loaded, read), 1024);
+    windows = {sizes::hopper_control_bytes, 0, shape.planes * plane_bytes, shape.planes * row * loaded};
     // What the slot holds past the last filter reaches no output.
-    loaded_filters = step_taps == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
-    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * loaded_filters * step_taps};
+    loaded_filters = step_taps * shape.planes == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
+    const std::int64_t filter_bytes = row * shape.planes * step_taps;
+    filters = {0, 0, round_up(filter_bytes * tile.filters(), 1024), filter_bytes * loaded_filters};
     fits = share_out(limit - windows.at - (overlays ? 0 : staging), slabs * shape.windows);
+    if (shape.gathers) count_gatherers(shape, tile, loaded);
     filters.at = windows.at + windows.slots * windows.slot_bytes;
     // wgmma reads on past the last window's pixels, and a cluster adds up its sums in the rings' place.
     const std::int64_t reach = tile.filters_are_rows
@@ -26782,8 +27933,12 @@ struct HopperLayout {
     const std::int64_t exchange = tile.split > 1 ? 512 * tile.groups * tile.sums() : 0;
     const std::int64_t end = std::max(filters.at + filters.slots * filters.slot_bytes, windows.at + exchange);
     staging_at = overlays ? windows.at : end;
-    shared_bytes = std::max({end, staging_at + staging, filters.at - windows.slot_bytes + 128 * (reach + border)});
+    shared_bytes = std::max({end, staging_at + staging, filters.at - plane_bytes + row * (reach + border)});
     fits = fits && shared_bytes <= limit && tiles >> 30 == 0;
+    // A shorter tile loses less to a block beside it than the next kernel gains by starting early.
+    const std::int64_t tensor_cycles = 2 * slabs * c.taps() * shape.planes * tile.stack * tile.groups * tile.width;
+    minds_crowding = tiles * tile.split <= target.multiprocessors && 2 * shared_bytes < target.shared_bytes &&
+                     tensor_cycles >= 4000;
   }
 
   /// The steps by which the shorter ring runs ahead of the one being multiplied.
@@ -26796,14 +27951,44 @@ struct HopperLayout {
     return std::min(ahead(windows, slabs * shape.windows), keeps_filters ? 1e3 : ahead(filters, steps));
   }
 
-  bool fits = false, pixels_first = false, keeps_filters = false;
-  /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
+  /// The vectors in which threads gather and scatter, or 0. A window takes `gather_items` turns of a warp.
+  std::int64_t gathered = 0, written = 0, gather_items = 0, gather_warps = 0, most_threads = 320;
+  bool fits = false, pixels_first = false, keeps_filters = false, minds_crowding = false;
+  /// `slabs` and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
   std::int64_t prefetch_steps = 0, loaded_filters = 0;
   std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
   Ring windows = {}, filters = {};
 
  private:
+  void lay_out_staging(const HopperShape& shape, const HopperTile& tile) {
+    const std::int64_t own = tile.filters() / tile.split, pixels = tile.box.count();
+    if (!shape.scatters) {
+      chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
+                                            : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
+      chunk_bytes = round_up((pixels + 1) * 2 * chunk, 1024);
+      staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
+      return;
+    }
+    staging_bytes = 4 * tile.groups * sizes::scatter_staging_bytes;
+    // A vector is neighbours among wgmma's pixels, so it must not begin in the border.
+    const PixelBox& box = tile.box;
+    const bool skips_border = box.run_step != 8 || pixels == box.width;
+    written =
+        shape.along_pixels ? common_width(shape.written, {box.width, skips_border ? 0 : box.pitch}) : shape.written;
+  }
+
+  /// A block's registers go to its warps evenly, so the fewer its sums, the more warps can gather.
+  void count_gatherers(const HopperShape& shape, const HopperTile& tile, std::int64_t window_pixels) {
+    gathered = common_width(shape.gathered, {tile.box.width});
+    const std::int64_t sharers = std::max<std::int64_t>(gathered / 2, 1);
+    gather_items = ceil_div(window_pixels / gathered * sharers, 32);
+    most_threads = tile.halved ? 256 : tile.registers(shape) <= 64 ? 512 : 384;
+    // A warp must not wait for a slot that is two laps behind.
+    gather_warps = std::min(
+        {most_threads / 32 - 4 * tile.groups * tile.teams - 1, std::int64_t{7}, gather_items * windows.slots});
+  }
+
   /// Gives the two rings `bytes`, so that both run about as far ahead. A slot is released one step late, so a ring
   /// that is used twice needs two.
   bool share_out(std::int64_t bytes, std::int64_t tile_windows) {
@@ -26844,18 +28029,16 @@ class HopperCall {
     describe_tiles(s);
     describe_memory(s);
     describe_steps(s);
-    const bool two_fit = tile_.sums() <= 48 || (tile_.halved && tile_.groups > 1);
-    const std::string form = instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width,
-                                      layout_.step_taps, tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1);
-    const char* type = kernel_type(c_.type);
-    KernelCall call = call_of("hopper_conv.cuh", instance("hopper_conv", type, form), type, c_.epilogue, s, 0);
-    call.out = c_.y.at;
+    describe_tensors(s);
+    const std::string kernel = instance("hopper_conv", in_type(), form());
+    KernelCall call = call_of("hopper_conv.cuh", kernel, kernel_type(c_.type), c_.epilogue, s, 0);
+    call.out = c_.y.at, call.first = c_.x.at, call.second = c_.w.at;
     call.grid[0] = layout_.blocks * tile_.split;
     call.cluster = tile_.split;
-    call.threads = 128 * tile_.groups * tile_.teams + 64;
+    call.threads = 128 * tile_.groups * tile_.teams + 32 + 32 * std::max<std::int64_t>(layout_.gather_warps, 1);
     call.shared_bytes = layout_.shared_bytes;
     std::vector<TensorBox> boxes = {window_box(), filter_box()};
-    if (!shape_.ragged) {
+    if (!shape_.ragged && !shape_.scatters) {
       boxes.push_back(output_box(c_.y.at));
       for (const Ref& input : shape_.inputs) boxes.push_back(output_box(input));
     }
@@ -26865,6 +28048,19 @@ class HopperCall {
 
  private:
   using Sizes = sizes::HopperSizes<std::int64_t>;
+
+  [[nodiscard]] const char* in_type() const {
+    return shape_.thirds ? "thirds" : c_.type == Type::f32 ? "tf32" : kernel_type(c_.type);
+  }
+
+  [[nodiscard]] std::string form() const {
+    const bool two_fit =
+        shape_.gathers ? tile_.halved : tile_.registers(shape_) <= 48 || (tile_.halved && tile_.groups > 1);
+    return instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width, layout_.step_taps,
+                    tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1,
+                    instance("HopperAccess", layout_.gathered, layout_.written,
+                             shape_.scatters && shape_.along_pixels, layout_.most_threads));
+  }
 
   void describe_tiles(Sizes& s) const {
     s.groups = tile_.groups, s.teams = tile_.teams, s.split = divisor(tile_.split);
@@ -26877,16 +28073,31 @@ class HopperCall {
     s.tile_width = divisor(box_.width), s.tile_height = divisor(box_.height), s.tile_images = box_.images;
     s.pitch = divisor(box_.pitch), s.window_height = divisor(box_.window_height);
     s.run_step = box_.run_step, s.block_step = box_.block_step;
-    s.channels = shape_.channels, s.channels_per_part = 64 * layout_.slabs;
+    s.channels = shape_.channels, s.channels_per_part = shape_.slab * layout_.slabs;
     s.stride_down = c_.stride[1], s.stride_across = c_.stride[2];
     s.is_ragged = shape_.ragged, s.is_ranged = shape_.ranged;
     s.images = shape_.images, s.height = shape_.height, s.width = shape_.width, s.out_channels = shape_.filters;
-    if (shape_.ragged) s.y = {c_.y.strides[0], c_.y.strides[1], c_.y.strides[3], c_.y.strides[4]};
+  }
+
+  /// What only threads need. Other strides may not fit.
+  void describe_tensors(Sizes& s) const {
+    const auto strides = [](const Tensor& t) {
+      return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
+    };
+    if (shape_.ragged || shape_.scatters) s.y = strides(c_.y);
+    if (shape_.reads_x()) s.x = strides(c_.x);
+    if (shape_.thirds) s.w = strides(c_.w);
+    s.image_pixels = divisor(shape_.image_pixels), s.filter_width = divisor(c_.w.shape[4]), s.taps = c_.taps();
+    s.in_height = c_.x.shape[3], s.in_width = c_.x.shape[4];
+    s.dilation_down = c_.dilation[1], s.dilation_across = c_.dilation[2];
   }
 
   void describe_memory(Sizes& s) const {
     s.window_ring = layout_.windows, s.filter_ring = layout_.filters;
-    s.keeps_filters = layout_.keeps_filters;
+    s.plane_bytes = layout_.windows.slot_bytes / shape_.planes;
+    s.plane_channels = shape_.copied_x.shape[1] / shape_.planes;
+    s.gather_warps = layout_.gather_warps, s.gather_items = layout_.gather_items;
+    s.keeps_filters = layout_.keeps_filters, s.minds_crowding = layout_.minds_crowding;
     s.prefetch_steps = layout_.prefetch_steps;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
     s.chunk_shift = divisor(layout_.chunk).shift, s.chunk_bytes = layout_.chunk_bytes;
@@ -26898,7 +28109,9 @@ class HopperCall {
         for (std::int64_t tap = 0; tap < c_.taps(); tap += layout_.step_taps) {
           const std::int64_t y = tap / c_.w.shape[4] * c_.dilation[1], x = tap % c_.w.shape[4] * c_.dilation[2];
           if (y % c_.stride[1] == down && x % c_.stride[2] == across)
-            s.step_codes[s.steps++] = 8 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2]) << 8 | tap;
+            s.step_codes[s.steps++] = shape_.row_bytes / 16 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2])
+                                          << 8 |
+                                      tap * shape_.planes;
         }
         s.window_top[s.windows] = down - c_.padding[1], s.window_left[s.windows] = across - c_.padding[2];
         s.window_ends[s.windows++] = s.steps;
@@ -26914,7 +28127,10 @@ class HopperCall {
             shape_.ranged};
   }
   [[nodiscard]] TensorBox window_box() const {
-    TensorBox box = image_box(c_.x, c_.x.at, {64, box_.pitch, box_.window_height, box_.images});
+    const Tensor& x = shape_.copied_x;
+    TensorBox box =
+        image_box(x, shape_.gathers ? Ref() : x.at, {shape_.slab, box_.pitch, box_.window_height, box_.images});
+    box.bytes = shape_.row_bytes / shape_.slab;
     box.steps = {1, c_.stride[2], c_.stride[1], 1};
     return box;
   }
@@ -26922,10 +28138,16 @@ class HopperCall {
     return image_box(c_.y, at, {layout_.chunk, box_.width, box_.height, box_.images});
   }
   [[nodiscard]] TensorBox filter_box() const {
-    return {c_.w.at,
-            {shape_.channels, shape_.filters, c_.taps(), 1},
-            {c_.w.strides[0], c_.w.strides[c_.w.shape[4] > 1 ? 4 : 3], 0},
-            {64, layout_.loaded_filters, layout_.step_taps, 1}};
+    // The thirds of a tap count as three taps.
+    const Tensor& w = shape_.copied_w;
+    const std::int64_t planes = shape_.planes, channels = w.shape[1] / planes;
+    return {w.at,
+            {channels, shape_.filters, planes * c_.taps(), 1},
+            {w.strides[0], shape_.thirds ? channels : w.strides[w.shape[4] > 1 ? 4 : 3], 0},
+            {shape_.slab, layout_.loaded_filters, planes * layout_.step_taps, 1},
+            {1, 1, 1, 1},
+            false,
+            shape_.row_bytes / shape_.slab};
   }
 
   const HopperShape& shape_;
@@ -26942,6 +28164,11 @@ class HopperCall {
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_SEARCH_HPP
 // Finds the tiles that the estimate favours for a problem.
 
+// ---- compute/sm90/cost_scattered.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+// Estimates how long a tile takes where threads move the numbers: with contiguous pixels, or in f32.
+
 // ---- compute/sm90/cost.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
@@ -26950,8 +28177,15 @@ class HopperCall {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are fitted to 6,500 timings of 200 layers on an H100. Among one layer's tiles it errs
-/// by 6%.
+/// The longest of times that overlap, and a little more where others come close to it.
+inline double softly_longest(std::initializer_list<double> times) {
+  double sum = 0;
+  for (const double time : times) sum += time * time * time * time;
+  return std::sqrt(std::sqrt(sum));
+}
+
+/// For 16 bits and channels last, in cycles. The constants are fitted to 6,500 timings of 200 layers on an H100.
+/// Among one layer's tiles it errs by 6%.
 class TileCost {
  public:
   TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
@@ -26961,7 +28195,7 @@ class TileCost {
     const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
     const double busy = tensor_cycles(), finish = finish_cycles(), steps = real(layout_.steps);
     const double multiply =
-        overlapping({busy, copy_cycles(), step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
+        softly_longest({busy, copy_cycles(), step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, though they contend for shared memory.
     const double overlapped = std::max(multiply, shares ? busy / 2 + finish : (multiply + finish) / 2) +
                               0.136 * std::min(multiply, finish);
@@ -26977,13 +28211,6 @@ class TileCost {
  private:
   /// What a step's bookkeeping takes, and a copy from L2.
   static constexpr double step_cycles = 262, load_cycles = 863;
-
-  /// The longest, and a little more where others come close to it.
-  static double overlapping(std::initializer_list<double> times) {
-    double sum = 0;
-    for (const double time : times) sum += time * time * time * time;
-    return std::sqrt(std::sqrt(sum));
-  }
 
   static double real(std::int64_t value) { return static_cast<double>(value); }
   [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
@@ -27073,6 +28300,135 @@ class TileCost {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// In cycles. FITNOTE
+class ScatteredTileCost {
+ public:
+  ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
+                    const Target& target)
+      : shape_(shape),
+        tile_(tile),
+        layout_(layout),
+        steps_(real(layout.steps)),
+        crowd_(real(ceil_div(all_tiles(), target.multiprocessors)) / real(layout.rounds)),
+        multiprocessors_(real(target.multiprocessors)),
+        leaves_room_(2 * layout.shared_bytes < target.shared_bytes &&
+                     (tile.halved || (!shape.gathers && tile.groups * tile.teams == 1))),
+        misses_cache_(2 * element() * (shape.conv.x.count() + shape.conv.y.count()) > target.cache_bytes) {}
+
+  [[nodiscard]] double cycles() const {
+    const double busy = tensor_cycles(), finish = finish_cycles();
+    const double multiply =
+        softly_longest({busy, copy_cycles(), gather_cycles(), 430 * steps_, 1600 * steps_ / layout_.lead(shape_)});
+    // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
+    const double round = crowd_ > 1
+                             ? softly_longest({multiply, 1.17 * (multiply / crowd_ + finish) + 0.23 * finish})
+                         : tile_.teams > 1 ? 0.93 * softly_longest({multiply, 0.56 * (multiply + finish)})
+                                           : softly_longest({multiply, 0.83 * (busy + finish)});
+    const double work = real(layout_.rounds - 1) * round + multiply + 0.71 * finish;
+    const double exchange =
+        tile_.split > 1 ? 1000 + 68 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
+    const double first_window =
+        shape_.gathers ? 0.58 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
+    return std::hypot(work, cache_cycles()) + exchange + first_window + (leaves_room_ && crowd_ <= 1 ? 2400 : 1700);
+  }
+
+ private:
+  static double real(std::int64_t value) { return static_cast<double>(value); }
+  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
+  [[nodiscard]] std::int64_t element() const { return width_of(shape_.conv.type); }
+  [[nodiscard]] double window_bytes() const {
+    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
+  }
+  [[nodiscard]] double filter_bytes() const {
+    return layout_.keeps_filters ? 0 : steps_ * real(layout_.filters.loaded_bytes);
+  }
+
+  /// With contiguous pixels, how many stretches of memory a channel of the box has for each 32 bytes.
+  [[nodiscard]] double scatter() const {
+    const PixelBox& box = tile_.box;
+    return 32 / real(element() * box.width * (box.width == shape_.width ? box.height : 1));
+  }
+
+  /// A narrow wgmma waits for shared memory, and a gathered window takes some of that too.
+  [[nodiscard]] double tensor_cycles() const {
+    const std::int64_t depth = shape_.thirds     ? 12 * layout_.slabs
+                               : tile_.split > 1 ? 4 * layout_.slabs
+                                                 : 2 * ceil_div(shape_.channels, shape_.slab / 2);
+    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double reads = 1.08 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.03 : 0.0019);
+    const double products = 0.96 * std::max(count * width / 2, reads) + 290;
+    if (!shape_.thirds) return products * crowd_;
+    // While a warpgroup adds a step's sums, only another one can keep the tensor cores busy.
+    const double adding = steps_ * (110 + 2.4 * real(tile_.sums()));
+    return std::max(products * crowd_, products / real(tile_.groups) + adding);
+  }
+
+  [[nodiscard]] double copy_cycles() const {
+    const double window = shape_.gathers ? 0 : 0.62 * window_bytes();
+    return (window + 0.73 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
+  }
+
+  /// What a warp takes to load its part of a window, and to store it.
+  [[nodiscard]] double item_cycles() const {
+    const double numbers = real(std::min<std::int64_t>(layout_.gathered, 2) * shape_.slab);
+    const double each = (layout_.gathered > 1 ? 3.7 : 7.1) + (shape_.thirds ? 6.3 : 0);
+    return ((misses_cache_ ? 1300 : 1300) + numbers * each) * (1 + 0.14 * scatter());
+  }
+  [[nodiscard]] double gather_cycles() const {
+    if (!shape_.gathers) return 0;
+    const double items = real(layout_.slabs * shape_.windows * layout_.gather_items);
+    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.066 * crowd_);
+  }
+
+  [[nodiscard]] double finish_cycles() const {
+    const double patches = real(tile_.stack * ceil_div(tile_.width / tile_.split, 32));
+    const double inputs = real(static_cast<std::int64_t>(shape_.inputs.size()));
+    const double activation = row_of(shape_.conv.epilogue.activation).fast_error > 0 ? 150 : 0;
+    const double each = 560 + activation + (660 + 120 * inputs) / real(layout_.written) + 460 * inputs;
+    return 180 + patches * each * (tile_.groups > 1 ? 1.8 : 1);
+  }
+
+  /// Short stretches waste the rest of their sectors. Where pixels are rows, a warp has 16 of them.
+  [[nodiscard]] double cache_cycles() const {
+    const double in = !shape_.gathers
+                          ? window_bytes()
+                          : 1.18 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 1.8 * scatter());
+    const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
+    const double waste = (is_short ? 4.6 / real(element()) : 0) + (shape_.along_pixels ? 3.4 * scatter() : 0);
+    const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
+    const double out =
+        real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
+    const double bytes = in + 0.58 * filter_bytes() + out * ((misses_cache_ ? 2.1 : 1.6) + waste);
+    const double from_memory = misses_cache_ ? 1.2 * real(shape_.conv.x.count() * element()) : 0;
+    return (bytes * real(all_tiles()) + from_memory) / (58 * multiprocessors_);
+  }
+
+  const HopperShape& shape_;
+  const HopperTile& tile_;
+  const HopperLayout& layout_;
+  /// `crowd_` is the tiles that the busiest multiprocessor has in one round.
+  double steps_, crowd_, multiprocessors_;
+  /// Whether the next kernel can start beside it, and whether its tensors outgrow L2.
+  bool leaves_room_, misses_cache_;
+};
+
+/// What the copies before the kernel take.
+inline double packing_cycles(const Program& begun) {
+  double cycles = 0;
+  for (const Step& step : begun.steps) {
+    if (step.once) continue;
+    cycles += 4000;
+    for (const Pack& pack : std::get<Packs>(step.work))
+      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 770 : 1500);
+  }
+  return cycles;
+}
+
+}}}  // namespace cuload::v1::detail
+#endif
+
+namespace cuload { inline namespace v1 { namespace detail {
+
 struct RankedTile {
   HopperTile tile;
   double cycles;
@@ -27114,7 +28470,8 @@ class TileSearch {
 
   /// The width of a line's tiles, where each may load `most` pixels with its border.
   [[nodiscard]] std::int64_t even_width(std::int64_t most) const {
-    return even_part(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1));
+    const std::int64_t unit = std::max(shape_.gathered, shape_.along_pixels ? shape_.written : 1);
+    return unit * even_part(shape_.width / unit, std::max<std::int64_t>((most - shape_.border_across) / unit, 1));
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
@@ -27190,9 +28547,10 @@ class TileSearch {
     for (const std::int64_t width : {8, 16, 32, 48, 64, 80, 96, 128, 160, 192, 256}) {
       for (std::int64_t groups = 1; groups <= std::min<std::int64_t>(blocks, 2); ++groups) {
         HopperTile tile = {box, false, blocks / groups, width, groups};
-        if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
+        if (tile.registers(shape_) > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1))
+          continue;
         try_schedules(tile);
-        const std::int64_t slabs = ceil_div(shape_.channels, 64);
+        const std::int64_t slabs = ceil_div(shape_.channels, shape_.slab);
         for (const std::int64_t split : {2, 3, 4, 6, 8}) {
           tile.split = split;
           // Adding up a cluster's sums takes registers, so a split leaves a quarter of the sums' room free.
@@ -27206,6 +28564,8 @@ class TileSearch {
   }
 
   void try_schedules(HopperTile tile) {
+    const std::int64_t registers = tile.registers(shape_);
+    if (registers > 128) return;
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.
@@ -27214,13 +28574,17 @@ class TileSearch {
     if (!one_round && tile.split > 1) return;
     const auto add = [&] {
       const HopperLayout layout(shape_, tile, target_);
-      if (layout.fits) found.push_back({tile, TileCost(shape_, tile, layout, target_).cycles()});
+      if (!layout.fits) return;
+      found.push_back({tile, shape_.scatters || shape_.gathers
+                                 ? ScatteredTileCost(shape_, tile, layout, target_).cycles()
+                                 : TileCost(shape_, tile, layout, target_).cycles()});
     };
     tile.teams = !one_round && tile.groups == 1 ? 2 : 1;
     add();
     tile.teams = 1;
     tile.halved = true;
-    if (tile.groups == 1 || (tile.sums() <= (tile.split > 1 ? 48 : 64) && !target_.few_kernels)) add();
+    const bool has_few_sums = registers <= (tile.split > 1 || shape_.scatters ? 48 : 64) && !target_.few_kernels;
+    if (shape_.gathers ? tile.groups == 1 && registers <= 64 : tile.groups == 1 || has_few_sums) add();
   }
 
   const HopperShape& shape_;
@@ -27232,53 +28596,70 @@ class TileSearch {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// The steps that come before the kernel, and the problem that they leave it.
+struct HopperWay {
+  Program begun;
+  HopperShape shape;
+};
+
+struct WayAndTile {
+  const HopperWay* way;
+  HopperTile tile;
+  double cycles;
+};
+
 /// The best tiles, but only two of each manner, since the estimate errs alike for tiles that are alike.
-inline std::vector<RankedTile> promising_tiles(const HopperShape& shape, const Target& target) {
+inline std::vector<WayAndTile> promising_tiles(const std::vector<HopperWay>& ways, const Target& target) {
   constexpr std::size_t most = 10;
-  const auto alike = [](const HopperTile& a, const HopperTile& b) {
-    return a.filters_are_rows == b.filters_are_rows && a.groups == b.groups && a.teams == b.teams &&
-           a.halved == b.halved && (a.split > 1) == (b.split > 1);
-  };
-  std::vector<RankedTile> kept;
-  for (const RankedTile& next : TileSearch(shape, target).found) {
+  std::vector<WayAndTile> all, kept;
+  for (const HopperWay& way : ways)
+    if (way.shape.has_short_strides())
+      for (const RankedTile& next : TileSearch(way.shape, target).found)
+        all.push_back({&way, next.tile, next.cycles + packing_cycles(way.begun)});
+  std::stable_sort(all.begin(), all.end(),
+                   [](const WayAndTile& a, const WayAndTile& b) { return a.cycles < b.cycles; });
+  for (const WayAndTile& next : all) {
     if (kept.size() == (target.any_size && !target.times_tiles ? 1 : most) ||
         (!kept.empty() && next.cycles > 1.25 * kept[0].cycles))
       break;
-    if (std::count_if(kept.begin(), kept.end(),
-                      [&](const RankedTile& other) { return alike(other.tile, next.tile); }) < 2)
-      kept.push_back(next);
+    const auto is_alike = [&next](const WayAndTile& other) {
+      const HopperTile &a = other.tile, &b = next.tile;
+      return other.way == next.way && a.filters_are_rows == b.filters_are_rows && a.groups == b.groups &&
+             a.teams == b.teams && a.halved == b.halved && (a.split > 1) == (b.split > 1);
+    };
+    if (std::count_if(kept.begin(), kept.end(), is_alike) < 2) kept.push_back(next);
   }
   return kept;
 }
 
 /// The tile of this name, or else its twin for a smaller batch, whose tiles may all fit in one round.
-inline std::vector<RankedTile> named_tile(const HopperShape& shape, const Target& target, const std::string& name) {
+inline std::vector<WayAndTile> named_tile(const std::vector<HopperWay>& ways, const Target& target,
+                                          const std::string& strategy, const std::string& name) {
   const Strings numbers = split(name, "x");
   if (numbers.size() != 4) return {};
   const auto number = [&](std::size_t i) { return leading_version(numbers[i]).major; };
   const std::string twin = replace_all(name, "t2", "g1");
-  for (const RankedTile& next : TileSearch(shape, target, number(1), number(2), number(3)).found)
-    if (replace_all(next.tile.name(), "t2", "g1") == twin) return {next};
+  for (const HopperWay& way : ways)
+    if (ends_with(strategy, way.begun.name) && way.shape.has_short_strides())
+      for (const RankedTile& next : TileSearch(way.shape, target, number(1), number(2), number(3)).found)
+        if (next.tile.filters() == leading_version(numbers[0].substr(1)).major &&
+            replace_all(next.tile.name(), "t2", "g1") == twin)
+          return {{&way, next.tile, next.cycles}};
   return {};
 }
 
-/// Adds the kernel, as a way to do `work`, to copies of `begun`. The best comes first.
+/// Adds the kernel, as a way to do `work`. The best comes first.
 template <class Work>
-void offer_wgmma_tiles(const Program& begun, const Work& work, const HopperShape& shape, const Target& target,
+void offer_wgmma_tiles(const std::vector<HopperWay>& ways, const Work& work, const Target& target,
                        Programs& programs) {
-  // Threads that copy the output form 32-bit offsets.
-  const Tensor& y = shape.conv.y;
-  std::int64_t span = 0;
-  for (std::size_t i = 0; i < 5; ++i) span += y.shape[i] * y.strides[i];
-  if (shape.ragged && span >> 31) return;
   const Strings sought = split(target.sought, ":/");
-  if (!target.sought.empty() && (sought.size() < 2 || !ends_with(sought[0], begun.name))) return;
-  for (const RankedTile& ranked :
-       target.sought.empty() ? promising_tiles(shape, target) : named_tile(shape, target, sought[1])) {
-    Program program = begun;
-    program.name += cat(":", target.sought.empty() ? ranked.tile.name() : sought[1]);
-    program.steps.push_back({work, HopperCall(shape, ranked.tile, target).call()});
-    program.estimate = ranked.cycles;
+  if (!target.sought.empty() && sought.size() < 2) return;
+  for (const auto& [way, tile, cycles] :
+       target.sought.empty() ? promising_tiles(ways, target) : named_tile(ways, target, sought[0], sought[1])) {
+    Program program = way->begun;
+    program.name += cat(":", target.sought.empty() ? tile.name() : sought[1]);
+    program.steps.push_back({work, HopperCall(way->shape, tile, target).call()});
+    program.estimate = cycles;
     programs.push_back(std::move(program));
   }
 }
@@ -27288,9 +28669,68 @@ void offer_wgmma_tiles(const Program& begun, const Work& work, const HopperShape
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+inline bool takes_image_as_it_lies(const Conv& c, const Target& target) {
+  return !needs_thirds(c) && suits_tensor_copies(c.x, c.type, target);
+}
+
+inline bool takes_filters_as_they_lie(const Conv& c, const Target& target) {
+  return !needs_thirds(c) && suits_tensor_copies(c.w, c.type, target) && has_even_rows(c.w);
+}
+
+/// With one tap and no padding, the pixels that a stride passes over need not be copied.
+inline Conv without_unread_pixels(Conv c) {
+  if (c.taps() > 1 || c.padding != Triple{} || c.padding_end != Triple{}) return c;
+  for (std::size_t i = 3; i < 5; ++i) {
+    c.x.shape[i] = c.y.shape[i];
+    c.x.strides[i] *= c.y.shape[i] > 1 ? c.stride[i - 2] : 0;
+  }
+  c.stride = {1, 1, 1};
+  return c;
+}
+
+/// Packs what is neither gathered nor within reach of tensor copies.
+inline HopperWay way_of(const Conv& c, const Target& target, bool gathers, bool is_ranged = false) {
+  Program program = {"wgmma"};
+  HopperFeed feed = {{}, {}, gathers};
+  Packs packs;
+  const auto pack = [&](const Tensor& from) {
+    const bool is_constant = target.constant_second && from.at.role == Role::second;
+    return packs.emplace_back(reserve_pack(program, from, c.type, needs_thirds(c), is_constant)).to;
+  };
+  if (!gathers && !takes_image_as_it_lies(c, target)) feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
+  if (!takes_filters_as_they_lie(c, target)) feed.packed_w = pack(c.w);
+  add_packs(program, packs, target);
+  if (gathers || !packs.empty()) program.name = gathers ? "gather+wgmma" : "repack+wgmma";
+  return {program, {c, target, is_ranged, feed}};
+}
+
+inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target) {
+  if (!suits_wgmma(given, target)) return {};
+  // A step multiplies half a slab at least. A stem's few channels would leave it idle, and so would a handful of
+  // pixels.
+  const bool is_stem = given.in_channels() <= 4;
+  if ((is_stem && (given.out_channels() < 128 || given.taps() > 9)) ||
+      (given.pixels() <= 16 && given.w.count() < 1 << 20))
+    return {};
+  if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
+  const Conv c = without_unread_pixels(given);
+  std::vector<HopperWay> ways = {way_of(c, target, false)};
+  if (given.x.strides[1] != 1 && !target.few_kernels) ways.push_back(way_of(c, target, true));
+  return ways;
+}
+
+inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
+  offer_wgmma_tiles(wgmma_ways(c, target), c, target, programs);
+}
+
+}}}  // namespace cuload::v1::detail
+#endif
+
+namespace cuload { inline namespace v1 { namespace detail {
+
 inline Conv as_pointwise(const Gemm& g) {
   Conv conv;
-  conv.type = g.a.type;
+  conv.type = g.a.type, conv.compute = g.compute;
   conv.x = {g.a.at, {1, g.k, 1, 1, g.m}, {0, g.a.column, 0, 0, g.a.row}};
   conv.w = {g.b.at, {g.n, g.k, 1, 1, 1}, {g.b.column, g.b.row, 0, 0, 0}};
   conv.y = {g.c.at, {1, g.n, 1, 1, g.m}, {0, g.c.column, 0, 0, g.c.row}};
@@ -27298,20 +28738,26 @@ inline Conv as_pointwise(const Gemm& g) {
   return conv;
 }
 
-inline void offer_wgmma(const Gemm& given, const Target& target, Programs& programs) {
-  Gemm g = given.c.column == 1 ? given : given.transposed();
-  if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || (g.m == 1) ||
-      !suits_wgmma(as_pointwise(g), target) || !suits_tensor_copies(as_pointwise(g).x, g.a.type, target))
-    return;
-  Program program = {"wgmma"};
-  if (!suits_tensor_copies(as_pointwise(g).w, g.b.type, target)) {
-    if (!target.constant_second || g.b.at.role != Role::second) return;
-    program.name = "repack+wgmma";
-    const Matrix packed = reserve_matrix(program, g.b.type, g.k, g.n, 1, false, true);
-    program.add(copy_matrix(packed, g.k, g.n, g.b, g.k, g.n, 1));
-    g.b = packed;
-  }
-  offer_wgmma_tiles(program, g, HopperShape(as_pointwise(g), target, g.min_m > 0), target, programs);
+inline Gemm with_rows_contiguous(const Gemm& g) { return g.c.column == 1 ? g : g.transposed(); }
+
+inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target) {
+  const Gemm g = with_rows_contiguous(given);
+  const Conv c = as_pointwise(g);
+  if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
+      !suits_wgmma(c, target))
+    return {};
+  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt adds in a tree, and is more
+  // accurate than thirds.
+  const bool is_constant = target.constant_second && g.b.at.role == Role::second;
+  if (needs_thirds(c)
+          ? std::min(g.min_m ? g.min_m : g.m, g.n) <= 32
+          : !takes_image_as_it_lies(c, target) || !(takes_filters_as_they_lie(c, target) || is_constant))
+    return {};
+  return {way_of(c, target, false, g.min_m > 0)};
+}
+
+inline void offer_wgmma(const Gemm& g, const Target& target, Programs& programs) {
+  offer_wgmma_tiles(wgmma_ways(g, target), with_rows_contiguous(g), target, programs);
 }
 
 }}}  // namespace cuload::v1::detail
@@ -27429,6 +28875,20 @@ inline Program* first_of(Programs& programs, std::string_view strategy) {
   return nullptr;
 }
 
+/// The tile with the best estimate, however its inputs reach it. Null if there is none.
+inline Program* first_wgmma(Programs& programs) {
+  for (Program& program : programs)
+    if (program.estimate > 0) return &program;
+  return nullptr;
+}
+
+/// Then no other strategy need be asked.
+inline bool seeks_wgmma(const Target& target) { return contains(target.sought, "wgmma:"); }
+
+/// On compute 9.0, whether it is a whole H100 or H200. An H20 has fewer multiprocessors, and tensor cores so much
+/// slower that plain f32 beats them.
+inline bool has_full_tensor_cores(const Target& target) { return target.multiprocessors > 100; }
+
 inline void prefer(Programs& programs, std::string_view strategy) {
   if (Program* first = first_of(programs, strategy)) first->preferred = true;
 }
@@ -27528,13 +28988,16 @@ inline bool is_short_on_sm90(const Gemm& g) {
 inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& programs) {
   if (Program* const dot = dot_in_vectors(programs, target))
     dot->preferred |= dot_leads_on_sm90(restated(*dot), target);
-  for (const char* strategy : {"wgmma", "repack+wgmma"})
-    if (Program* const wgmma = first_of(programs, strategy)) {
-      const Gemm& g = restated(*wgmma);
-      // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
-      wgmma->preferred =
-          !fuses(g) || HopperShape(as_pointwise(g), target).ragged || (is_short_on_sm90(g) && !target.few_kernels);
-    }
+  Program* const wgmma = first_wgmma(programs);
+  if (!wgmma) return;
+  const Gemm& g = restated(*wgmma);
+  if (g.a.type == Type::f32) {
+    wgmma->preferred = g.compute == Compute::f32 && has_full_tensor_cores(target) && g.multiply_adds() >= 1e8;
+    return;
+  }
+  // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
+  wgmma->preferred =
+      !fuses(g) || HopperShape(as_pointwise(g), target).ragged || (is_short_on_sm90(g) && !target.few_kernels);
 }
 
 inline constexpr Generation<Gemm> gemm_generations[] = {{90, offer_wgmma, apply_sm90_rules}};
@@ -27565,6 +29028,7 @@ inline Programs offer_for_batch_axes(const Gemm& gemm, const Target& target) {
 inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
   if (gemm.k == 0) return collect(gemm, target, {});
   if (!gemm.has_one_batch_stride()) return offer_for_batch_axes(gemm, target);
+  if (seeks_wgmma(target)) return collect(gemm, target, {offer_for_generation});
   Programs programs =
       collect(gemm, target,
               {offer_vendor, offer_batched, offer_dot, offer_for_generation, offer_axpy, offer_split_f32,
@@ -27632,7 +29096,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// Raise it when strategies are added, renamed or retuned, so that earlier winners are measured again. Their lines
 /// stay in the file, for programs that were built with the earlier release.
-inline constexpr int strategy_revision = 3;
+inline constexpr int strategy_revision = 4;
 
 /// The GPU and the software that a choice was measured with.
 struct Platform {
@@ -28287,6 +29751,10 @@ inline std::string packing_of(const Program& program) {
   std::string text = cat(program.packed);
   for (const Step& step : program.steps) {
     if (!step.once) continue;
+    if (const Packs* packs = std::get_if<Packs>(&step.work)) {
+      for (const Pack& pack : *packs) text += cat(" pack ", pack.thirds, "@", pack.to.at.offset);
+      continue;
+    }
     const Loop* loop = std::get_if<Loop>(&step.work);
     if (!loop || loop->in.role != Role::second || loop->ranged || loop->factor || !loop->sums.empty() ||
         !loop->epilogue.empty())
@@ -28310,6 +29778,49 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// Ends the name of a candidate whose kernels take their sizes as arguments.
 inline constexpr std::string_view any_size_suffix = "/any";
+
+inline Program with_fixed_sizes(Program program) {
+  program.fixes_sizes = true;
+  return program;
+}
+
+/// `name` is as ProgramBuilder::name_of gives it.
+inline std::optional<Program> candidate_named(const Programs& candidates, std::string_view name) {
+  const bool any_size = ends_with(name, any_size_suffix);
+  if (any_size) name.remove_suffix(any_size_suffix.size());
+  for (const Program& program : candidates)
+    if (program.name == name) return any_size ? program : with_fixed_sizes(program);
+  return std::nullopt;
+}
+
+/// Gives a program its launches and its sizes, but no name. `load` turns a KernelSource into a Result<ModulePtr>.
+/// Nothing if the vendor's library has no such choice.
+template <class Load>
+Result<std::optional<Executable>> assemble(const Program& program, const Target& target, Device& device,
+                                           Vendor& vendor, std::int64_t workspace_limit, Load load) {
+  const auto launch_of = [&](const KernelCall& call) -> Result<LaunchPtr> {
+    const Result<ModulePtr> module = load(source_of(call, program.fixes_sizes));
+    if (!module) return module.error();
+    return KernelLaunch::create(call, *module, device.gpu);
+  };
+  Executable executable;
+  executable.scratch_offset = executable.workspace_bytes = program.workspace;
+  executable.packed_bytes = program.packed;
+  int choice = program.choice;
+  for (const Step& step : program.steps) {
+    if (executable.workspace_bytes > workspace_limit) break;
+    const auto call = kernel_of(step, target);
+    auto launch = call ? launch_of(*call) : vendor.prepare(step, std::exchange(choice, 0));
+    if (!launch) return launch.error();
+    if (!*launch) return std::optional<Executable>();
+    executable.workspace_bytes = std::max(executable.workspace_bytes, program.workspace + (*launch)->scratch_bytes);
+    (step.once ? executable.packers : executable.launches).push_back(std::move(*launch));
+  }
+  if (executable.workspace_bytes > workspace_limit)
+    return Error(ErrorCode::out_of_memory, cat("cuload: it needs ", executable.workspace_bytes,
+                                               " bytes of workspace, and ", workspace_limit, " are allowed."));
+  return std::optional(std::move(executable));
+}
 
 class ProgramBuilder {
  public:
@@ -28337,42 +29848,28 @@ class ProgramBuilder {
     return all_kernels(program, [&](const KernelSource& source) { return queue_.is_at_hand(source); });
   }
 
-  std::vector<KernelSource> missing_kernels(const Program& program) {
-    std::vector<KernelSource> missing;
-    for (const KernelSource& source : sources_of(program))
-      if (!queue_.is_at_hand(source)) missing.push_back(source);
-    return missing;
-  }
+  /// Whether its own tensors keep to the workspace limit.
+  [[nodiscard]] bool fits(const Program& program) const { return program.workspace <= workspace_limit_; }
 
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
     for (const KernelSource& source : sources_of(program)) queue_.start(source);
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::waiting_for_nvrtc);
     return all_kernels(program, [&](const KernelSource& source) { return queue_.ready(source, deadline); });
   }
 
   /// Nothing if the vendor's library has no such choice.
   Result<std::optional<Executable>> prepare(const Program& program) {
-    Executable executable = {name_of(program)};
-    executable.scratch_offset = executable.workspace_bytes = program.workspace;
-    executable.packed_bytes = program.packed;
+    if (fits(program)) compile(program);
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::building_vendor_plans);
+    auto made = assemble(program, target_, *jit_.device, *vendor_, workspace_limit_,
+                         [&](const KernelSource& source) { return jit_.load(source, &queue_); });
+    if (!made || !*made) return made;
+    Executable& executable = **made;
+    executable.name = name_of(program);
     executable.packing = packing_of(program);
     executable.sources = sources_of(program);
-    if (program.workspace <= workspace_limit_) compile(program);
-    int choice = program.choice;
-    for (const Step& step : program.steps) {
-      if (executable.workspace_bytes > workspace_limit_) break;
-      const auto call = kernel_of(step, target_);
-      auto launch = call ? load(*call, program.fixes_sizes) : vendor_->prepare(step, std::exchange(choice, 0));
-      if (!launch) return launch.error();
-      if (!*launch) return std::optional<Executable>();
-      executable.workspace_bytes =
-          std::max(executable.workspace_bytes, program.workspace + (*launch)->scratch_bytes);
-      (step.once ? executable.packers : executable.launches).push_back(std::move(*launch));
-    }
-    if (executable.workspace_bytes > workspace_limit_)
-      return Error(ErrorCode::out_of_memory, cat("cuload: it needs ", executable.workspace_bytes,
-                                                 " bytes of workspace, and ", workspace_limit_, " are allowed."));
-    return std::optional(std::move(executable));
+    return made;
   }
 
  private:
@@ -28390,12 +29887,6 @@ class ProgramBuilder {
       if (const auto call = kernel_of(step, target_); call && call->ptx.empty())
         sources.push_back(source_of(*call, program.fixes_sizes));
     return sources_.emplace(key, std::move(sources)).first->second;
-  }
-
-  Result<LaunchPtr> load(const KernelCall& call, bool fixes_sizes) {
-    const auto module = jit_.load(source_of(call, fixes_sizes), &queue_);
-    if (!module) return module.error();
-    return KernelLaunch::create(call, *module, jit_.device->gpu);
   }
 
   Jit& jit_;
@@ -28455,12 +29946,18 @@ inline bool is_worth_fixing(const Program& program, double time, double fastest)
   return program.gains_by_fixing && time < 1.25 * fastest;
 }
 
+/// How many of its steps go to cuBLASLt or cuDNN.
+inline int vendor_calls_in(const Program& program) {
+  return static_cast<int>(std::count_if(program.steps.begin(), program.steps.end(), [](const Step& step) {
+    return !step.kernel && !std::holds_alternative<Loop>(step.work);
+  }));
+}
+
 /// What a time in a stream is taken to be in a CUDA graph, since there is no telling whether the caller will use
 /// one. Our kernels overlap their start with the kernel before, and so have less to gain: on an H100 0.3 to 0.8 us,
 /// and the vendor's 1.3.
-inline double as_in_a_graph(const Program& program, double time_us) {
-  for (const Step& step : program.steps)
-    if (!step.kernel && !std::holds_alternative<Loop>(step.work)) time_us = std::max(time_us - 0.6, 0.9 * time_us);
+inline double as_in_a_graph(double time_us, int vendor_calls) {
+  for (int call = 0; call < vendor_calls; ++call) time_us = std::max(time_us - 0.6, 0.9 * time_us);
   return time_us;
 }
 
@@ -28505,6 +30002,12 @@ class BenchmarkBuffers {
       if (auto ok = add_operand(static_cast<Role>(role), trial_shift(task_->operands[role], target)); !ok)
         return ok;
     return {};
+  }
+
+  /// Gives the device's memory back, until the next `allocate`.
+  void release() {
+    buffers_.clear();
+    workspaces_.clear();
   }
 
   /// How many copies of the second operand take turns.
@@ -28650,8 +30153,6 @@ class BenchmarkBuffers {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-using Clock = std::chrono::steady_clock;
-
 inline constexpr const char* hold_stream_ptx = R"(.version 6.0
 .target sm_35
 .address_size 64
@@ -28705,6 +30206,7 @@ class Timer {
 
   /// Microseconds a call, on the side stream.
   Result<double> time(TimedCalls& calls) {
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::timing);
     if (const auto ok = prepare(); !ok) return ok.error();
     const auto all = static_cast<double>(calls.count + calls.warm_up);
     for (int attempts_left = 2;; --attempts_left) {
@@ -28851,8 +30353,14 @@ inline void drop_unpromising_tiles(Programs& candidates, ProgramBuilder& builder
 /// Needs a Device::SetupScope for its whole life.
 class Tuner {
  public:
+  struct Deadlines {
+    /// No candidate is begun after the first. Kernels are waited for until the second, which may be later.
+    Clock::time_point candidates, kernels;
+  };
+
   Tuner(Jit& jit, CompileQueue& queue, const Task& task, const Target& target, std::int64_t workspace_limit)
       : device_(jit.device),
+        time_sheet_(jit.time_sheet),
         task_(task),
         target_(target),
         builder_(jit, queue, task, target, workspace_limit),
@@ -28870,19 +30378,13 @@ class Tuner {
 
   /// Takes the candidate of this name, if there is one and it can be built. Nothing runs.
   std::optional<Choice> by_name(const std::string& name, const std::string& why) {
-    const std::optional<Program> program = named(name);
+    const std::optional<Program> program = candidate_named(candidates_, name);
     return program ? take(*program, why) : std::nullopt;
-  }
-
-  /// The kernels of one candidate that no cache holds.
-  std::vector<KernelSource> missing_kernels(const std::string& name) {
-    const std::optional<Program> program = named(name);
-    return program ? builder_.missing_kernels(*program) : std::vector<KernelSource>();
   }
 
   /// Has the kernels of one candidate compiled in the background.
   void start_compiling(const std::string& name) {
-    if (const std::optional<Program> program = named(name)) builder_.compile(*program);
+    if (const std::optional<Program> program = candidate_named(candidates_, name)) await(*program);
   }
 
   /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
@@ -28890,31 +30392,55 @@ class Tuner {
   void start_compiling() {
     if (target_.hurried) drop_unpromising_tiles(candidates_, builder_);
     for (const Program& program : candidates_)
-      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) builder_.compile(program);
+      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) await(program);
+  }
+
+  /// Has the kernels of the one that `by_rule` will try first compiled in the background.
+  void start_compiling_by_rule() {
+    put_preferred_first(candidates_);
+    for (const Program& program : candidates_)
+      if (builder_.fits(program)) return await(program);
+  }
+
+  /// Whether all that it has had compiled in the background is done.
+  bool is_compiled() {
+    while (!awaited_.empty() && builder_.compile(awaited_.back())) awaited_.pop_back();
+    return awaited_.empty();
   }
 
   void warm_up() { builder_.warm_up(); }
 
-  /// Begins no candidate after `deadline`, but waits for kernels until `kernel_deadline`, which may be later.
-  Result<Choice> by_measuring(Clock::time_point deadline, Clock::time_point kernel_deadline) {
-    deadline_ = deadline;
-    auto buffers = BenchmarkBuffers::create(device_, task_, target_);
-    if (!buffers && buffers.error().code() == ErrorCode::out_of_memory) {
-      device_->transient_failures().note(buffers.error());
-      lacked_room_ = true;
-    }
-    if (!buffers) return buffers.error();
-    try_candidates(*buffers, kernel_deadline);
+  /// The first half of measuring: checks and times each candidate, and has twins of the best compiled.
+  Result<void> try_candidates(const Deadlines& deadlines) {
+    deadlines_ = deadlines;
+    if (auto ok = allocate_operands(); !ok) return ok;
+    try_each();
     if (timed_.empty()) return nothing_runs();
     // They were timed as their kernels became ready, which must not decide a tie.
     std::sort(timed_.begin(), timed_.end(), [](const Timed& a, const Timed& b) { return a.program < b.program; });
-    try_fixed_sizes(*buffers, kernel_deadline);
+    awaited_.clear();
+    add_twins();
+    return {};
+  }
+
+  /// Gives its device memory back between the two halves, so that any number of plans can wait there.
+  void pause() {
+    time_sheet_.book(Activity::making_operands, [&] { buffers_->release(); });
+    is_paused_ = true;
+  }
+
+  /// The second half: tries the twins, and races the leaders.
+  Result<Choice> conclude(const Deadlines& deadlines) {
+    deadlines_ = deadlines;
+    if (const auto ok = is_paused_ ? resume() : Result<void>(); !ok) return ok.error();
+    try_twins();
     if (const auto ok = race(); !ok) return ok.error();
+    pause();
     if (untried_) notes_.push_back(cat(untried_, " more did not fit the time budget"));
     return announce();
   }
 
-  /// Whether `by_measuring` failed for want of memory for its operands.
+  /// Whether measuring failed for want of memory for its operands.
   [[nodiscard]] bool lacked_room() const { return lacked_room_; }
 
  private:
@@ -28925,20 +30451,42 @@ class Tuner {
     std::vector<double> times;
   };
 
-  static Program with_fixed_sizes(Program program) {
-    program.fixes_sizes = true;
-    return program;
+  void await(const Program& program) {
+    if (!builder_.compile(program)) awaited_.push_back(program);
   }
 
-  [[nodiscard]] std::optional<Program> named(std::string_view name) const {
-    const bool any_size = ends_with(name, any_size_suffix);
-    if (any_size) name.remove_suffix(any_size_suffix.size());
-    for (const Program& program : candidates_)
-      if (program.name == name) return any_size ? program : with_fixed_sizes(program);
-    return std::nullopt;
+  Result<void> noting_lack_of_room(const Result<void>& ok) {
+    if (ok || ok.error().code() != ErrorCode::out_of_memory) return ok;
+    device_->transient_failures().note(ok.error());
+    lacked_room_ = true;
+    return ok;
   }
 
-  void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+  Result<void> allocate_operands() {
+    const TimeSheet::Entry entry(time_sheet_, Activity::making_operands);
+    if (!buffers_) buffers_.emplace(device_, task_);
+    return noting_lack_of_room(buffers_->allocate(target_));
+  }
+
+  /// Has `calls` run `executable` on the operands as they now lie.
+  Result<Pointers> bind(TimedCalls& calls, const Executable& executable) {
+    auto pointers = time_sheet_.book(Activity::making_operands, [&] { return buffers_->pointers_for(executable); });
+    if (!pointers) return pointers;
+    calls.enqueue = [this, &executable, at = *pointers](std::int64_t index) {
+      return executable.enqueue(buffers_->rotated(at, index), device_->side_stream());
+    };
+    return pointers;
+  }
+
+  Result<void> resume() {
+    if (auto ok = allocate_operands(); !ok) return ok;
+    for (Timed& entry : timed_)
+      if (const auto bound = bind(entry.calls, *entry.executable); !bound)
+        return noting_lack_of_room(bound.error());
+    return {};
+  }
+
+  void try_each() {
     std::vector<const Program*> waiting;
     for (const Program& program : candidates_) waiting.push_back(&program);
     while (!waiting.empty()) {
@@ -28954,29 +30502,32 @@ class Tuner {
       const bool own = std::any_of(program.steps.begin(), program.steps.end(),
                                    [](const Step& step) { return step.kernel.has_value(); });
       const Clock::time_point limit =
-          own ? kernel_deadline : deadline_ - std::chrono::seconds(program.slow_to_build ? 3 : 0);
+          own ? deadlines_.kernels : deadlines_.candidates - std::chrono::seconds(program.slow_to_build ? 3 : 0);
       // What the rules would take is always tried, so that measuring never does worse than not measuring.
       const bool due = timed_.empty() || (program.preferred && program.choice == 0);
       if (!due && (!builder_.compile(program, limit) || (!own && Clock::now() > limit)))
         ++untried_;
-      else if (const auto ok = check_and_time(program, buffers); !ok)
+      else if (const auto ok = check_and_time(program); !ok)
         rule_out(program, ok.error());
     }
   }
 
   /// Gives the fastest two that gain by it a twin whose sizes are compiled in, if that could put them in the lead.
-  void try_fixed_sizes(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+  void add_twins() {
     std::vector<const Timed*> hopefuls;
     for (const Timed& entry : timed_)
       if (is_worth_fixing(*entry.program, entry.times[0], fastest_)) hopefuls.push_back(&entry);
     std::stable_sort(hopefuls.begin(), hopefuls.end(),
                      [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
     hopefuls.resize(std::min<std::size_t>(hopefuls.size(), 2));
-    for (const Timed* entry : hopefuls) builder_.compile(twins_.emplace_back(with_fixed_sizes(*entry->program)));
+    for (const Timed* entry : hopefuls) await(twins_.emplace_back(with_fixed_sizes(*entry->program)));
+  }
+
+  void try_twins() {
     for (const Program& twin : twins_) {
-      if (!builder_.compile(twin, kernel_deadline))
+      if (!builder_.compile(twin, deadlines_.kernels))
         ++untried_;
-      else if (const auto ok = check_and_time(twin, buffers); !ok)
+      else if (const auto ok = check_and_time(twin); !ok)
         rule_out(twin, ok.error());
     }
   }
@@ -29005,16 +30556,17 @@ class Tuner {
     return Choice{std::move(**prepared), notes_};
   }
 
-  Result<void> check_and_time(const Program& program, BenchmarkBuffers& buffers) {
+  Result<void> check_and_time(const Program& program) {
     auto prepared = builder_.prepare(program);
     if (!prepared) return prepared.error();
     if (!*prepared) return {};
     auto executable = std::make_unique<Executable>(std::move(**prepared));
-    const auto pointers = buffers.pointers_for(*executable);
+    TimedCalls calls;
+    const auto pointers = bind(calls, *executable);
     if (!pointers) return pointers.error();
-    if (auto ok = buffers.check(*executable, *pointers); !ok) return ok;
-    TimedCalls calls = {[&buffers, run = executable.get(), at = *pointers, stream = device_->side_stream()](
-                            std::int64_t index) { return run->enqueue(buffers.rotated(at, index), stream); }};
+    if (auto ok = time_sheet_.book(Activity::checking, [&] { return buffers_->check(*executable, *pointers); });
+        !ok)
+      return ok;
     auto time = timer_.time(calls);
     if (time && *time < 500 && *time < 3 * fastest_) {
       // Long enough to dwarf the clock's grain and the two events.
@@ -29031,7 +30583,7 @@ class Tuner {
   /// Times those that are near the lead in turns, back and forth, so that a card that heats up favours none.
   Result<void> race() {
     constexpr int rounds = 8, least_rounds = 2;
-    for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadline_); ++round) {
+    for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadlines_.candidates); ++round) {
       double lead = std::numeric_limits<double>::infinity();
       for (const Timed& entry : timed_) lead = std::min(lead, median(entry.times));
       std::vector<Timed*> close;
@@ -29053,7 +30605,7 @@ class Tuner {
     for (const Timed& entry : timed_) times.push_back(entry.times);
     std::vector<std::vector<double>> credited = times;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
-      for (double& time : credited[i]) time = as_in_a_graph(*timed_[i].program, time);
+      for (double& time : credited[i]) time = as_in_a_graph(time, vendor_calls_in(*timed_[i].program));
     const std::size_t winner = pick_winner(credited);
     const auto timing = [&](std::size_t i) {
       return cat(timed_[i].executable->name, ", ", std::round(10 * median(times[i])) / 10, " us");
@@ -29066,16 +30618,21 @@ class Tuner {
   }
 
   std::shared_ptr<Device> device_;
+  TimeSheet& time_sheet_;
   const Task& task_;
   Target target_;
   ProgramBuilder builder_;
   Programs candidates_, twins_;
+  /// Those whose kernels were still being compiled when it last looked.
+  Programs awaited_;
   Timer timer_;
-  Clock::time_point deadline_;
+  Deadlines deadlines_;
   std::vector<Timed> timed_;
+  /// It goes before the candidates, as it waits for their work.
+  std::optional<BenchmarkBuffers> buffers_;
   double fastest_ = std::numeric_limits<double>::infinity();
   std::size_t untried_ = 0;
-  bool lacked_room_ = false;
+  bool lacked_room_ = false, is_paused_ = false;
   Strings notes_;
   /// What to blame if nothing runs: the first failure, or else the first refusal.
   std::optional<Error> cause_;
@@ -29086,32 +30643,80 @@ class Tuner {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// Serves one call of `choose`, inside a Device::SetupScope.
+/// What the Context remembers a measured choice by.
+inline std::string memory_key(const Task& task, const Target& target) {
+  return cat(task.key, " ", target.alignment, target.deterministic, target.constant_second);
+}
+
+inline Clock::time_point seconds_after(Clock::time_point start, double seconds) {
+  return start + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(std::min(seconds, 1e6)));
+}
+
+/// Serves one `start` and one `finish`, inside a Device::SetupScope. The steps between them let other plans use the
+/// time in which this one would wait for NVRTC. Each takes the workspace limit anew, as those plans take memory.
 class Chooser {
  public:
-  /// `remarks` receives what people should know of the store.
-  Chooser(ContextResources& resources, const Target& target, std::int64_t workspace_limit, Strings& remarks)
+  /// `remarks` receives what people should know of the store. `shared_queue` is null for a plan that is made alone.
+  Chooser(ContextResources& resources, const Target& target, const PlanOptions& options, Strings& remarks,
+          CompileQueue* shared_queue)
       : resources_(resources),
         device_(*resources.jit.device),
         target_(target),
-        workspace_limit_(workspace_limit),
+        options_(options),
         remarks_(remarks),
-        queue_(resources.jit.compiler_or_null()) {}
+        queue_(shared_queue ? *shared_queue : own_queue_.emplace(resources.jit.compiler_or_null())) {}
 
-  /// One choice for each task.
-  Result<std::vector<Choice>> choose(const std::vector<const Task*>& tasks, const PlanOptions& options) {
+  /// Has the kernels compiled in the background, and waits for none.
+  void start(const std::vector<const Task*>& tasks, std::int64_t workspace_limit) {
+    workspace_limit_ = workspace_limit;
     slots_ = std::vector<Slot>(tasks.size());
     for (std::size_t i = 0; i < tasks.size(); ++i) slots_[i].task = tasks[i];
-    recall(options);
-    std::vector<Slot*> open;
-    for (Slot& slot : slots_)
-      if (!slot.choice) open.push_back(&slot);
-    // A kernel may show that this GPU has smaller clusters, for which other tiles are the best.
-    do {
-      target_.cluster_blocks = device_.gpu.cluster_blocks;
-      if (const auto ok = tune(open, options); !ok) return ok.error();
-    } while (target_.cluster_blocks != device_.gpu.cluster_blocks);
-    record(open, options);
+    if (resources_.store) {
+      if (const auto ok = resources_.store->refresh(); !ok) remark(reason_of(ok.error()));
+      remark(resources_.store->damage());
+    }
+    for (Slot& slot : slots_) look_up(slot);
+    start_tuners();
+  }
+
+  void warm_up() {
+    if (is_warm_ || !measures_) return;
+    is_warm_ = true;
+    resources_.jit.time_sheet.book(Activity::opening_libraries, [&] { open_slots()[0]->tuner->warm_up(); });
+  }
+
+  /// Whether the next step would not wait for NVRTC.
+  bool is_compiled() {
+    return failure_ || std::all_of(slots_.begin(), slots_.end(),
+                                   [](Slot& slot) { return !slot.tuner || slot.tuner->is_compiled(); });
+  }
+
+  /// Leaves open only the choices whose twins with fixed sizes are being compiled. `finish` reports any failure.
+  void try_candidates(std::int64_t workspace_limit) {
+    if (std::exchange(workspace_limit_, workspace_limit) != workspace_limit || has_smaller_clusters())
+      start_tuners();
+    if (!recall()) start_tuners();
+    warm_up();
+    is_tried_ = true;
+    in_turn([&](Slot& slot, const Tuner::Deadlines& deadlines) {
+      if (!measures_)
+        return settle(slot, slot.tuner->by_rule(obstacle_.empty() ? "by rule" : "by rule: " + obstacle_));
+      if (const auto ok = slot.tuner->try_candidates(deadlines); !ok) return settle(slot, ok.error());
+      if (own_queue_ || slot.tuner->is_compiled()) return settle(slot, slot.tuner->conclude(deadlines));
+      slot.tuner->pause();
+    });
+  }
+
+  /// One choice for each task.
+  Result<std::vector<Choice>> finish(std::int64_t workspace_limit) {
+    for (;; start_tuners()) {
+      if (!is_tried_) try_candidates(workspace_limit);
+      in_turn(
+          [&](Slot& slot, const Tuner::Deadlines& deadlines) { settle(slot, slot.tuner->conclude(deadlines)); });
+      if (failure_) return *failure_;
+      if (!has_smaller_clusters()) break;
+    }
+    record();
     std::vector<Choice> choices;
     for (Slot& slot : slots_) {
       for (const KernelSource& source : slot.choice->executable.sources)
@@ -29141,86 +30746,102 @@ class Chooser {
     slot.tuner = std::make_unique<Tuner>(resources_.jit, queue_, *slot.task, target, workspace_limit_);
   }
 
-  [[nodiscard]] std::string memory_key(const Task& task) const {
-    return cat(task.key, " ", target_.alignment, target_.deterministic, target_.constant_second);
+  /// Those for which no earlier winner can serve.
+  std::vector<Slot*> open_slots() {
+    std::vector<Slot*> open;
+    for (Slot& slot : slots_)
+      if (!slot.known) open.push_back(&slot);
+    return open;
   }
 
-  void look_up(Slot& slot, const PlanOptions& options) {
+  /// A kernel may show that this GPU has smaller clusters, for which other tiles are the best.
+  [[nodiscard]] bool has_smaller_clusters() const { return target_.cluster_blocks != device_.gpu.cluster_blocks; }
+
+  void look_up(Slot& slot) {
     for (const std::size_t limit : {device_.options.memory_limit, std::size_t{SIZE_MAX}})
       if (resources_.store && !slot.known)
         slot.known = resources_.store->find(store_key(device_, *slot.task, target_, limit));
     slot.origin = "from the store";
-    if (slot.known || !options.measure) return;
+    if (slot.known || !options_.measure) return;
     // More time could find a better one.
-    const auto earlier = resources_.measured.find(memory_key(*slot.task));
-    if (earlier == resources_.measured.end() || earlier->second.budget_seconds < options.budget_seconds) return;
+    const auto earlier = resources_.measured.find(memory_key(*slot.task, target_));
+    if (earlier == resources_.measured.end() || earlier->second.budget_seconds < options_.budget_seconds) return;
     slot.known = earlier->second.name;
     slot.origin = "as measured for an earlier plan";
   }
 
-  void recall(const PlanOptions& options) {
-    if (resources_.store) {
-      if (const auto ok = resources_.store->refresh(); !ok) remark(reason_of(ok.error()));
-      remark(resources_.store->damage());
-    }
+  /// Begins afresh all but the choices that were recalled.
+  void start_tuners() {
+    target_.cluster_blocks = device_.gpu.cluster_blocks;
+    const bool would_measure = options_.measure && !open_slots().empty();
+    obstacle_ = would_measure ? Timer(resources_.jit).obstacle() : "";
+    measures_ = would_measure && obstacle_.empty();
+    is_tried_ = false;
     for (Slot& slot : slots_) {
-      look_up(slot, options);
-      if (!slot.known) continue;
-      // The kernels of a range compile side by side.
-      make_tuner(slot, target_);
-      slot.tuner->start_compiling(*slot.known);
-    }
-    for (Slot& slot : slots_) {
-      if (!slot.known) continue;
-      slot.choice = slot.tuner->by_name(*slot.known, slot.origin);
-      if (!slot.choice && resources_.store) remark(cat("the store names ", *slot.known, ", which cannot run here"));
+      if (slot.known && slot.choice) continue;
+      slot.choice.reset();
+      make_tuner(slot, slot.known ? target_ : target_for(measures_));
+      if (slot.known)
+        slot.tuner->start_compiling(*slot.known);
+      else if (measures_)
+        slot.tuner->start_compiling();
+      else
+        slot.tuner->start_compiling_by_rule();
     }
   }
 
-  [[nodiscard]] Target target_for(const PlanOptions& options) const {
+  /// Takes the earlier winners. Returns false if one cannot run, so that its slot is now open.
+  bool recall() {
+    bool all_run = true;
+    for (Slot& slot : slots_) {
+      if (!slot.known || slot.choice) continue;
+      slot.choice = slot.tuner->by_name(*slot.known, slot.origin);
+      slot.tuner.reset();
+      if (slot.choice) continue;
+      if (resources_.store) remark(cat("the store names ", *slot.known, ", which cannot run here"));
+      slot.known.reset();
+      all_run = false;
+    }
+    return all_run;
+  }
+
+  [[nodiscard]] Target target_for(bool measures) const {
     Target target = target_;
-    target.any_size = !options.measure;
-    target.hurried = options.measure && options.budget_seconds < thorough_seconds;
+    target.any_size = !measures;
+    target.hurried = measures && options_.budget_seconds < thorough_seconds;
     return target;
   }
 
-  /// The rules have candidates of their own, which need no trial run to be trusted.
-  Result<Choice> by_rule(Slot& slot, const std::string& because) {
-    PlanOptions options;
-    options.measure = false;
-    make_tuner(slot, target_for(options));
-    return slot.tuner->by_rule("by rule: " + because);
+  /// Takes one step for each slot that has no choice yet, and shares the budget among them.
+  template <class Step>
+  void in_turn(Step step) {
+    std::vector<Slot*> waiting;
+    for (Slot& slot : slots_)
+      if (!slot.choice) waiting.push_back(&slot);
+    const Clock::time_point start = Clock::now();
+    const auto count = static_cast<double>(waiting.size());
+    double shares = count;
+    for (Slot* slot : waiting)
+      if (!failure_)
+        step(*slot, {seconds_after(start, options_.budget_seconds * ++shares / (2 * count)),
+                     seconds_after(start, 2 * options_.budget_seconds)});
   }
 
-  Result<void> tune(const std::vector<Slot*>& open, PlanOptions options) {
-    const std::string obstacle = options.measure && !open.empty() ? Timer(resources_.jit).obstacle() : "";
-    if (!obstacle.empty()) options.measure = false;
-    const Target target = target_for(options);
-    for (Slot* slot : open) make_tuner(*slot, target);
-    if (options.measure && !open.empty()) {
-      for (Slot* slot : open) slot->tuner->start_compiling();
-      open[0]->tuner->warm_up();
+  void settle(Slot& slot, Result<Choice> choice) {
+    if (!choice && slot.tuner->lacked_room()) {
+      // The rules have candidates of their own, which need no trial run to be trusted.
+      make_tuner(slot, target_for(false));
+      static_cast<void>(choice = slot.tuner->by_rule("by rule: there is no room to measure"));
     }
-    const auto after = [start = Clock::now(), &options](std::size_t part, std::size_t parts) {
-      const std::chrono::duration<double> time(std::min(options.budget_seconds, 1e6) * static_cast<double>(part) /
-                                               static_cast<double>(parts));
-      return start + std::chrono::duration_cast<Clock::duration>(time);
-    };
-    for (std::size_t i = 0; i < open.size(); ++i) {
-      Slot& slot = *open[i];
-      auto choice = options.measure
-                        ? slot.tuner->by_measuring(after(open.size() + i + 1, 2 * open.size()), after(2, 1))
-                        : slot.tuner->by_rule(obstacle.empty() ? "by rule" : "by rule: " + obstacle);
-      if (!choice && slot.tuner->lacked_room())
-        static_cast<void>(choice = by_rule(slot, "there is no room to measure"));
-      slot.tuner.reset();
-      if (!choice) return choice.error();
+    slot.tuner.reset();
+    if (choice)
       slot.choice = std::move(*choice);
-    }
-    return {};
+    else
+      failure_ = choice.error();
   }
 
-  void record(const std::vector<Slot*>& tuned, const PlanOptions& options) {
+  void record() {
+    const std::vector<Slot*> tuned = open_slots();
     const bool is_sound = device_.transient_failures().reasons().empty();
     std::vector<std::pair<StoreKey, std::string>> winners;
     for (const Slot* slot : tuned)
@@ -29236,16 +30857,23 @@ class Chooser {
     if (resources_.measured.size() >= most_remembered) resources_.measured.clear();
     for (const Slot* slot : tuned)
       if (slot->choice->measured)
-        resources_.measured[memory_key(*slot->task)] = {slot->choice->executable.name, options.budget_seconds};
+        resources_.measured[memory_key(*slot->task, target_)] = {slot->choice->executable.name,
+                                                                 options_.budget_seconds};
   }
 
   ContextResources& resources_;
   Device& device_;
   Target target_;
-  std::int64_t workspace_limit_;
+  PlanOptions options_;
   Strings& remarks_;
-  CompileQueue queue_;
+  std::optional<CompileQueue> own_queue_;
+  CompileQueue& queue_;
+  std::int64_t workspace_limit_ = 0;
   std::vector<Slot> slots_;
+  /// Why nothing can be timed.
+  std::string obstacle_;
+  bool measures_ = false, is_warm_ = false, is_tried_ = false;
+  std::optional<Error> failure_;
 };
 
 }}}  // namespace cuload::v1::detail
@@ -29507,15 +31135,18 @@ class Plan {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-inline Result<void> check_options(const PlanOptions& options, const Operand& second) {
+/// Returns `tasks`, unless `options` cannot hold for them.
+inline Result<std::vector<Task>> with_checked_options(std::vector<Task> tasks, const PlanOptions& options) {
+  const Operand& second = tasks[0].operand(Role::second);
   if (options.alignment == 0 || (options.alignment & (options.alignment - 1)))
     return invalid(cat("alignment is ", options.alignment, ", which is not a power of two"));
   if (!(options.budget_seconds >= 0)) return invalid("budget_seconds is negative or not a number");
   if (options.weights && address_of(options.weights) % size_of(second.type))
     return invalid(cat("weights is not aligned to its ", size_of(second.type), "-byte elements"));
-  return {};
+  return tasks;
 }
 
+/// Makes one plan. An object needs a Device::SetupScope for its whole life, and only `finish` must be called.
 class PlanBuilder {
  public:
   /// `tasks` are one problem at rising values of m: a single one, unless the plan covers a range. With
@@ -29523,7 +31154,6 @@ class PlanBuilder {
   static Result<std::shared_ptr<Plan>> build(const ResourcesPtr& resources, std::vector<Task> tasks,
                                              const PlanOptions& options,
                                              std::optional<std::int64_t> shared_workspace = {}) {
-    if (const auto ok = check_options(options, tasks[0].operand(Role::second)); !ok) return ok.error();
     if (Exit::begun()) return Exit::too_late();
     const std::shared_ptr<Device>& device = resources->jit.device;
     const Device::SetupScope scope(*device);
@@ -29531,37 +31161,78 @@ class PlanBuilder {
     const auto capturing = device->capturing(device->stream());
     if (!capturing) return capturing.error();
     device->transient_failures().clear();
-    std::shared_ptr<Plan> plan(new Plan(resources, std::move(tasks), options));
-    plan->target_.few_kernels = shared_workspace && !options.measure;
-    PlanBuilder builder(*plan, *capturing);
-    const auto chosen = shared_workspace ? builder.choose(options, *shared_workspace) : builder.equip(options);
-    plan->watch_exit();
+    return PlanBuilder(resources, std::move(tasks), options, *capturing).finish(shared_workspace);
+  }
+
+  PlanBuilder(const ResourcesPtr& resources, std::vector<Task> tasks, const PlanOptions& options, bool capturing)
+      : made_(new Plan(resources, std::move(tasks), options)),
+        plan_(*made_),
+        device_(plan_.device_),
+        options_(options),
+        capturing_(capturing) {
+    if (capturing) options_.measure = false;
+    plan_.target_.constant_second =
+        !capturing && plan_.weights_ && plan_.cases_[0].task.operand(Role::second).bytes;
+  }
+
+  [[nodiscard]] const PlanOptions& options() const { return options_; }
+
+  /// Whether the Context or the store will hold this plan's choices once `earlier` is made.
+  [[nodiscard]] bool can_reuse(const PlanBuilder& earlier) const {
+    const bool is_remembered = options_.measure && options_.budget_seconds <= earlier.options_.budget_seconds;
+    const auto is_same = [&](const Case& own, const Case& other) {
+      return own.task.key == other.task.key &&
+             memory_key(own.task, plan_.target_) == memory_key(other.task, earlier.plan_.target_);
+    };
+    const std::vector<Case>&own = plan_.cases_, &others = earlier.plan_.cases_;
+    return earlier.options_.measure && (is_remembered || plan_.resources_->store) &&
+           std::equal(own.begin(), own.end(), others.begin(), others.end(), is_same);
+  }
+
+  // These four are the Chooser's steps, for a plan among others. `queue` outlives the builder.
+  void start(CompileQueue& queue) {
+    if (!is_empty()) start_choosing(options_, usual_workspace_limit(), &queue);
+  }
+  void warm_up() {
+    if (chooser_) chooser_->warm_up();
+  }
+  bool is_compiled() { return !chooser_ || chooser_->is_compiled(); }
+  void try_candidates() {
+    if (chooser_) chooser_->try_candidates(usual_workspace_limit());
+  }
+
+  Result<std::shared_ptr<Plan>> finish(std::optional<std::int64_t> shared_workspace = {}) {
+    plan_.target_.few_kernels = shared_workspace && !options_.measure;
+    const auto chosen = shared_workspace ? choose(options_, *shared_workspace) : equip(options_);
+    plan_.watch_exit();
     if (!chosen) return chosen.error();
-    plan->report_transient_failures();
-    plan->find_sole_launch();
-    return plan;
+    plan_.report_transient_failures();
+    plan_.find_sole_launch();
+    return made_;
   }
 
  private:
   using Case = Plan::Case;
 
-  PlanBuilder(Plan& plan, bool capturing) : plan_(plan), device_(plan.device_), capturing_(capturing) {}
+  [[nodiscard]] bool is_empty() const { return plan_.cases_[0].task.operand(Role::out).bytes == 0; }
+
+  /// Nothing can be allocated during a capture.
+  std::int64_t usual_workspace_limit() { return capturing_ && options_.own_workspace ? 0 : device_->room(); }
 
   /// Chooses and allocates. Where memory is short it gives up packed weights first, and then the workspace.
   Result<void> equip(PlanOptions options) {
     if (capturing_) {
       if (plan_.weights_)
         plan_.remarks_.emplace_back("the weights are not packed, as the plan was made during a capture");
-      return choose(options, options.own_workspace ? 0 : device_->room());
+      return choose(options, usual_workspace_limit());
     }
     const auto attempt = [&] {
-      const auto chosen = choose(options, device_->room());
+      const auto chosen = choose(options, usual_workspace_limit());
       return chosen ? allocate() : chosen;
     };
     const auto short_of_memory = [](const Result<void>& result) {
       return !result && result.error().code() == ErrorCode::out_of_memory;
     };
-    plan_.target_.constant_second = plan_.weights_ && plan_.cases_[0].task.operand(Role::second).bytes;
     auto ok = attempt();
     options.measure = false;
     if (short_of_memory(ok) && std::exchange(plan_.target_.constant_second, false)) {
@@ -29573,18 +31244,23 @@ class PlanBuilder {
     return choose(options, 0);
   }
 
-  Result<void> choose(PlanOptions options, std::int64_t workspace_limit) {
+  void start_choosing(const PlanOptions& options, std::int64_t workspace_limit, CompileQueue* shared_queue) {
+    plan_.resources_->jit.time_sheet.book(Activity::opening_libraries, [&] { survey_libraries(); });
+    std::vector<const Task*> tasks;
+    for (const Case& entry : plan_.cases_) tasks.push_back(&entry.task);
+    chooser_.emplace(*plan_.resources_, plan_.target_, options, plan_.remarks_, shared_queue);
+    chooser_->start(tasks, workspace_limit);
+  }
+
+  Result<void> choose(const PlanOptions& options, std::int64_t workspace_limit) {
     plan_.workspace_bytes_ = 0;
-    if (plan_.cases_[0].task.operand(Role::out).bytes == 0) {
+    if (is_empty()) {
       for (Case& entry : plan_.cases_) entry.aligned = {{}, {"nothing to compute"}};
       return {};
     }
-    if (capturing_) options.measure = false;
-    survey_libraries();
-    std::vector<const Task*> tasks;
-    for (const Case& entry : plan_.cases_) tasks.push_back(&entry.task);
-    auto choices =
-        Chooser(*plan_.resources_, plan_.target_, workspace_limit, plan_.remarks_).choose(tasks, options);
+    if (!chooser_) start_choosing(options, workspace_limit, nullptr);
+    auto choices = chooser_->finish(workspace_limit);
+    chooser_.reset();
     if (!choices) return choices.error();
     for (std::size_t i = 0; i < plan_.cases_.size(); ++i) {
       plan_.cases_[i].aligned = std::move((*choices)[i]);
@@ -29661,9 +31337,12 @@ class PlanBuilder {
     return device_->synchronize(device_->stream());
   }
 
+  std::shared_ptr<Plan> made_;
   Plan& plan_;
   const std::shared_ptr<Device>& device_;
+  PlanOptions options_;
   bool capturing_;
+  std::optional<Chooser> chooser_;
 };
 
 }}}  // namespace cuload::v1::detail
@@ -29812,14 +31491,21 @@ Result<void> run_gemm(Plan& plan, const GemmArgs& args, const On&... on) {
   return plan.run(pointers, on...);
 }
 
+/// Checks the problem and the options.
+inline Result<std::vector<Task>> tasks_for_plan(const GemmProblem& problem, const PlanOptions& options) {
+  const auto work = validate(problem);
+  if (!work) return work.error();
+  return with_checked_options(tasks_of(*work, operands_of(problem, *work)), options);
+}
+
 }  // namespace detail
 
 CULOAD_DETAIL_BODY Result<GemmPlan> GemmPlan::create(Context& context, const GemmProblem& problem,
                                                      const PlanOptions& options) {
-  const auto work = detail::validate(problem);
-  if (!work) return work.error();
-  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->resources,
-                                               tasks_of(*work, operands_of(problem, *work)), options);
+  auto tasks = detail::tasks_for_plan(problem, options);
+  if (!tasks) return tasks.error();
+  const auto plan =
+      detail::PlanBuilder::build(detail::Access::state(context)->resources, std::move(*tasks), options);
   if (!plan) return plan.error();
   return GemmPlan(*plan);
 }
@@ -30015,12 +31701,47 @@ class ConvPlan : public detail::PlanHandle {
   Result<void> run(const ConvArgs& args, const RunOn& on);
 
  private:
+  friend struct detail::Access;
   explicit ConvPlan(std::shared_ptr<detail::Plan> state) noexcept : PlanHandle(std::move(state)) {}
 };
 
 /// Enqueues one convolution on the Context's stream. The Context keeps a plan for each problem that it has met.
 Result<void> conv(Context& context, const ConstDeviceView& x, const ConstDeviceView& w, const DeviceView& y,
                   const ConvOptions& options = {});
+
+}}  // namespace cuload::v1
+// ---- compute/tune/many_plans.hpp
+// `create_plans`, which plans all of a program's problems at once. Later releases add fields at the end only.
+
+#include <string>
+#include <vector>
+
+
+namespace cuload { inline namespace v1 {
+
+template <class Problem>
+struct PlanRequest {
+  Problem problem;
+  PlanOptions options = {};
+  /// What an error calls it, besides its index.
+  std::string name = {};
+};
+
+struct PlanRequests {
+  std::vector<PlanRequest<GemmProblem>> gemms = {};
+  std::vector<PlanRequest<ConvProblem>> convs = {};
+};
+
+/// One plan for each request, at the same index.
+struct Plans {
+  std::vector<GemmPlan> gemms = {};
+  std::vector<ConvPlan> convs = {};
+};
+
+/// Makes the plans that `create` would, but sooner: all their kernels compile side by side, and each problem is
+/// timed once its own are ready. Equal problems are measured once. If one request fails there are no plans, and the
+/// error names it.
+Result<Plans> create_plans(Context& context, const PlanRequests& requests);
 
 }}  // namespace cuload::v1
 
@@ -30937,6 +32658,58 @@ inline std::optional<Program> banded_program(const Conv& c, const Target& target
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- compute/conv/depthwise_planar.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_CONV_DEPTHWISE_PLANAR_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_CONV_DEPTHWISE_PLANAR_HPP
+// Offers kernels/depthwise_planar.cuh.
+
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// The outputs of a row that one lane can take, at most `limit`. 0 if not even one's inputs are aligned.
+inline std::int64_t planar_width(const Conv& c, const Target& target, std::int64_t limit) {
+  const auto width = [&](const Tensor& t) {
+    return common_width(address_width(t.at, c.type, target),
+                        {t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
+  };
+  return std::min({limit, width(c.x) / c.stride[2], width(c.y), address_width(c.epilogue, c.type, target)});
+}
+
+/// The weights and a strip's inputs must fit in registers.
+inline bool suits_planar(const Conv& c, const Target& target) {
+  return c.groups == c.out_channels() && c.x.strides[4] == 1 && c.y.strides[4] == 1 && c.w.is_packed(false) &&
+         c.stride[1] <= 2 && c.stride[2] <= 2 && c.x.shape[4] == c.stride[2] * c.y.shape[4] &&
+         std::max({reach_of(c, 1, 1), reach_of(c, 1, 2), c.padding[2] + 1}) <= 7 && planar_width(c, target, 1) == 1;
+}
+
+inline Program planar_program(const Conv& c, std::int64_t height, std::int64_t vector) {
+  const std::int64_t loaded = vector * c.stride[2], right = reach_of(c, vector, 2) - c.padding[2] - loaded;
+  const std::int64_t margin = ceil_div(std::max(c.padding[2], right), loaded);
+  const std::string kernel = instance("depthwise_planar", kernel_type(c.type), filter_type(c),
+                                      instance("PlanarTile", height, vector, c.padding[2], margin));
+  KernelCall call = tiled_conv_call("depthwise_planar.cuh", kernel, c, height, vector, c.out_channels());
+  const std::int64_t lanes =
+      c.batch() * c.out_channels() * ceil_div(c.y.shape[3], height) * (c.y.shape[4] / vector);
+  call.grid[0] = ceil_div(lanes, 4 * (32 - 2 * margin));
+  call.threads = 128;
+  Program program = {cat("planar:", height, "x", vector), {{c, call}}};
+  program.gains_by_fixing = true;
+  return program;
+}
+
+inline void offer_planar(const Conv& c, const Target& target, Programs& programs) {
+  if (!suits_planar(c, target)) return;
+  // A large filter gains by the rows that a tall strip shares, and a small one by more lanes.
+  const bool is_large = c.taps() > 9 && c.stride[1] == 1;
+  const std::int64_t vector = planar_width(c, target, is_large ? 4 : 8 / c.stride[2]);
+  const std::int64_t tall = vector <= 2 && c.y.shape[3] % 14 == 0 && !target.few_kernels ? 14 : 7;
+  const bool is_narrow = vector <= 2 && c.stride[1] == 1;
+  programs.push_back(planar_program(c, is_large ? tall : is_narrow ? 7 : 4, vector));
+  programs.push_back(planar_program(c, is_large || is_narrow ? 4 : 7, std::min<std::int64_t>(vector, 4)));
+}
+
+}}}  // namespace cuload::v1::detail
+#endif
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -31004,6 +32777,7 @@ inline std::vector<BandedTile> banded_tiles(const Conv& c) {
 
 inline void offer_depthwise(const Conv& c, const Target& target, Programs& programs) {
   if (!suits_depthwise(c, target)) return;
+  offer_planar(c, target, programs);
   if (suits_banded(c, target))
     for (const BandedTile& tile : banded_tiles(c))
       if (auto program = banded_program(c, target, tile)) programs.push_back(std::move(*program));
@@ -31265,6 +33039,39 @@ inline void offer_space_to_depth(const Conv& c, const Target& target, Programs& 
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- compute/conv/short_sum.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_CONV_SHORT_SUM_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_CONV_SHORT_SUM_HPP
+// Offers kernels/short_sum.cuh.
+
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+inline Program short_sum_program(const Conv& c, std::int64_t pixels, std::int64_t filters) {
+  const std::int64_t channels = c.taps() > 1 ? 1 : 16 / pixels, filter_blocks = ceil_div(c.out_channels(), filters);
+  const std::string kernel = instance("short_sum", kernel_type(c.type), filter_type(c),
+                                      instance("ShortSumTile", pixels, filters, channels));
+  KernelCall call = tiled_conv_call("short_sum.cuh", kernel, c, 1, 1, filter_blocks);
+  call.grid[0] = ceil_div(c.pixels(), 128 * pixels) * filter_blocks;
+  call.threads = 128;
+  call.shared_bytes = 4 * filters * (round_up(c.in_channels(), channels) * c.taps() + 1);
+  Program program = {cat("short-sum:", pixels, "x", filters), {{c, call}}};
+  program.gains_by_fixing = true;
+  return program;
+}
+
+/// With 16 bits, the window kernel is ahead of it.
+inline void offer_short_sum(const Conv& c, const Target& target, Programs& programs) {
+  if (!suits_own_kernels(c, target) || c.type != Type::f32 || c.groups > 1 || c.y.strides[4] != 1 ||
+      c.y.strides[1] == 1 || c.w.shape[4] > 7 || c.in_channels() * c.taps() > 160)
+    return;
+  Programs both = {short_sum_program(c, 4, 16), short_sum_program(c, 2, 8)};
+  if (both[0].steps[0].kernel->grid[0] < 4 * target.multiprocessors) std::swap(both[0], both[1]);
+  programs.insert(programs.end(), both.begin(), both.end());
+}
+
+}}}  // namespace cuload::v1::detail
+#endif
 // ---- compute/conv/stem.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_CONV_STEM_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_CONV_STEM_HPP
@@ -31481,41 +33288,6 @@ inline void offer_window(const Conv& c, const Target& target, Programs& programs
 
 }}}  // namespace cuload::v1::detail
 #endif
-// ---- compute/sm90/offer_conv.hpp
-#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_CONV_HPP
-#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_CONV_HPP
-// Gives a convolution to the wgmma kernel, after copying an image or filters that tensor copies cannot reach.
-
-
-namespace cuload { inline namespace v1 { namespace detail {
-
-inline bool takes_filters_as_they_lie(const Conv& c, const Target& target) {
-  return suits_tensor_copies(c.w, c.type, target) && has_even_taps(c.w);
-}
-
-inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
-  if (!suits_wgmma(c, target)) return;
-  const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  const bool copies_w = !takes_filters_as_they_lie(c, target);
-  // A step multiplies 32 channels at least. A stem's few would leave it idle, and so would a handful of pixels.
-  const bool is_stem = c.in_channels() <= 4;
-  if ((is_stem && (c.out_channels() < 128 || c.taps() > 9)) || (c.pixels() <= 16 && c.w.count() < 1 << 20)) return;
-  Program program = {copies_x || copies_w ? "repack+wgmma" : "wgmma"};
-  Conv inner = c;
-  const auto repack = [&](Tensor& tensor, bool constant) {
-    Tensor padded = tensor;
-    padded.shape[1] = round_up(padded.shape[1], 8);
-    padded = padded.packed(true, program.reserve(padded.count(), c.type, constant));
-    program.add(copy_tensor(padded, tensor, c.type));
-    tensor = {padded.at, tensor.shape, padded.strides};
-  };
-  if (copies_w) repack(inner.w, target.constant_second);
-  if (copies_x) repack(inner.x, false);
-  offer_wgmma_tiles(program, inner, HopperShape(inner, target), target, programs);
-}
-
-}}}  // namespace cuload::v1::detail
-#endif
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -31574,10 +33346,29 @@ inline void apply_common_rules(const Conv& c, const Target& target, Programs& pr
   prefer(programs, "widen+cudnn");
 }
 
+/// For images whose pixels are contiguous, as in NCHW.
+inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Programs& programs) {
+  if (first_of(programs, "planar")) {
+    drop(programs, "depthwise");
+    prefer(programs, "planar");
+    // Its twin with fixed sizes would win, and the other tile seldom does.
+    if (target.hurried && !target.any_size) {
+      drop(programs, "planar", 1);
+      Program& planar = *first_of(programs, "planar");
+      planar.fixes_sizes = true, planar.gains_by_fixing = false;
+    }
+  }
+  if (c.in_channels() <= 4 || (needs_thirds(c) && !has_terms_for_thirds(c)))
+    prefer(programs, "short-sum");
+  else if (target.hurried && first_wgmma(programs))
+    drop(programs, "short-sum"), drop(programs, "window");
+}
+
 inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& programs) {
-  const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  if (c.in_channels() > 4 && (!copies_x || c.taps() > 1))
-    for (const char* strategy : {"wgmma", "repack+wgmma"}) prefer(programs, strategy);
+  const bool copies_x = !takes_image_as_it_lies(c, target), has_planes = c.x.strides[1] != 1;
+  if (Program* const wgmma = first_wgmma(programs); wgmma && c.in_channels() > 4)
+    wgmma->preferred = needs_thirds(c) ? has_full_tensor_cores(target) : !copies_x || c.taps() > 1 || has_planes;
+  if (has_planes) return apply_planar_rules_on_sm90(c, target, programs);
   // So few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   const bool is_narrow = c.w.shape[1] <= 40;
   if (!target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
@@ -31599,10 +33390,11 @@ inline void offer_for_generation(const Conv& conv, const Target& target, Program
 
 inline Programs offer(const Conv& conv, const Target& target) {
   if (!conv.x.count() || !conv.w.count() || !conv.y.count()) return collect(conv, target, {});
-  Programs programs =
-      collect(conv, target,
-              {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_for_generation, offer_implicit,
-               offer_as_gemm, offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
+  if (seeks_wgmma(target)) return collect(conv, target, {offer_for_generation});
+  Programs programs = collect(
+      conv, target,
+      {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_short_sum, offer_for_generation,
+       offer_implicit, offer_as_gemm, offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
   apply_common_rules(conv, target, programs);
   for (const Generation<Conv>& generation : conv_generations)
     if (generation.capability == target.capability) generation.apply_rules(conv, target, programs);
@@ -31623,15 +33415,25 @@ inline std::vector<Task> tasks_of(const Conv& conv, const Operands& operands) {
 #endif
 
 namespace cuload { inline namespace v1 {
+namespace detail {
+
+/// Checks the problem and the options.
+inline Result<std::vector<Task>> tasks_for_plan(const ConvProblem& problem, const PlanOptions& options) {
+  const auto work = validate(problem);
+  if (!work) return work.error();
+  if (options.weights && problem.direction == Direction::backward_filter)
+    return invalid("weights was given, but a backward-filter convolution does not read w");
+  return with_checked_options(tasks_of(*work, operands_of(problem, *work)), options);
+}
+
+}  // namespace detail
 
 CULOAD_DETAIL_BODY Result<ConvPlan> ConvPlan::create(Context& context, const ConvProblem& problem,
                                                      const PlanOptions& options) {
-  const auto work = detail::validate(problem);
-  if (!work) return work.error();
-  if (options.weights && problem.direction == Direction::backward_filter)
-    return detail::invalid("weights was given, but a backward-filter convolution does not read w");
-  const auto plan = detail::PlanBuilder::build(detail::Access::state(context)->resources,
-                                               tasks_of(*work, operands_of(problem, *work)), options);
+  auto tasks = detail::tasks_for_plan(problem, options);
+  if (!tasks) return tasks.error();
+  const auto plan =
+      detail::PlanBuilder::build(detail::Access::state(context)->resources, std::move(*tasks), options);
   if (!plan) return plan.error();
   (*plan)->direction = problem.direction;
   return ConvPlan(*plan);
@@ -31656,6 +33458,178 @@ CULOAD_DETAIL_BODY Result<void> conv(Context& context, const ConstDeviceView& x,
   const detail::Operands operands = operands_of(call->first, *work);
   return run_once(*detail::Access::state(context), work->text() + work->epilogue.scalars_text(), operands,
                   detail::pointers_of(call->second, Direction::forward), [&] { return tasks_of(*work, operands); });
+}
+
+}}  // namespace cuload::v1
+// ---- compute/tune/many_plans_body.hpp
+// The body of what many_plans.hpp declares.
+
+// ---- compute/tune/plan_scheduler.hpp
+// Makes many plans at once: has all their kernels compiled, and works on whichever plan has its own ready.
+
+#include <list>
+
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+struct PlanOrder {
+  /// What an error calls it.
+  std::string title;
+  std::vector<Task> tasks;
+  PlanOptions options;
+};
+
+inline Error blame(const std::string& title, const Error& error) {
+  constexpr std::string_view lead = "cuload: ";
+  const std::string_view message = error.what();
+  return {error.code(), cat(lead, title, ": ", message.substr(starts_with(message, lead) ? lead.size() : 0)),
+          error.library(), error.status()};
+}
+
+class PlanScheduler {
+ public:
+  /// The plans are in the order of `orders`.
+  static Result<std::vector<std::shared_ptr<Plan>>> build(const ResourcesPtr& resources,
+                                                          std::vector<PlanOrder> orders) {
+    if (orders.empty()) return std::vector<std::shared_ptr<Plan>>();
+    if (Exit::begun()) return Exit::too_late();
+    Device& device = *resources->jit.device;
+    const Device::SetupScope scope(device);
+    if (!scope) return scope.error();
+    const auto capturing = device.capturing(device.stream());
+    if (!capturing) return capturing.error();
+    PlanScheduler scheduler(resources, orders.size());
+    for (std::size_t i = 0; i < orders.size(); ++i) scheduler.admit(i, std::move(orders[i]), *capturing);
+    if (const auto ok = scheduler.run(); !ok) return ok.error();
+    return std::move(scheduler.plans_);
+  }
+
+ private:
+  struct Job {
+    Job(std::size_t at, const ResourcesPtr& resources, PlanOrder order, bool capturing)
+        : index(at),
+          title(std::move(order.title)),
+          builder(resources, std::move(order.tasks), order.options, capturing) {}
+
+    std::size_t index;
+    std::string title;
+    PlanBuilder builder;
+    bool is_tried = false;
+    /// Its own, so that one plan's failure keeps no other out of the store.
+    TransientFailures failures;
+  };
+  using Jobs = std::list<Job>;
+
+  PlanScheduler(const ResourcesPtr& resources, std::size_t count)
+      : resources_(resources), queue_(resources->jit.compiler_or_null()), plans_(count) {}
+
+  template <class Work>
+  void work_on(Job& job, Work work) {
+    Device& device = *resources_->jit.device;
+    device.transient_failures() = std::move(job.failures);
+    work(job.builder);
+    job.failures = std::move(device.transient_failures());
+  }
+
+  /// The jobs start in their order. So each finds the tiles of the earlier ones familiar, as it would one by one,
+  /// and adds as few of its own.
+  void admit(std::size_t index, PlanOrder order, bool capturing) {
+    Jobs fresh;
+    Job& job = fresh.emplace_back(index, resources_, std::move(order), capturing);
+    const bool repeats = std::any_of(started_.begin(), started_.end(),
+                                     [&](const Job& earlier) { return job.builder.can_reuse(earlier.builder); });
+    if (!repeats) work_on(job, [&](PlanBuilder& builder) { builder.start(queue_); });
+    Jobs& jobs = repeats ? repeats_ : started_;
+    jobs.splice(jobs.end(), fresh);
+  }
+
+  Result<void> run() {
+    double budgets = 0;
+    for (Job& job : started_) {
+      work_on(job, [](PlanBuilder& builder) { builder.warm_up(); });
+      budgets += job.builder.options().budget_seconds;
+    }
+    // One by one, each plan would wait for its kernels up to twice its budget.
+    const Clock::time_point deadline = seconds_after(Clock::now(), 2 * budgets);
+    while (!started_.empty()) {
+      const auto job = next_job(deadline);
+      if (!std::exchange(job->is_tried, true)) {
+        work_on(*job, [](PlanBuilder& builder) { builder.try_candidates(); });
+        // It may have asked for twins with fixed sizes, and the others go on while those compile.
+        if (!job->builder.is_compiled()) continue;
+      }
+      if (auto ok = finish(*job); !ok) return ok;
+      started_.erase(job);
+    }
+    for (Job& job : repeats_)
+      if (auto ok = finish(job); !ok) return ok;
+    return {};
+  }
+
+  /// The first whose kernels are compiled, or else the very first if waiting is of no use.
+  Jobs::iterator next_job(Clock::time_point deadline) {
+    const TimeSheet::Entry entry(resources_->jit.time_sheet, Activity::waiting_for_nvrtc);
+    for (;;) {
+      const std::size_t finished = queue_.finished();
+      const auto ready =
+          std::find_if(started_.begin(), started_.end(), [](Job& job) { return job.builder.is_compiled(); });
+      if (ready != started_.end()) return ready;
+      if (!queue_.wait_for_more_than(finished, deadline)) return started_.begin();
+    }
+  }
+
+  Result<void> finish(Job& job) {
+    Result<void> ok;
+    work_on(job, [&](PlanBuilder& builder) {
+      if (auto plan = builder.finish())
+        plans_[job.index] = std::move(*plan);
+      else
+        ok = blame(job.title, plan.error());
+    });
+    return ok;
+  }
+
+  ResourcesPtr resources_;
+  CompileQueue queue_;
+  std::vector<std::shared_ptr<Plan>> plans_;
+  /// The latter come last, when the Context or the store holds their choices.
+  Jobs started_, repeats_;
+};
+
+}}}  // namespace cuload::v1::detail
+
+namespace cuload { inline namespace v1 {
+namespace detail {
+
+template <class Problem>
+Result<void> add_orders(const char* field, const std::vector<PlanRequest<Problem>>& requests,
+                        std::vector<PlanOrder>& orders) {
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    const PlanRequest<Problem>& request = requests[i];
+    std::string title = cat(field, "[", i, "]", request.name.empty() ? "" : cat(" (", request.name, ")"));
+    auto tasks = tasks_for_plan(request.problem, request.options);
+    if (!tasks) return blame(title, tasks.error());
+    orders.push_back({std::move(title), std::move(*tasks), request.options});
+  }
+  return {};
+}
+
+}  // namespace detail
+
+CULOAD_DETAIL_BODY Result<Plans> create_plans(Context& context, const PlanRequests& requests) {
+  std::vector<detail::PlanOrder> orders;
+  if (const auto ok = detail::add_orders("gemms", requests.gemms, orders); !ok) return ok.error();
+  if (const auto ok = detail::add_orders("convs", requests.convs, orders); !ok) return ok.error();
+  const auto made = detail::PlanScheduler::build(detail::Access::state(context)->resources, std::move(orders));
+  if (!made) return made.error();
+  Plans plans;
+  auto next = made->begin();
+  while (plans.gemms.size() < requests.gemms.size()) plans.gemms.push_back(detail::Access::make<GemmPlan>(*next++));
+  for (const PlanRequest<ConvProblem>& request : requests.convs) {
+    (*next)->direction = request.problem.direction;
+    plans.convs.push_back(detail::Access::make<ConvPlan>(*next++));
+  }
+  return plans;
 }
 
 }}  // namespace cuload::v1
@@ -39736,6 +41710,7 @@ CULOAD_CONSTANT(FunctionAttr, func_attribute_max_dynamic_shared_size_bytes, 8, C
 CULOAD_CONSTANT(int, launch_attribute_cluster_dimension, 4, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
 CULOAD_CONSTANT(int, launch_attribute_programmatic_stream_serialization, 6, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
 CULOAD_CONSTANT(TensorMapType, tensor_map_uint16, 1, CU_TENSOR_MAP_DATA_TYPE_UINT16)
+CULOAD_CONSTANT(TensorMapType, tensor_map_tf32, 11, CU_TENSOR_MAP_DATA_TYPE_TFLOAT32)
 CULOAD_CONSTANT(TensorMapInterleave, tensor_map_interleave_none, 0, CU_TENSOR_MAP_INTERLEAVE_NONE)
 CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_none, 0, CU_TENSOR_MAP_SWIZZLE_NONE)
 CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_32, 1, CU_TENSOR_MAP_SWIZZLE_32B)
@@ -41507,9 +43482,20 @@ struct Unscale {
   Ref row_scales, column_scales;
 };
 
+/// Copies a flat tensor into one with channels last, and zeros in any further channels.
+struct Pack {
+  Tensor from, to;
+  /// That of `from`. With `thirds`, the copy holds three bf16 for each number.
+  Type type = Type::f32;
+  bool thirds = false;
+  /// Whether its one row of pixels ends at each run's own m.
+  bool is_ranged = false;
+};
+using Packs = std::vector<Pack>;
+
 struct Step {
   /// What it computes, which a host can replay whatever carries it out.
-  std::variant<Loop, Gemm, Conv, Halves, Unscale> work;
+  std::variant<Loop, Gemm, Conv, Halves, Unscale, Packs> work;
   /// A kernel of our own that does the work. Without one, a GEMM goes to cuBLASLt and a convolution to cuDNN.
   std::optional<KernelCall> kernel = {};
   /// Whether it only repacks constants, and so runs once, when the plan is made.
@@ -54305,6 +56291,7 @@ inline void evaluate(const Oracle& oracle, const HostOperands& memory, void* out
 #define CULOAD_DETAIL_ONCE_RUNTIME_JIT_COMPILER_HPP
 // Gets the code of a kernel: from the caches, or else from NVRTC.
 
+#include <chrono>
 #include <set>
 
 // ---- runtime/jit/compile.hpp
@@ -54329,7 +56316,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e9cb3d5cf4b39c99bec444bd68222e0d";
+inline constexpr const char* kernel_files_digest = "e772fccdff7f8d6be9ab098dd6146e62";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -54915,7 +56902,7 @@ return is_same<T, half> ? pack_halves(low, high) : pack_bfloat16s(low, high);
 
 
 template <int Count, class T>
-CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+CULOAD_DEVICE Raw<Count * sizeof(T)> rounded(const Number<T>* values) {
 Raw<Count * sizeof(T)> raw = {};
 FOR_UNROLLED(i, Count) {
 if constexpr (is_same<T, half> || is_same<T, bfloat16>) {
@@ -54928,7 +56915,12 @@ raw.words[2 * i] = __double2loint(values[i]), raw.words[2 * i + 1] = __double2hi
 raw.words[i * sizeof(T) / 4] |= static_cast<u32>(values[i]) << (i * sizeof(T) % 4 * 8);
 }
 }
-store(to, raw);
+return raw;
+}
+
+template <int Count, class T>
+CULOAD_DEVICE void write(T* to, const Number<T>* values) {
+store(to, rounded<Count, T>(values));
 }
 
 
@@ -55311,6 +57303,82 @@ if (y < rows) store(out + (corner + y * s.y.row), eight);
 
 }}
 )cuda"},
+{"depthwise_planar.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int Height, int Vector, int PadLeft, int Margin>
+struct PlanarTile {
+static constexpr int height = Height, vector = Vector, pad_left = PadLeft, margin = Margin, threads = 128;
+};
+
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, 4)
+depthwise_planar(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+constexpr int loaded = Tile::vector * Taps::stride_across, bytes = loaded * sizeof(In);
+constexpr int rows = Taps::rows_for(Tile::height), columns = Taps::columns_for(Tile::vector);
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+const int lane = threadIdx.x % 32;
+const Index warp = static_cast<Index>(blockIdx.x) * (Tile::threads / 32) + threadIdx.x / 32;
+const Index index = warp * (32 - 2 * Tile::margin) + lane - Tile::margin;
+const Division<Index> x = divide(index < 0 ? 0 : index, tiled.tiles_across);
+const Division<Index> y = divide(x.quotient, tiled.tiles_down), plane = divide(y.quotient, tiled.lanes);
+const bool exists = plane.quotient < s.images,
+writes = exists && is_below(lane - Tile::margin, 32 - 2 * Tile::margin);
+const Index image = exists ? plane.quotient : 0, channel = plane.remainder, top = y.remainder * Tile::height;
+const auto first_row = static_cast<int>(top * Taps::stride_down - s.pad_top);
+in += image * s.x.outer + channel * s.x.channel + first_row * s.x.row + x.remainder * loaded;
+begin<Tile::threads>();
+Raw<bytes> own[rows];
+FOR_UNROLLED(row, rows) own[row] = load_if<bytes>(is_below(first_row + row, s.in_height), in + row * s.x.row);
+float weights[Taps::taps];
+FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * s.w.outer + tap);
+float biases[Tile::vector];
+FOR_UNROLLED(i, Tile::vector) biases[i] = i ? biases[0] : epilogue.bias_at(channel);
+
+float sums[Tile::height][Tile::vector] = {};
+FOR_UNROLLED(row, rows) {
+float inputs[columns];
+Raw<bytes> beside = {};
+FOR_UNROLLED(i, columns) {
+const int at = i - Tile::pad_left + Tile::margin * loaded, lanes = at / loaded - Tile::margin,
+e = at % loaded;
+const int word = e * sizeof(In) / 4;
+if (lanes && (i == 0 || e * sizeof(In) % 4 == 0)) {
+const u32 bits = __shfl_sync(~0U, own[row].words[word], (lane + lanes) & 31);
+beside.words[word] = is_below(x.remainder + lanes, tiled.tiles_across.value) ? bits : 0;
+}
+inputs[i] = lanes ? get<In>(beside, e) : get<In>(own[row], e);
+}
+FOR_UNROLLED(r, Taps::height) {
+const int reach = row - r * Taps::dilation_down, down = reach / Taps::stride_down;
+if (reach < 0 || reach % Taps::stride_down || down >= Tile::height) continue;
+FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(i, Tile::vector) {
+sums[down][i] +=
+weights[r * Taps::width + t] * inputs[i * Taps::stride_across + t * Taps::dilation_across];
+}
+}
+}
+const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row + x.remainder * Tile::vector;
+FOR_UNROLLED(down, Tile::height) {
+const bool wanted = writes && top + down < s.out_height.value;
+epilogue.template finish<Tile::vector>(sums[down], biases, corner + down * s.y.row, wanted);
+if (wanted) write<Tile::vector>(out + corner + down * s.y.row, sums[down]);
+}
+}
+
+}}
+)cuda"},
 {"dot.cuh", R"cuda(
 
 #pragma once
@@ -55527,8 +57595,10 @@ return sum;
 
 #pragma once
 
+#include "cuload/hopper_gather.cuh"
 #include "cuload/hopper_output.cuh"
 #include "cuload/hopper_pipeline.cuh"
+#include "cuload/hopper_scatter.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -55538,7 +57608,7 @@ const int lane = threadIdx.x % 32, team_warps = 4 * s.groups;
 SlotBarriers* const slots = loader ? control().filters : control().windows;
 #pragma unroll 1
 for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
-barrier_init(shared_address(&slots[i].full), 1);
+barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : s.gather_items);
 barrier_init(shared_address(&slots[i].empty), team_warps);
 }
 if (lane == 0) {
@@ -55551,60 +57621,194 @@ __syncwarp();
 }
 
 
-CULOAD_DEVICE void clear_window_ends(const RingSizes<int>& ring, int threads) {
+template <int Planes>
+CULOAD_DEVICE void clear_window_ends(const Plan& s, int threads) {
+const RingSizes<int>& ring = s.window_ring;
 #pragma unroll 1
-for (int at = ring.loaded_bytes + 16 * threadIdx.x; at < ring.slot_bytes; at += 16 * threads)
+for (int at = ring.loaded_bytes / Planes + 16 * threadIdx.x; at < s.plane_bytes; at += 16 * threads)
 #pragma unroll 1
-for (int slot = 0; slot < ring.slots; ++slot)
-store(dynamic_shared_memory() + ring.at + slot * ring.slot_bytes + at, Raw<16>{});
+for (int plane = 0; plane < ring.slots * Planes; ++plane)
+store(dynamic_shared_memory() + ring.at + plane * s.plane_bytes + at, Raw<16>{});
 }
 
+
+__device__ u32 launch_on[256];
+
+
+
+
+CULOAD_DEVICE bool enter_multiprocessor() {
+return atomicExch(launch_on + multiprocessor() % 256, launch_number()) != launch_number();
+}
+CULOAD_DEVICE void leave_multiprocessor() { atomicCAS(launch_on + multiprocessor() % 256, launch_number(), 0); }
+
+
 template <class In, class Form, class Finish, class Known>
-__global__ void __launch_bounds__(Form::most_threads, Form::blocks)
-hopper_conv(In* out, const In*, const In*, const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
+__global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
+hopper_conv(typename Finish::Out* out, const typename Finish::Out* x, const typename Finish::Out* w,
+const Finish epilogue, i64 rows, const __grid_constant__ Plan s,
 const __grid_constant__ HopperMaps maps) {
-static_assert(!Known::is_fixed && is_same<In, typename Finish::Out>);
+using Access = typename Form::Access;
+using Writer =
+typename Choose<Access::written != 0, TileScatterer<In, Form, Finish>, TileWriter<Form, Finish>>::Type;
+static_assert(!Known::is_fixed && is_same<typename Slab<In>::Element, typename Finish::Out>);
 const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), team_threads = 128 * s.groups * s.teams;
+
 const int loader = warp - team_threads / 32;
 const BlockShare share(s);
 if (loader >= 0) {
-const bool leads = threadIdx.x % 32 == 0;
-if (leads) prefetch_map(loader ? maps.w : maps.x);
-init_barriers(s, loader);
-arrive_with_threads(0, team_threads + 64);
-if (leads && loader == 0) load_windows<Form>(s, share, maps.x);
-if (leads && loader == 1) load_filters<Form>(s, share, maps.w);
+const bool leads = threadIdx.x % 32 == 0, gathers = Access::gathered && loader != 1;
+if (leads && !gathers) prefetch_map(loader ? maps.w : maps.x);
+if (loader < 2) init_barriers(s, loader);
+if constexpr (Access::gathered != 0)
+if (gathers) {
+sync_threads(0, blockDim.x);
+return gather_windows<In, Form>(s, share, x, max(loader - 1, 0));
+}
+arrive_with_threads(0, blockDim.x);
+if (!Access::gathered && leads && loader == 0) load_windows<In, Form>(s, share, maps.x);
+if (leads && loader == 1) load_filters<In, Form>(s, share, maps.w);
 return;
 }
-if (threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-clear_window_ends(s.window_ring, team_threads);
-map_pixels<Form>(s, team_threads);
+const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
+if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
+clear_window_ends<Slab<In>::planes>(s, team_threads);
+if (!Access::written) map_pixels<Form>(s, team_threads);
 publish_shared_memory();
-sync_threads(0, team_threads + 64);
+sync_threads(0, blockDim.x);
 const Member member(warp, s);
 Multiplier<In, Form> multiplier(s, share, member);
 
 wait_for_previous_kernel();
-let_next_kernel_start();
+if (is_alone) let_next_kernel_start();
 int parity = 0;
 #pragma unroll 1
 for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles;
 tile += s.teams * share.tile_step, parity ^= 1) {
 Corner corner = TilePlace(tile, s).corner;
 corner.channel += share.part * s.own_filters;
-const TileWriter<Form, Finish> writer(s, maps, epilogue, member, corner);
+const Writer writer(s, maps, epilogue, member, corner, s.is_ranged ? static_cast<int>(rows) : s.width);
 typename Multiplier<In, Form>::Sums sums;
-
-
-if constexpr (100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209)
+if constexpr (sums_need_values)
 FOR_UNROLLED(i, Form::stack)
 FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 multiplier.multiply(sums);
 if constexpr (Form::splits)
 if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
-writer.write(sums, out, s.is_ranged ? static_cast<int>(rows) : s.width, parity);
+writer.write(sums, {out, x, w}, parity);
 }
-if (member.thread == 0) wait_for_stores();
+if (s.minds_crowding && threadIdx.x == 0) leave_multiprocessor();
+if (!Access::written && member.thread == 0) wait_for_stores();
+}
+
+}}
+)cuda"},
+{"hopper_gather.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/hopper_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class In, int Vector>
+class GatheredPixels {
+using Rows = Slab<In>;
+using Bits = typename Choose<sizeof(typename Rows::Element) == 2, u16, u32>::Type;
+static constexpr int bytes = Vector * sizeof(Bits), most_loads = 256 / (bytes < 4 ? 4 : bytes);
+static constexpr int loads = most_loads < Rows::channels ? most_loads : Rows::channels;
+
+static constexpr int unit = 16 * Rows::channels / Rows::row_bytes;
+
+public:
+
+static constexpr int sharers = Rows::channels / loads;
+
+
+template <class Exists>
+CULOAD_DEVICE void load_all(const typename Rows::Element* from, i64 stride, Exists exists) {
+FOR_UNROLLED(i, loads) {
+raws_[i] = load_if<bytes>(exists(i / unit * unit * sharers + i % unit), from);
+step_on(from, (i + 1) % unit ? stride : stride * (1 + unit * (sharers - 1)));
+}
+}
+
+static CULOAD_DEVICE int first_channel(int sharer) { return sharer * unit; }
+
+CULOAD_DEVICE void store_rows(char* slot, int first_row, int sharer, int plane_bytes) const {
+FOR_UNROLLED(pixel, Vector) {
+const int row = (first_row + pixel) * Rows::row_bytes;
+const int swizzled = (row ^ (row >> 3 & (Rows::row_bytes - 16))) ^ 16 * sharer;
+FOR_UNROLLED(piece, loads / unit) {
+u32 numbers[unit];
+FOR_UNROLLED(i, unit) {
+const Raw<bytes>& raw = raws_[piece * unit + i];
+numbers[i] = Vector == 1 ? raw.words[0] : get<Bits>(raw, pixel);
+}
+Raw<16> parts[Rows::planes];
+if constexpr (is_same<In, thirds>)
+split_into_thirds(parts, numbers);
+else if constexpr (is_same<In, tf32>)
+FOR_UNROLLED(i, 4) parts[0].words[i] = round_to_tf32(numbers[i]);
+else
+FOR_UNROLLED(i, 4) parts[0].words[i] = __byte_perm(numbers[2 * i], numbers[2 * i + 1], 0x5410);
+FOR_UNROLLED(plane, Rows::planes)
+store(slot + plane * plane_bytes + (swizzled ^ 16 * sharers * piece), parts[plane]);
+}
+}
+}
+
+private:
+Raw<bytes> raws_[loads];
+};
+
+
+
+template <class In, class Form>
+CULOAD_DEVICE void gather_windows(const Plan& s, const BlockShare& share, const typename Slab<In>::Element* x,
+int warp) {
+using Pixels = GatheredPixels<In, Form::Access::gathered>;
+const int lane = threadIdx.x % 32, sharer = lane % Pixels::sharers;
+RingCursor cursor;
+int item = warp;
+wait_for_previous_kernel();
+#pragma unroll 1
+for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
+const Corner out = TilePlace(tile, s).corner;
+#pragma unroll 1
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
+#pragma unroll 1
+for (int window = 0; window < (Form::has_one_tap ? 1 : s.windows);
+++window, item -= s.gather_items, cursor.advance(s.window_ring.slots))
+#pragma unroll 1
+for (; item < s.gather_items; item += s.gather_warps) {
+const int row = (32 * item + lane) / Pixels::sharers * Form::Access::gathered;
+const Division<int> across = divide(row, s.pitch), down = divide(across.quotient, s.window_height);
+const Corner at = {channel + Pixels::first_channel(sharer),
+(out.x + across.remainder) * s.stride_across + s.window_left[window],
+(out.y + down.remainder) * s.stride_down + s.window_top[window],
+out.image + down.quotient};
+const bool is_loaded = down.quotient < s.tile_images;
+const bool inside =
+is_loaded && is_below(at.x, s.in_width) && is_below(at.y, s.in_height) && at.image < s.images;
+const auto* const from = x + offset_of(at, s.x, s);
+const int left = inside ? s.channels - at.channel : 0;
+Pixels pixels;
+if (channel + Slab<In>::channels <= s.channels)
+pixels.load_all(from, s.x.channel, [=](int) { return inside; });
+else
+pixels.load_all(from, s.x.channel, [=](int own) { return own < left; });
+SlotBarriers& barriers = control().windows[cursor.slot];
+barrier_wait(shared_address(&barriers.empty), cursor.parity ^ 1);
+if (is_loaded)
+pixels.store_rows(dynamic_shared_memory() + s.window_ring.at + cursor.slot * s.window_ring.slot_bytes,
+row, sharer, s.plane_bytes);
+publish_shared_memory();
+__syncwarp();
+barrier_release(shared_address(&barriers.full));
+}
+}
 }
 
 }}
@@ -55634,12 +57838,9 @@ const int width = s.tile_width.value, height = s.tile_height.value;
 const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
 #pragma unroll 1
 for (int i = threadIdx.x; i < count; i += threads) {
-const int block = Form::filters_are_rows ? 0 : i / 64;
-const Division<int> x = divide(block * s.block_step + (i / 8 - 8 * block) * s.run_step + i % 8, s.pitch);
-const Division<int> y = divide(x.quotient, s.window_height);
-const bool inside = x.remainder < width && y.remainder < height && y.quotient < s.tile_images;
+const Corner at = Form::filters_are_rows ? pixel_in_tile(0, i, s) : pixel_in_tile(i / 64, i % 64, s);
 const int pixel =
-inside ? (y.quotient * height + y.remainder) * width + x.remainder : s.tile_images * height * width;
+is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
 control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
 }
 }
@@ -55652,18 +57853,15 @@ using Out = typename Finish::Out;
 
 
 CULOAD_DEVICE TileWriter(const Plan& s, const HopperMaps& maps, const Finish& epilogue, const Member& member,
-const Corner& corner)
+const Corner& corner, int width)
 : s_(s),
 maps_(maps),
 epilogue_(epilogue),
 member_(member),
 corner_(corner),
-staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes) {
-FOR_UNROLLED(i, bias_turns) {
-const int own = member.thread + i * member.threads, filter = corner.channel + own;
-biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-epilogue.bias + filter);
-}
+width_(width),
+staging_(dynamic_shared_memory() + s.staging_at + member.team * (inputs > 1 ? 2 : 1) * s.staging_bytes),
+biases_(s, epilogue, member, corner) {
 if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
 wait_for_stores();
 const u32 barrier = shared_address(&control().inputs[member.team]);
@@ -55678,16 +57876,13 @@ load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
 
 
 template <class Sums>
-CULOAD_DEVICE void write(const Sums& sums, Out* out, int width, int parity) const {
-FOR_UNROLLED(i, Finish::has_bias ? bias_turns : 0) {
-const int own = member_.thread + i * member_.threads;
-if (own < 256) control().biases[member_.team][own] = get<Out>(biases_[i], 0);
-}
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int parity) const {
+biases_.share(member_);
 if (member_.thread == 0) wait_for_stores();
 member_.sync();
 if (inputs && s_.is_ragged) {
-if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_, width);
-if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input(), width);
+if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
+if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
 member_.sync();
 } else if (inputs) {
 barrier_wait(shared_address(&control().inputs[member_.team]), parity);
@@ -55696,7 +57891,7 @@ FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
 publish_shared_memory();
 member_.sync();
 if (s_.is_ragged) {
-copy_ragged<false>(out, staging_, width);
+copy_ragged<false>(operands.out, staging_);
 } else if (member_.thread == 0) {
 each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
 commit_stores();
@@ -55705,7 +57900,6 @@ commit_stores();
 
 private:
 static constexpr int inputs = Finish::has_addend + Finish::has_residual;
-static constexpr int bias_turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
 
 CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
 CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
@@ -55725,11 +57919,11 @@ const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4
 const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
 
 const int row = first_row + (lane & 8), column = lane / 16 * 8;
-const u16* const staged_at = control().staged_at + (turned ? column : row) + lane % 8;
+const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
 FOR_UNROLLED(j, (Form::width + 8) / 16) {
 if (Form::splits && j && 16 * j >= s_.own_filters) break;
-const int offset = turned ? block * s_.chunk_bytes + (16 * staged_at[16 * j] ^ 2 * (row % 64))
-: staged_offset(16 * staged_at[0], 16 * j + column, s_);
+const int offset = turned ? block * s_.chunk_bytes + (16 * rows_at[16 * j] ^ 2 * (row % 64))
+: staged_offset(16 * rows_at[0], 16 * j + column, s_);
 Raw<16> addends = {}, residuals = {}, results = {};
 if (Finish::has_addend) addends = load_matrices<turned>(shared_address(staging_) + offset);
 if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_input()) + offset);
@@ -55748,7 +57942,7 @@ store_matrices<turned>(shared_address(staging_) + offset, results);
 
 
 template <bool Inward>
-CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging, int width) const {
+CULOAD_DEVICE void copy_ragged(Out* tensor, char* staging) const {
 const int filters = min(s_.own_filters, s_.out_channels - corner_.channel);
 
 const int lane_bits = s_.y.channel == 1 && filters >= 16 ? 5 : 0;
@@ -55757,7 +57951,7 @@ for (int pixel = member_.thread >> lane_bits; pixel < pixels(); pixel += member_
 const Division<int> across = divide(pixel, s_.tile_width), down = divide(across.quotient, s_.tile_height);
 const int x = corner_.x + across.remainder, y = corner_.y + down.remainder,
 image = corner_.image + down.quotient;
-if (x >= width || y >= s_.height || image >= s_.images) continue;
+if (x >= width_ || y >= s_.height || image >= s_.images) continue;
 Out* const first =
 tensor + (image * s_.y.outer + y * s_.y.row + x * s_.y.column + corner_.channel * s_.y.channel);
 const int row = staged_row(pixel, s_);
@@ -55778,11 +57972,113 @@ const HopperMaps& maps_;
 const Finish& epilogue_;
 const Member& member_;
 Corner corner_;
+int width_;
 char* staging_;
-Raw<sizeof(Out)> biases_[bias_turns];
+TileBiases<Form, Finish> biases_;
 };
 
 }}
+)cuda"},
+{"hopper_pack.cuh", R"cuda(
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/hopper_pack_sizes.cuh"
+#include "cuload/hopper_thirds.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <class In, class Finish, class Known>
+__global__ void __launch_bounds__(256) pack(uint4* out, const void* first, const void* second, const Finish,
+i64 run_rows, const PackSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+using Bits = typename Choose<is_same<In, u16>, u16, u32>::Type;
+
+constexpr int planes = is_same<In, thirds> ? 3 : 1, unit = is_same<In, u32> ? 4 : 8, pieces = pack_side / unit;
+constexpr int own = 16, vector = 16 / sizeof(Bits);
+__shared__ uint4 tile[planes][pack_side][pieces + 1];
+const PackSizes<Index> s = Known::sizes(given);
+const bool is_second = static_cast<Index>(blockIdx.x) >= s.first_blocks;
+const PackedTensor<Index> t = is_second ? s.tensors[1] : s.tensors[0];
+const Division<Index> block = divide(blockIdx.x - (is_second ? s.first_blocks : 0), t.slabs);
+const Index rows = (t.is_ranged ? static_cast<Index>(run_rows) : t.rows) - block.quotient * pack_side;
+
+
+const int row = t.from.channel == 1 ? threadIdx.x / 4 : threadIdx.x % pack_side;
+const int group = t.from.channel == 1 ? threadIdx.x % 4 : threadIdx.x / pack_side;
+const Division<Index> x = divide(block.quotient * pack_side + row, t.width), y = divide(x.quotient, t.height);
+const Index channel = block.remainder * pack_side + group * own, left = row < rows ? t.channels - channel : 0;
+const Bits* const from = static_cast<const Bits*>(is_second ? second : first) +
+(y.quotient * t.from.outer + y.remainder * t.from.row + x.remainder * t.from.column +
+channel * t.from.channel);
+begin<256>();
+u32 numbers[own];
+if (t.in_vectors) {
+FOR_UNROLLED(i, own / vector) {
+const Raw<16> raw = load_if<16>(i * vector < left, from + i * vector);
+FOR_UNROLLED(e, vector) numbers[i * vector + e] = get<Bits>(raw, e);
+}
+} else {
+FOR_UNROLLED(i, own) numbers[i] = load_if<sizeof(Bits)>(i < left, from + i * t.from.channel).words[0];
+}
+FOR_UNROLLED(i, own / unit) {
+Raw<16> parts[planes];
+if constexpr (planes == 3)
+split_into_thirds(parts, numbers + 8 * i);
+else
+FOR_UNROLLED(j, 4)
+parts[0].words[j] =
+unit == 4 ? numbers[4 * i + j] : numbers[8 * i + 2 * j] | numbers[8 * i + 2 * j + 1] << 16;
+FOR_UNROLLED(plane, planes) store(&tile[plane][row][group * (own / unit) + i], parts[plane]);
+}
+__syncthreads();
+
+const int piece = threadIdx.x % pieces;
+const Index column = block.remainder * pieces + piece;
+FOR_UNROLLED(i, pack_side * pieces / 256) {
+const int to_row = threadIdx.x / pieces + i * (256 / pieces);
+if (to_row >= rows || column >= t.pitch) continue;
+FOR_UNROLLED(plane, planes)
+out[t.to + ((block.quotient * pack_side + to_row) * planes + plane) * t.pitch + column] =
+tile[plane][to_row][piece];
+}
+}
+
+}}
+)cuda"},
+{"hopper_pack_sizes.cuh", R"cuda(
+#pragma once
+
+#include "cuload/sizes.cuh"
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+
+constexpr int pack_side = 64;
+
+
+template <class Index>
+struct PackedTensor {
+Index rows, channels;
+
+Index is_ranged;
+Divisor<Index> width, height, slabs;
+ImageStrides<Index> from;
+
+Index in_vectors;
+
+Index to, pitch;
+};
+
+template <class Index>
+struct PackSizes {
+
+Index first_blocks;
+PackedTensor<Index> tensors[2];
+};
+
+}}}}
 )cuda"},
 {"hopper_pipeline.cuh", R"cuda(
 
@@ -55791,7 +58087,6 @@ Raw<sizeof(Out)> biases_[bias_turns];
 #pragma once
 
 #include "cuload/hopper_tile.cuh"
-#include "cuload/hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -55800,29 +58095,34 @@ return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
 
+template <int Planes>
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-const TensorMap& map, const Corner& corner) {
+const TensorMap& map, Corner corner, const Plan& s) {
 const u32 full = shared_address(&barriers[cursor.slot].full);
 barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
 barrier_expect(full, ring.loaded_bytes);
-load_box(slot_address(ring, cursor.slot), map, corner, full);
+FOR_UNROLLED(plane, Planes) {
+load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
+corner.channel += s.plane_channels;
+}
 cursor.advance(ring.slots);
 }
 
 
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const TensorMap& map) {
 RingCursor cursor;
 Corner out = TilePlace(share.first_tile, s).corner;
 wait_for_previous_kernel();
 for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.tile_step, s).corner)
 #pragma unroll 1
-for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-fill_slot(cursor, s.window_ring, control().windows, map,
-{channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
-out.image});
+fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
+{channel, out.x * s.stride_across + s.window_left[i],
+out.y * s.stride_down + s.window_top[i], out.image},
+s);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -55830,23 +58130,23 @@ return {channel, filter, s.step_codes[step] & 0xFF, 0};
 }
 
 
-template <class Form>
+template <class In, class Form>
 CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const TensorMap& map) {
 
 const TilePlace first(share.first_tile, s);
 #pragma unroll 1
 for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
-prefetch_box(map,
-filter_corner(share.first_channel + step / s.steps * 64, step % s.steps, first.corner.channel, s));
+prefetch_box(map, filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps,
+first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
 const int filter = TilePlace(tile, s).corner.channel;
 #pragma unroll 1
-for (int channel = share.first_channel; channel < share.end_channel; channel += 64)
+for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
+fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
 if (s.keeps_filters) break;
 }
 }
@@ -55861,8 +58161,8 @@ CULOAD_DEVICE Multiplier(const Plan& s, const BlockShare& share, const Member& m
 : s_(s), share_(share), member_(member), turn_parity_(member.team ^ 1) {
 const int first_pixel = Form::filters_are_rows ? 0 : member.group * Form::stack * s.block_step;
 const int first_filter = Form::filters_are_rows ? 64 * member.group : 0;
-first_window_ = matrix_start(slot_address(s.window_ring, 0) + 128 * first_pixel);
-first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + 128 * first_filter);
+first_window_ = matrix_start(slot_address(s.window_ring, 0) + Rows::row_bytes * first_pixel);
+first_filters_ = matrix_start(slot_address(s.filter_ring, 0) + Rows::row_bytes * first_filter);
 if (member.team) skip_tile();
 }
 
@@ -55873,8 +58173,11 @@ turn_parity_ ^= 1;
 
 u32 held_window = 0, held_filters = 0;
 int adds = 0;
+if constexpr (is_same<In, thirds>)
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) sums[i][j] = 0;
 #pragma unroll 1
-for (int channel = share_.first_channel; channel < share_.end_channel; channel += 64) {
+for (int channel = share_.first_channel; channel < share_.end_channel; channel += Rows::channels) {
 int step = 0;
 #pragma unroll 1
 for (int window = 0; window < (Form::has_one_tap ? 1 : s_.windows); ++window) {
@@ -55885,48 +58188,83 @@ do {
 const u32 shifted = Form::has_one_tap ? pixels : pixels + (s_.step_codes[step] >> 8);
 const u32 filters = first_filters_ + filter_.slot * (s_.filter_ring.slot_bytes >> 4);
 barrier_wait(shared_address(&control().filters[filter_.slot].full), filter_.parity & ~s_.keeps_filters);
-if (share_.end_channel - channel > 32)
+if constexpr (is_same<In, thirds>) {
+add_thirds(sums, shifted, filters, Form::has_one_tap || step + 1 == s_.window_ends[window]);
+} else {
+if (share_.end_channel - channel > Rows::channels / 2)
 start_step<4>(sums, shifted, filters, adds);
 else
 start_step<2>(sums, shifted, filters, adds);
 wgmma_wait<1>();
 barrier_release(held_filters), barrier_release(held_window);
 held_filters = shared_address(&control().filters[filter_.slot].empty), held_window = 0;
+}
 filter_.advance(s_.filter_ring.slots);
 adds = 1;
 } while (!Form::has_one_tap && ++step < s_.window_ends[window]);
-held_window = shared_address(&control().windows[window_.slot].empty);
+if (!is_same<In, thirds>) held_window = shared_address(&control().windows[window_.slot].empty);
 window_.advance(s_.window_ring.slots);
 }
 }
-if (s_.teams > 1) barrier_release(shared_address(&control().turn[member_.team ^ 1]));
+
+const u32 other_turn = shared_address(&control().turn[member_.team ^ 1]);
+if (s_.teams > 1 && !Form::Access::gathered) barrier_release(other_turn);
 wgmma_wait<0>();
 barrier_release(held_filters), barrier_release(held_window);
+if (s_.teams > 1 && Form::Access::gathered) barrier_release(other_turn);
 FOR_UNROLLED(i, Form::stack)
 FOR_UNROLLED(j, Form::width / 2) hold_until_here(sums[i][j]);
 if (s_.teams > 1) skip_tile();
 }
 
 private:
+using Rows = Slab<In>;
+
+static constexpr int row = Rows::row_bytes / 16;
+
+
+CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
+FOR_UNROLLED(i, Form::stack) {
+const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+const u64 w = matrix_descriptor<Rows::row_bytes>(
+filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
+Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
+adds);
+}
+}
+
 
 template <int Depth>
 CULOAD_DEVICE void start_step(Sums& sums, u32 pixels, u32 filters, int adds) const {
 wgmma_begin();
 FOR_UNROLLED(tap, Form::step_taps)
-FOR_UNROLLED(k, Depth)
-FOR_UNROLLED(i, Form::stack) {
-const u64 x = matrix_descriptor(pixels + 8 * (tap + i * s_.block_step) + 2 * k, s_.run_step);
-const u64 w =
-matrix_descriptor(filters + 8 * tap * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x,
-Form::filters_are_rows ? x : w, tap || k ? 1 : adds);
-}
+FOR_UNROLLED(k, Depth) start(sums, pixels + row * tap, filters, tap, k, tap || k ? 1 : adds);
 wgmma_commit();
 }
 
 
+
+CULOAD_DEVICE void add_thirds(Sums& sums, u32 pixels, u32 filters, bool ends_window) const {
+Sums step;
+if constexpr (sums_need_values)
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) step[i][j] = 0;
+wgmma_begin();
+FOR_UNROLLED(turn, 3)
+FOR_UNROLLED(of_x, 3 - turn)
+FOR_UNROLLED(k, 2)
+start(step, pixels + of_x * (s_.plane_bytes >> 4), filters, 2 - turn - of_x, k, turn || of_x || k);
+wgmma_commit();
+wgmma_wait<0>();
+barrier_release(shared_address(&control().filters[filter_.slot].empty));
+barrier_release(ends_window ? shared_address(&control().windows[window_.slot].empty) : 0);
+FOR_UNROLLED(i, Form::stack)
+FOR_UNROLLED(j, Form::width / 2) hold_until_here(step[i][j]), sums[i][j] += step[i][j];
+}
+
+
 CULOAD_DEVICE void skip_tile() {
-const int slabs = (share_.end_channel - share_.first_channel + 63) / 64;
+const int slabs = (share_.end_channel - share_.first_channel + Rows::channels - 1) / Rows::channels;
 window_.skip(slabs * s_.windows, s_.window_ring.slots);
 filter_.skip(slabs * s_.steps, s_.filter_ring.slots);
 }
@@ -55989,6 +58327,18 @@ int channel, x, y, image;
 
 CULOAD_DEVICE u32 shared_address(const void* pointer) {
 return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
+
+CULOAD_DEVICE u32 multiprocessor() {
+u32 index;
+asm volatile("mov.u32 %0, %%smid;" : "=r"(index));
+return index;
+}
+
+CULOAD_DEVICE u32 launch_number() {
+u64 grid;
+asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+return static_cast<u32>(grid) | 1U << 31;
 }
 
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
@@ -56069,6 +58419,38 @@ address),
 : "memory");
 }
 
+CULOAD_DEVICE void prefetch_sector(const void* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
+
+
+template <class T>
+CULOAD_DEVICE void step_on(T*& pointer, i64 elements) {
+asm volatile("add.s64 %0, %0, %1;" : "+l"(pointer) : "l"(elements * i64{sizeof(T)}));
+__builtin_assume(__isGlobal(pointer));
+}
+
+
+template <int Bytes>
+CULOAD_DEVICE void store_if(bool wanted, void* to, const Raw<Bytes>& raw) {
+const u32 *const w = raw.words, go = wanted;
+#define CULOAD_STORE_IF(what, ...) \
+asm volatile("{.reg .pred go; setp.ne.b32 go, %0, 0; @go st.global." what ";}" ::"r"(go), "l"(to), __VA_ARGS__)
+if constexpr (Bytes == 16)
+CULOAD_STORE_IF("v4.b32 [%1], {%2, %3, %4, %5}", "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3]));
+else if constexpr (Bytes == 8)
+CULOAD_STORE_IF("v2.b32 [%1], {%2, %3}", "r"(w[0]), "r"(w[1]));
+else if constexpr (Bytes == 4)
+CULOAD_STORE_IF("b32 [%1], %2", "r"(w[0]));
+else
+CULOAD_STORE_IF("b16 [%1], %2", "r"(w[0]));
+#undef CULOAD_STORE_IF
+}
+
+
+CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
+asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+return bits;
+}
+
 
 template <bool Transposed>
 CULOAD_DEVICE Raw<16> load_matrices(u32 row) {
@@ -56098,6 +58480,227 @@ asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" 
 
 }}
 )cuda"},
+{"hopper_scatter.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+#include "cuload/hopper_tile.cuh"
+
+namespace cuload { namespace kernels {
+
+
+CULOAD_DEVICE float plain_sum(const Corner& out, const float* x, const float* w, const Plan& s) {
+float sum = 0;
+#pragma unroll 1
+for (int tap = 0; tap < s.taps; ++tap) {
+const Division<int> at = divide(tap, s.filter_width);
+const Corner in = {0, out.x * s.stride_across + s.window_left[0] + at.remainder * s.dilation_across,
+out.y * s.stride_down + s.window_top[0] + at.quotient * s.dilation_down, out.image};
+if (!is_below(in.x, s.in_width) || !is_below(in.y, s.in_height)) continue;
+const float* pixel = x + offset_of(in, s.x, s);
+const float* weight = w + (static_cast<i64>(s.w.outer) * out.channel + static_cast<i64>(s.w.row) * at.quotient +
+static_cast<i64>(s.w.column) * at.remainder);
+
+#pragma unroll 1
+for (int i = 0; i < s.channels && sum == sum; ++i, pixel += s.x.channel, weight += s.w.channel)
+sum = fmaf(*pixel, *weight, sum);
+}
+return sum;
+}
+
+
+
+template <class In, class Form, class Finish>
+class TileScatterer {
+public:
+using Out = typename Finish::Out;
+
+
+CULOAD_DEVICE TileScatterer(const Plan& s, const HopperMaps&, const Finish& epilogue, const Member& member,
+const Corner& corner, int width)
+: s_(s),
+epilogue_(epilogue),
+member_(member),
+corner_(corner),
+width_(width),
+filters_(min(s.own_filters, s.out_channels - corner.channel)),
+biases_(s, epilogue, member, corner) {
+const int lane = threadIdx.x % 32;
+#pragma unroll 1
+for (int patch = 0; patch < (Finish::has_addend || Finish::has_residual ? own_patches() : 0); ++patch) {
+const Place place = place_of(patch, 16 * lane / length, 16 * lane % length);
+if (!place.has_pixel || place.filter >= filters_) continue;
+if (Finish::has_addend) prefetch_sector(epilogue.addend + offset_of(place.at, s.y, s));
+if (Finish::has_residual) prefetch_sector(epilogue.residual + offset_of(place.at, s.y, s));
+}
+}
+
+template <class Sums>
+CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int) const {
+
+member_.sync();
+if (Finish::has_bias) biases_.share(member_), member_.sync();
+#pragma unroll 1
+for (int patch = 0; patch < own_patches(); ++patch) {
+const Vectors own(*this, patch);
+Raw<bytes> addends[turns] = {}, residuals[turns] = {};
+if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
+if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
+__syncwarp();
+bool fits = true;
+
+FOR_UNROLLED(i, Form::stack * patches_across)
+if (i == patch) fits = stage(sums[i / patches_across], i % patches_across);
+__syncwarp();
+if constexpr (is_same<In, thirds>)
+if (!__all_sync(~0U, fits)) sum_again(patch, operands);
+finish(own, addends, residuals, operands.out);
+}
+}
+
+private:
+static constexpr bool turned = Form::filters_are_rows, along_pixels = Form::Access::along_pixels;
+static constexpr bool along_columns = turned == along_pixels;
+static constexpr int vector = Form::Access::written, bytes = vector * sizeof(Out), turns = 16 / vector;
+static constexpr int length = along_columns ? 32 : 16, pitch = along_columns ? 40 : 20;
+static constexpr int lanes = length / vector, lines_in_turn = 32 / lanes;
+static constexpr int patches_across = (Form::width + 31) / 32;
+static_assert(4 * pitch * 512 / length == scatter_staging_bytes);
+
+struct Place {
+
+int filter;
+Corner at;
+bool has_pixel;
+};
+
+
+class Vectors {
+public:
+static CULOAD_DEVICE int line(int turn) { return threadIdx.x % 32 / lanes + turn * lines_in_turn; }
+static CULOAD_DEVICE int in_line() { return threadIdx.x % lanes * vector; }
+
+
+CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
+const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
+: tile.place_of(patch, threadIdx.x % (512 / length), 0);
+offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+filter = place.filter + (along_pixels ? 0 : in_line());
+filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+}
+
+
+template <class T, class Visit>
+CULOAD_DEVICE void each(T* tensor, int first, int count, Visit visit) const {
+T* start = tensor + (along_pixels ? offset_ + first * step_ : in_line());
+FOR_UNROLLED(i, count) {
+const int turn = first + i;
+if constexpr (along_pixels) {
+visit(turn, turn * lines_in_turn < filters_left_, start);
+step_on(start, step_);
+} else {
+const i64 offset = __shfl_sync(~0U, offset_, line(turn));
+visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+}
+}
+}
+
+CULOAD_DEVICE void load_all(Raw<bytes>* raws, const Out* tensor) const {
+each(tensor, 0, turns,
+[&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
+}
+
+
+int filter;
+
+private:
+i64 offset_, step_;
+int filters_left_;
+};
+
+[[nodiscard]] CULOAD_DEVICE int own_patches() const {
+return Form::splits ? (s_.own_filters + 31) / 32 : Form::stack * patches_across;
+}
+
+[[nodiscard]] CULOAD_DEVICE float* staging() const {
+return reinterpret_cast<float*>(dynamic_shared_memory() + s_.staging_at) +
+threadIdx.x / 32 * (scatter_staging_bytes / 4);
+}
+
+[[nodiscard]] CULOAD_DEVICE Place place_of(int patch, int line, int in_line) const {
+const int block = member_.group * Form::stack + patch / patches_across;
+const int row = threadIdx.x / 32 % 4 * 16 + (along_columns ? line : in_line);
+const int column = 32 * (patch % patches_across) + (along_columns ? in_line : line);
+const int filter = turned ? 64 * block + row : column;
+const Corner pixel = turned ? pixel_in_tile(0, column, s_) : pixel_in_tile(block, row, s_);
+const Corner at = {corner_.channel + filter, corner_.x + pixel.x, corner_.y + pixel.y,
+corner_.image + pixel.image};
+return {filter, at, is_in_tile(pixel, s_) & (at.x < width_) & (at.y < s_.height) & (at.image < s_.images)};
+}
+
+
+CULOAD_DEVICE bool stage(const float* sums, int across) const {
+const int row = threadIdx.x % 32 / 4, column = threadIdx.x % 4 * 2;
+float* const first = staging() + (along_columns ? row * pitch + column : column * pitch + row);
+bool fits = true;
+FOR_UNROLLED(i, 8) {
+const int run = i / 2, half = i % 2;
+if (32 * across + 8 * run >= Form::width) break;
+float two[2] = {sums[16 * across + 2 * i], sums[16 * across + 2 * i + 1]};
+if constexpr (is_same<In, thirds>)
+FOR_UNROLLED(e, 2) two[e] *= thirds_unscale, fits &= fabsf(two[e]) < thirds_most_sum;
+if constexpr (along_columns)
+kernels::write<2>(first + 8 * half * pitch + 8 * run, two);
+else
+FOR_UNROLLED(e, 2) first[(8 * run + e) * pitch + 8 * half] = two[e];
+}
+return fits;
+}
+
+CULOAD_DEVICE void sum_again(int patch, const Operands<Out>& operands) const {
+#pragma unroll 1
+for (u32 i = threadIdx.x % 32; i < 512; i += 32) {
+const Place place = place_of(patch, i / length, i % length);
+float& staged = staging()[i / length * pitch + i % length];
+if (place.has_pixel && place.filter < filters_ && !(fabsf(staged) < thirds_most_sum))
+staged = plain_sum(place.at, operands.x, operands.w, s_);
+}
+__syncwarp();
+}
+
+
+CULOAD_DEVICE void finish(const Vectors& own, const Raw<bytes>* addends, const Raw<bytes>* residuals,
+Out* out) const {
+const float* const staged = staging() + Vectors::line(0) * pitch + Vectors::in_line();
+const float* const biases = control().biases[member_.team] + own.filter;
+FOR_UNROLLED(half, 2) {
+Raw<bytes> results[turns];
+FOR_UNROLLED(i, turns / 2) {
+const int turn = half * turns / 2 + i;
+float values[vector];
+read<vector>(values, staged + turn * lines_in_turn * pitch);
+FOR_UNROLLED(e, vector) {
+const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
+}
+results[turn] = rounded<vector, Out>(values);
+}
+own.each(out, half * turns / 2, turns / 2,
+[&](int turn, bool exists, Out* at) { store_if(exists, at, results[turn]); });
+}
+}
+
+const Plan& s_;
+const Finish& epilogue_;
+const Member& member_;
+Corner corner_;
+int width_, filters_;
+TileBiases<Form, Finish> biases_;
+};
+
+}}
+)cuda"},
 {"hopper_sizes.cuh", R"cuda(
 #pragma once
 
@@ -56109,6 +58712,9 @@ namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
 constexpr int hopper_control_bytes = 4096;
 constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
+
+
+constexpr int scatter_staging_bytes = 2560;
 
 
 template <class Index>
@@ -56137,6 +58743,12 @@ Index run_step, block_step;
 Index channels, channels_per_part, stride_down, stride_across;
 RingSizes<Index> window_ring, filter_ring;
 
+Index plane_bytes, plane_channels;
+
+Index gather_warps, gather_items;
+
+Index minds_crowding;
+
 Index keeps_filters;
 
 Index prefetch_steps, pixel_tiles;
@@ -56149,19 +58761,55 @@ Index is_ragged, is_ranged, images, height, width, out_channels;
 ImageStrides<Index> y;
 
 
+
+ImageStrides<Index> x, w;
+Divisor<Index> image_pixels, filter_width;
+Index in_height, in_width, taps, dilation_down, dilation_across;
+
+
 Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
 window_ends[hopper_most_windows];
+
 
 Index steps, step_codes[hopper_most_taps];
 };
 
 }}}}
 )cuda"},
+{"hopper_thirds.cuh", R"cuda(
+#pragma once
+
+#include "cuload/common.cuh"
+
+namespace cuload { namespace kernels {
+
+
+struct thirds {};
+
+
+
+constexpr float thirds_scale = 0x1p24F, thirds_unscale = 0x1p-48F, thirds_most_sum = 0x1p78F;
+
+
+CULOAD_DEVICE void split_into_thirds(Raw<16> (&parts)[3], const u32* numbers) {
+FOR_UNROLLED(i, 4) {
+float rest[2] = {__uint_as_float(numbers[2 * i]) * thirds_scale,
+__uint_as_float(numbers[2 * i + 1]) * thirds_scale};
+FOR_UNROLLED(part, 3) {
+parts[part].words[i] = pack_bfloat16s(rest[0], rest[1]);
+FOR_UNROLLED(e, 2) rest[e] -= get<bfloat16>(parts[part], 2 * i + e);
+}
+}
+}
+
+}}
+)cuda"},
 {"hopper_tile.cuh", R"cuda(
 #pragma once
 
-#include "cuload/hopper_ptx.cuh"
 #include "cuload/hopper_sizes.cuh"
+#include "cuload/hopper_thirds.cuh"
+#include "cuload/hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
 
@@ -56171,14 +58819,36 @@ struct HopperMaps {
 TensorMap x, w, y, inputs[2];
 };
 
+template <class Element>
+struct Operands {
+Element* out;
+const Element *x, *w;
+};
 
 
-template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap = false>
+template <class In>
+struct Slab {
+using Element = typename Choose<is_same<In, tf32> || is_same<In, thirds>, float, In>::Type;
+static constexpr int channels = 128 / sizeof(Element);
+static constexpr int planes = is_same<In, thirds> ? 3 : 1, row_bytes = planes > 1 ? 64 : 128;
+};
+
+
+
+template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
+struct HopperAccess {
+static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
+static constexpr bool along_pixels = AlongPixels;
+};
+
+
+
+template <bool FiltersAreRows, int Stack, int Width, int StepTaps, bool Splits, int Blocks, bool HasOneTap,
+class Moves = HopperAccess<>>
 struct HopperForm {
+using Access = Moves;
 static constexpr bool filters_are_rows = FiltersAreRows, splits = Splits, has_one_tap = HasOneTap;
 static constexpr int stack = Stack, width = Width, step_taps = StepTaps, blocks = Blocks;
-
-static constexpr int most_threads = 320;
 
 static_assert(Stack * Width * Blocks <= 256 && (Stack == 1 || !FiltersAreRows));
 static_assert(!Splits || (!FiltersAreRows && Stack == 1));
@@ -56246,6 +58916,13 @@ y.remainder * s.tile_height.value, y.quotient * s.tile_images};
 };
 
 
+CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
+const Division<int> x = divide(at.x, s.image_pixels);
+return static_cast<i64>(strides.outer) * (at.image + x.quotient) + static_cast<i64>(strides.row) * at.y +
+static_cast<i64>(strides.column) * x.remainder + static_cast<i64>(strides.channel) * at.channel;
+}
+
+
 struct Member {
 int team, group;
 
@@ -56266,6 +58943,43 @@ sync_threads(1, threads);
 }
 };
 
+
+template <class Form, class Finish>
+class TileBiases {
+using Out = typename Finish::Out;
+static constexpr int turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 2;
+
+public:
+CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
+FOR_UNROLLED(i, turns) {
+const int own = member.thread + i * member.threads, filter = corner.channel + own;
+biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
+epilogue.bias + filter);
+}
+}
+
+
+CULOAD_DEVICE void share(const Member& member) const {
+FOR_UNROLLED(i, Finish::has_bias ? turns : 0) {
+const int own = member.thread + i * member.threads;
+if (own < 256) control().biases[member.team][own] = get<Out>(biases_[i], 0);
+}
+}
+
+private:
+Raw<sizeof(Out)> biases_[turns];
+};
+
+
+CULOAD_DEVICE Corner pixel_in_tile(int block, u32 index, const Plan& s) {
+const Division<int> x = divide(block * s.block_step + index / 8 * s.run_step + index % 8, s.pitch);
+const Division<int> y = divide(x.quotient, s.window_height);
+return {0, x.remainder, y.remainder, y.quotient};
+}
+CULOAD_DEVICE bool is_in_tile(const Corner& pixel, const Plan& s) {
+return (pixel.x < s.tile_width.value) & (pixel.y < s.tile_height.value) & (pixel.image < s.tile_images);
+}
+
 }}
 )cuda"},
 {"hopper_wgmma.cuh", R"cuda(
@@ -56276,14 +58990,19 @@ sync_threads(1, threads);
 namespace cuload { namespace kernels {
 
 
+struct tf32 {};
+
+
 CULOAD_DEVICE u32 matrix_start(u32 address) { return 1U << 16 | (address >> 4 & 0x3FFF); }
 
 
 
+template <int RowBytes>
 CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
-constexpr u32 swizzle_128 = 1U << 30;
+static_assert(RowBytes == 128 || RowBytes == 64);
+constexpr u32 swizzle = (RowBytes == 128 ? 1U : 2U) << 30;
 u64 descriptor;
-asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle_128 | 8 * run_step));
+asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle | RowBytes / 16 * run_step));
 return descriptor;
 }
 
@@ -56293,6 +59012,10 @@ template <int StillRunning>
 CULOAD_DEVICE void wgmma_wait() {
 asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
 }
+
+
+
+constexpr bool sums_need_values = 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209;
 
 
 CULOAD_DEVICE void hold_until_here(float& sum) { asm volatile("" : "+f"(sum)::"memory"); }
@@ -56338,18 +59061,19 @@ struct Wgmma;
 #define CULOAD_SUMS_256(X) CULOAD_SUMS_248(X) X(124, 125, 126, 127)
 #define CULOAD_NAMES(i, j, k, l) ", %" #i ", %" #j ", %" #k ", %" #l
 #define CULOAD_VALUES(i, j, k, l) , "+f"(sums[i]), "+f"(sums[j]), "+f"(sums[k]), "+f"(sums[l])
-#define CULOAD_WGMMA_OF(types, width, a_at, b_at, adds_at)                                                   \
-asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                      \
-"wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." types " {%0, %1, %2, %3"                \
-CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1, 0, 0;}"             \
+#define CULOAD_WGMMA_OF(types, turns, width, a_at, b_at, adds_at)                                              \
+asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "                                        \
+"wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
+CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
 : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
 : "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                               \
-template <> struct Wgmma<width> {                                                            \
-template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {   \
-if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("f16.f16", width, a_at, b_at, adds_at); \
-else CULOAD_WGMMA_OF("bf16.bf16", width, a_at, b_at, adds_at);                           \
-}                                                                                          \
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
+template <> struct Wgmma<width> {                                                                              \
+template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
+if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
+else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
+else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
+}                                                                                                            \
 };
 CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
 CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
@@ -56695,6 +59419,105 @@ asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
 
 #endif
 )cuda"},
+{"short_sum.cuh", R"cuda(
+
+#pragma once
+
+#include "cuload/epilogue.cuh"
+
+namespace cuload { namespace kernels {
+
+
+template <int Pixels, int Filters, int Channels>
+struct ShortSumTile {
+static constexpr int pixels = Pixels, filters = Filters, channels = Channels, threads = 128;
+};
+
+template <class In, class Taps, class Tile, class Finish, class Known>
+__global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
+short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
+const TiledConvSizes<typename Known::Index> given) {
+using Index = typename Known::Index;
+const TiledConvSizes<Index> tiled = Known::sizes(given);
+const ConvSizes<Index>& s = tiled.conv;
+const Division<Index> block = divide(blockIdx.x, tiled.lanes);
+const Index first_filter = block.remainder * Tile::filters;
+const int channels = static_cast<int>(s.group_inputs.value);
+const int padded = (channels + Tile::channels - 1) / Tile::channels * Tile::channels;
+
+Index in_at[Tile::pixels], out_at[Tile::pixels];
+int top[Tile::pixels], left[Tile::pixels];
+bool exists[Tile::pixels];
+FOR_UNROLLED(p, Tile::pixels) {
+const Division<Index> x =
+divide((block.quotient * Tile::pixels + p) * Tile::threads + threadIdx.x, s.out_width);
+const Division<Index> y = divide(x.quotient, s.out_height);
+exists[p] = y.quotient < s.images;
+const Index image = exists[p] ? y.quotient : 0;
+top[p] = static_cast<int>(y.remainder * Taps::stride_down - s.pad_top);
+left[p] = static_cast<int>(x.remainder * Taps::stride_across - s.pad_left);
+in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p] * s.x.column;
+out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder * s.y.column + first_filter * s.y.channel;
+}
+begin<Tile::threads>();
+
+float* const weights = reinterpret_cast<float*>(dynamic_shared_memory());
+const int terms = padded * Taps::taps;
+#pragma unroll 4
+for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
+const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
+const Index filter = first_filter + i % Tile::filters;
+weights[i] =
+get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+filters + (filter * s.w.outer + channel * s.w.channel +
+tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
+0);
+}
+if (Finish::has_bias && threadIdx.x < Tile::filters && first_filter + threadIdx.x < s.out_channels)
+weights[terms * Tile::filters + threadIdx.x] = epilogue.bias_at(first_filter + threadIdx.x);
+__syncthreads();
+
+float sums[Tile::filters][Tile::pixels] = {};
+#pragma unroll 1
+for (int channel = 0; channel < padded; channel += Tile::channels)
+#pragma unroll 1
+for (int row = 0; row < Taps::height; ++row) {
+Raw<sizeof(In)> inputs[Tile::channels][Taps::width][Tile::pixels];
+FOR_UNROLLED(c, Tile::channels)
+FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(p, Tile::pixels) {
+const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
+const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
+inputs[c][t][p] = load_if<sizeof(In)>(
+inside && (c == 0 || channel + c < channels),
+in + in_at[p] + ((channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+}
+FOR_UNROLLED(c, Tile::channels)
+FOR_UNROLLED(t, Taps::width) {
+float own[Tile::filters];
+read<Tile::filters>(own, weights + ((channel + c) * Taps::taps + row * Taps::width + t) * Tile::filters);
+FOR_UNROLLED(f, Tile::filters)
+FOR_UNROLLED(p, Tile::pixels) sums[f][p] += own[f] * get<In>(inputs[c][t][p], 0);
+}
+}
+
+
+FOR_UNROLLED(quad, Tile::filters / 4) {
+const auto is_wanted = [&](int f, int p) { return exists[p] && first_filter + f < s.out_channels; };
+FOR_UNROLLED(i, 4 * Tile::pixels) {
+const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
+sums[f][p] = epilogue.finish_one(sums[f][p], Finish::has_bias ? weights[terms * Tile::filters + f] : -0.0F,
+out_at[p] + f * s.y.channel, is_wanted(f, p));
+}
+FOR_UNROLLED(i, 4 * Tile::pixels) {
+const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
+if (is_wanted(f, p)) write<1>(out + out_at[p] + f * s.y.channel, &sums[f][p]);
+}
+}
+}
+
+}}
+)cuda"},
 {"sizes.cuh", R"cuda(
 #pragma once
 
@@ -56777,6 +59600,7 @@ template <class Index>
 struct TiledConvSizes {
 ConvSizes<Index> conv;
 Divisor<Index> tiles_down, tiles_across;
+
 
 Divisor<Index> lanes;
 };
@@ -58393,7 +61217,9 @@ class Compiler {
 
   Result<CompiledPtr> compile(const KernelSource& source, std::atomic<bool>* cancel = nullptr) {
     ++compilations_;
+    const auto begun = std::chrono::steady_clock::now();
     auto compiled = compile_kernel(api_, source, gpu_, cancel);
+    nanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - begun).count();
     if (!compiled) return compiled.error();
     CompiledPtr kernel = std::make_shared<const CompiledKernel>(std::move(*compiled));
     if (source.is_cacheable) MemoryCache::of_process().put(prefix_ + source.key(), kernel);
@@ -58420,6 +61246,8 @@ class Compiler {
 
   /// How often NVRTC has been started.
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
+  /// How long it has run, summed over the threads.
+  [[nodiscard]] std::chrono::nanoseconds time_in_nvrtc() const { return std::chrono::nanoseconds(nanoseconds_); }
 
  private:
   const nvrtc::Table& api_;
@@ -58429,6 +61257,7 @@ class Compiler {
   std::mutex writing_;
   std::set<std::string> used_;
   std::atomic<std::size_t> compilations_{0};
+  std::atomic<std::int64_t> nanoseconds_{0};
 };
 
 }}}  // namespace cuload::v1::detail
@@ -58504,6 +61333,19 @@ class CompileQueue {
     return job.result || (busy_ == 0 && std::chrono::steady_clock::now() < deadline);
   }
 
+  /// How many compilations its threads have ended.
+  [[nodiscard]] std::size_t finished() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    return finished_;
+  }
+
+  /// Waits until `finished` is above `count`. False if `deadline` has come first, or no thread is at work.
+  bool wait_for_more_than(std::size_t count, std::chrono::steady_clock::time_point deadline) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    done_.wait_until(lock, deadline, [&] { return finished_ > count || busy_ == 0; });
+    return finished_ > count;
+  }
+
   [[nodiscard]] bool is_idle() {
     const std::lock_guard<std::mutex> lock(mutex_);
     return busy_ == 0;
@@ -58537,10 +61379,14 @@ class CompileQueue {
     }
     const std::lock_guard<std::mutex> lock(mutex_);
     waiting_.push_back(&job);
-    if (busy_ < std::clamp(std::thread::hardware_concurrency() / (background_ ? 4 : 1), 1U, 16U) &&
-        completes([&] { start_worker(); }))
-      ++busy_;
+    if (busy_ < most_threads() && completes([&] { start_worker(); })) ++busy_;
     return job;
+  }
+
+  /// Where there are cores to spare, one is left to the owner, whose timings suffer when it is held up.
+  [[nodiscard]] unsigned most_threads() const {
+    const unsigned cores = std::thread::hardware_concurrency();
+    return std::clamp(background_ ? cores / 4 : cores > 4 ? cores - 1 : cores, 1U, 16U);
   }
 
   /// In the background the process may exit before anybody could join it.
@@ -58567,6 +61413,7 @@ class CompileQueue {
         if (result && background_) compiler_->keep_on_disk(job.source, **result);
         const std::lock_guard<std::mutex> held(mutex_);
         job.result.emplace(std::move(result));
+        ++finished_;
         done_.notify_all();
       });
       lock.lock();
@@ -58585,6 +61432,7 @@ class CompileQueue {
   std::deque<Job*> waiting_;
   std::vector<std::thread> workers_;
   unsigned busy_ = 0;
+  std::size_t finished_ = 0;
   std::atomic<bool> cancel_{false};
 };
 
@@ -59022,6 +61870,71 @@ using ModulePtr = std::shared_ptr<Module>;
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- runtime/jit/time_sheet.hpp
+#ifndef CULOAD_DETAIL_ONCE_RUNTIME_JIT_TIME_SHEET_HPP
+#define CULOAD_DETAIL_ONCE_RUNTIME_JIT_TIME_SHEET_HPP
+// Adds up what the thread that makes plans spends its time on, so that a benchmark can tell what bounds it.
+
+#include <array>
+#include <chrono>
+#include <utility>
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+using Clock = std::chrono::steady_clock;
+
+enum class Activity : std::size_t {
+  opening_libraries,
+  waiting_for_nvrtc,
+  loading_kernels,
+  building_vendor_plans,
+  making_operands,
+  checking,
+  timing,
+  other
+};
+
+/// For one thread at a time.
+class TimeSheet {
+ public:
+  /// Books its life to one activity, less that of the Entries within it.
+  class Entry {
+   public:
+    Entry(TimeSheet& sheet, Activity activity) : sheet_(sheet), before_(sheet.change_to(activity)) {}
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry() { sheet_.change_to(before_); }
+
+   private:
+    TimeSheet& sheet_;
+    Activity before_;
+  };
+
+  /// Calls `work` within an Entry.
+  template <class Work>
+  auto book(Activity activity, Work work) {
+    const Entry entry(*this, activity);
+    return work();
+  }
+
+  [[nodiscard]] Clock::duration spent_on(Activity activity) const {
+    return spent_[static_cast<std::size_t>(activity)];
+  }
+
+ private:
+  Activity change_to(Activity next) {
+    const Clock::time_point now = Clock::now();
+    spent_[static_cast<std::size_t>(current_)] += now - std::exchange(since_, now);
+    return std::exchange(current_, next);
+  }
+
+  std::array<Clock::duration, static_cast<std::size_t>(Activity::other) + 1> spent_ = {};
+  Activity current_ = Activity::other;
+  Clock::time_point since_ = Clock::now();
+};
+
+}}}  // namespace cuload::v1::detail
+#endif
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -59076,6 +61989,13 @@ class Jit {
     return loaded->front();
   }
 
+  /// Like `load`, but null in place of a wait for NVRTC.
+  Result<ModulePtr> load_if_compiled(const KernelSource& source) {
+    if (const auto known = modules_.find(source.key()); known != modules_.end()) return known->second;
+    Compiler* nvrtc = source.is_ptx ? nullptr : compiler_or_null();
+    return nvrtc && !nvrtc->find(source) ? ModulePtr() : load(source);
+  }
+
   /// One for each of the source's entries. They share variables with each other, and with nothing loaded before.
   Result<std::vector<ModulePtr>> load_afresh(const KernelSource& source) {
     return load_as(cat(++uncached_), source, nullptr);
@@ -59088,6 +62008,7 @@ class Jit {
   }
 
   const std::shared_ptr<Device> device;
+  TimeSheet time_sheet;
 
  private:
   static constexpr std::size_t most_unused = 256;
@@ -59102,8 +62023,9 @@ class Jit {
   }
 
   Result<std::vector<ModulePtr>> load_as(const std::string& key, const KernelSource& source, CompileQueue* queue) {
-    const Result<CompiledPtr> kernel = code_of(source, queue);
+    const auto kernel = time_sheet.book(Activity::waiting_for_nvrtc, [&] { return code_of(source, queue); });
     if (!kernel) return kernel.error();
+    const TimeSheet::Entry entry(time_sheet, Activity::loading_kernels);
     if (modules_.size() >= next_sweep_) unload_unused();
     auto loaded = Module::load(*device, **kernel);
     if (loaded) modules_.emplace(key, loaded->front());
@@ -60352,7 +63274,8 @@ template <class Index>
 struct TiledConvSizes {
   ConvSizes<Index> conv;
   Divisor<Index> tiles_down, tiles_across;
-  /// Depthwise only: the threads that lie along the channels, or with channels first the number of channels.
+  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels. For
+  /// short sums, the blocks that share the filters.
   Divisor<Index> lanes;
 };
 
@@ -60710,6 +63633,58 @@ inline std::optional<Program> banded_program(const Conv& c, const Target& target
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- compute/conv/depthwise_planar.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_CONV_DEPTHWISE_PLANAR_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_CONV_DEPTHWISE_PLANAR_HPP
+// Offers kernels/depthwise_planar.cuh.
+
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// The outputs of a row that one lane can take, at most `limit`. 0 if not even one's inputs are aligned.
+inline std::int64_t planar_width(const Conv& c, const Target& target, std::int64_t limit) {
+  const auto width = [&](const Tensor& t) {
+    return common_width(address_width(t.at, c.type, target),
+                        {t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
+  };
+  return std::min({limit, width(c.x) / c.stride[2], width(c.y), address_width(c.epilogue, c.type, target)});
+}
+
+/// The weights and a strip's inputs must fit in registers.
+inline bool suits_planar(const Conv& c, const Target& target) {
+  return c.groups == c.out_channels() && c.x.strides[4] == 1 && c.y.strides[4] == 1 && c.w.is_packed(false) &&
+         c.stride[1] <= 2 && c.stride[2] <= 2 && c.x.shape[4] == c.stride[2] * c.y.shape[4] &&
+         std::max({reach_of(c, 1, 1), reach_of(c, 1, 2), c.padding[2] + 1}) <= 7 && planar_width(c, target, 1) == 1;
+}
+
+inline Program planar_program(const Conv& c, std::int64_t height, std::int64_t vector) {
+  const std::int64_t loaded = vector * c.stride[2], right = reach_of(c, vector, 2) - c.padding[2] - loaded;
+  const std::int64_t margin = ceil_div(std::max(c.padding[2], right), loaded);
+  const std::string kernel = instance("depthwise_planar", kernel_type(c.type), filter_type(c),
+                                      instance("PlanarTile", height, vector, c.padding[2], margin));
+  KernelCall call = tiled_conv_call("depthwise_planar.cuh", kernel, c, height, vector, c.out_channels());
+  const std::int64_t lanes =
+      c.batch() * c.out_channels() * ceil_div(c.y.shape[3], height) * (c.y.shape[4] / vector);
+  call.grid[0] = ceil_div(lanes, 4 * (32 - 2 * margin));
+  call.threads = 128;
+  Program program = {cat("planar:", height, "x", vector), {{c, call}}};
+  program.gains_by_fixing = true;
+  return program;
+}
+
+inline void offer_planar(const Conv& c, const Target& target, Programs& programs) {
+  if (!suits_planar(c, target)) return;
+  // A large filter gains by the rows that a tall strip shares, and a small one by more lanes.
+  const bool is_large = c.taps() > 9 && c.stride[1] == 1;
+  const std::int64_t vector = planar_width(c, target, is_large ? 4 : 8 / c.stride[2]);
+  const std::int64_t tall = vector <= 2 && c.y.shape[3] % 14 == 0 && !target.few_kernels ? 14 : 7;
+  const bool is_narrow = vector <= 2 && c.stride[1] == 1;
+  programs.push_back(planar_program(c, is_large ? tall : is_narrow ? 7 : 4, vector));
+  programs.push_back(planar_program(c, is_large || is_narrow ? 4 : 7, std::min<std::int64_t>(vector, 4)));
+}
+
+}}}  // namespace cuload::v1::detail
+#endif
 
 namespace cuload { inline namespace v1 { namespace detail {
 
@@ -60777,6 +63752,7 @@ inline std::vector<BandedTile> banded_tiles(const Conv& c) {
 
 inline void offer_depthwise(const Conv& c, const Target& target, Programs& programs) {
   if (!suits_depthwise(c, target)) return;
+  offer_planar(c, target, programs);
   if (suits_banded(c, target))
     for (const BandedTile& tile : banded_tiles(c))
       if (auto program = banded_program(c, target, tile)) programs.push_back(std::move(*program));
@@ -61187,6 +64163,39 @@ inline void offer_space_to_depth(const Conv& c, const Target& target, Programs& 
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- compute/conv/short_sum.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_CONV_SHORT_SUM_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_CONV_SHORT_SUM_HPP
+// Offers kernels/short_sum.cuh.
+
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+inline Program short_sum_program(const Conv& c, std::int64_t pixels, std::int64_t filters) {
+  const std::int64_t channels = c.taps() > 1 ? 1 : 16 / pixels, filter_blocks = ceil_div(c.out_channels(), filters);
+  const std::string kernel = instance("short_sum", kernel_type(c.type), filter_type(c),
+                                      instance("ShortSumTile", pixels, filters, channels));
+  KernelCall call = tiled_conv_call("short_sum.cuh", kernel, c, 1, 1, filter_blocks);
+  call.grid[0] = ceil_div(c.pixels(), 128 * pixels) * filter_blocks;
+  call.threads = 128;
+  call.shared_bytes = 4 * filters * (round_up(c.in_channels(), channels) * c.taps() + 1);
+  Program program = {cat("short-sum:", pixels, "x", filters), {{c, call}}};
+  program.gains_by_fixing = true;
+  return program;
+}
+
+/// With 16 bits, the window kernel is ahead of it.
+inline void offer_short_sum(const Conv& c, const Target& target, Programs& programs) {
+  if (!suits_own_kernels(c, target) || c.type != Type::f32 || c.groups > 1 || c.y.strides[4] != 1 ||
+      c.y.strides[1] == 1 || c.w.shape[4] > 7 || c.in_channels() * c.taps() > 160)
+    return;
+  Programs both = {short_sum_program(c, 4, 16), short_sum_program(c, 2, 8)};
+  if (both[0].steps[0].kernel->grid[0] < 4 * target.multiprocessors) std::swap(both[0], both[1]);
+  programs.insert(programs.end(), both.begin(), both.end());
+}
+
+}}}  // namespace cuload::v1::detail
+#endif
 // ---- compute/conv/stem.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_CONV_STEM_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_CONV_STEM_HPP
@@ -61573,7 +64582,7 @@ void offer_tiled(const Work& work, const Target& target, Programs& programs) {
 // ---- compute/sm90/offer_conv.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_CONV_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_CONV_HPP
-// Gives a convolution to the wgmma kernel, after copying an image or filters that tensor copies cannot reach.
+// Gives a convolution to the wgmma kernel, by each of the ways in which its inputs can reach shared memory.
 
 // ---- compute/sm90/offer_tiles.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_TILES_HPP
@@ -61593,7 +64602,7 @@ void offer_tiled(const Work& work, const Target& target, Programs& programs) {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// A tensor of 16-bit numbers, and the box of it that one tensor copy moves. All is innermost first, in elements.
+/// A tensor, and the box of it that one tensor copy moves. All is innermost first, in elements.
 struct TensorBox {
   Ref at;
   std::array<std::int64_t, 4> shape;
@@ -61603,6 +64612,8 @@ struct TensorBox {
   std::array<std::int64_t, 4> counts, steps = {1, 1, 1, 1};
   /// Whether the second dimension ends at each run's own m.
   bool ranged = false;
+  /// Of an element. A copy rounds those of 4 to TF32.
+  std::int64_t bytes = 2;
 };
 
 inline driver::Status encode_tensor_map(const driver::Table& api, const TensorBox& box, const Pointers& pointers,
@@ -61612,16 +64623,18 @@ inline driver::Status encode_tensor_map(const driver::Table& api, const TensorBo
   for (std::size_t i = 0; i < 4; ++i) {
     shape[i] = static_cast<std::uint64_t>(i == 1 && box.ranged ? pointers.rows : box.shape[i]);
     // The stride of a dimension of size 1 is never used, but must be valid.
-    if (i) strides[i - 1] = box.shape[i] > 1 ? 2 * static_cast<std::uint64_t>(box.strides[i - 1]) : 16;
+    if (i) strides[i - 1] = box.shape[i] > 1 ? static_cast<std::uint64_t>(box.bytes * box.strides[i - 1]) : 16;
     steps[i] = static_cast<std::uint32_t>(box.steps[i]);
     extents[i] = static_cast<std::uint32_t>(box.counts[i]) * steps[i];
   }
-  const driver::TensorMapSwizzle swizzle = box.counts[0] == 64   ? driver::tensor_map_swizzle_128
-                                           : box.counts[0] == 32 ? driver::tensor_map_swizzle_64
-                                           : box.counts[0] == 16 ? driver::tensor_map_swizzle_32
-                                                                 : driver::tensor_map_swizzle_none;
-  return api.cuTensorMapEncodeTiled(&map, driver::tensor_map_uint16, 4, pointers.at(box.at), shape, strides,
-                                    extents, steps, driver::tensor_map_interleave_none, swizzle,
+  const std::int64_t row_bytes = box.counts[0] * box.bytes;
+  const driver::TensorMapSwizzle swizzle = row_bytes == 128  ? driver::tensor_map_swizzle_128
+                                           : row_bytes == 64 ? driver::tensor_map_swizzle_64
+                                           : row_bytes == 32 ? driver::tensor_map_swizzle_32
+                                                             : driver::tensor_map_swizzle_none;
+  return api.cuTensorMapEncodeTiled(&map, box.bytes == 4 ? driver::tensor_map_tf32 : driver::tensor_map_uint16, 4,
+                                    pointers.at(box.at), shape, strides, extents, steps,
+                                    driver::tensor_map_interleave_none, swizzle,
                                     driver::tensor_map_l2_promotion_128, driver::tensor_map_fill_zeros);
 }
 
@@ -61631,9 +64644,12 @@ struct TensorMaps final : LastArgument {
   Result<void> write(const driver::Table& api, const Pointers& pointers, Bytes& bytes) const override {
     static_assert(sizeof bytes >= 5 * sizeof(driver::TensorMap), "x, w, y, the addend and the residual must fit");
     auto* map = reinterpret_cast<driver::TensorMap*>(&bytes);
-    for (const TensorBox& box : boxes)
-      if (const auto status = encode_tensor_map(api, box, pointers, *map++))
+    for (const TensorBox& box : boxes) {
+      // The map of a gathered image is never read.
+      if (const auto status = box.at ? encode_tensor_map(api, box, pointers, *map) : driver::Status())
         return driver_error(api, "cuTensorMapEncodeTiled", status);
+      ++map;
+    }
     return {};
   }
 
@@ -61665,6 +64681,9 @@ constexpr int hopper_control_bytes = 4096;
 constexpr int hopper_most_taps = 49, hopper_most_windows = 4;
 constexpr int hopper_window_slots = 12, hopper_filter_slots = 48;
 
+/// What each warp of sm90/hopper_scatter.cuh stages its sums in.
+constexpr int scatter_staging_bytes = 2560;
+
 /// Slots in shared memory that one thread fills in turn, ahead of the warps that multiply.
 template <class Index>
 struct RingSizes {
@@ -61691,6 +64710,12 @@ struct HopperSizes {
 
   Index channels, channels_per_part, stride_down, stride_across;
   RingSizes<Index> window_ring, filter_ring;
+  /// From one third of a number to the next: in a window, and in the packed image.
+  Index plane_bytes, plane_channels;
+  /// The warps that gather, and how many turns of one it takes to fill a window.
+  Index gather_warps, gather_items;
+  /// Whether each block should have a multiprocessor to itself, though two would fit.
+  Index minds_crowding;
   /// Whether the ring holds all of a block's filters, which are then loaded once.
   Index keeps_filters;
   /// How many steps' filters are fetched into L2 while the kernel before this one ends, and among how many tiles.
@@ -61703,14 +64728,117 @@ struct HopperSizes {
   Index is_ragged, is_ranged, images, height, width, out_channels;
   ImageStrides<Index> y;
 
-  /// For each 64 channels: where each window begins, and the step before which it ends.
+  /// The caller's own tensors, for threads that read them. Where all images are joined into one row of pixels, each
+  /// has `image_pixels` of that.
+  ImageStrides<Index> x, w;
+  Divisor<Index> image_pixels, filter_width;
+  Index in_height, in_width, taps, dilation_down, dilation_across;
+
+  /// For each slab of channels: where each window begins, and the step before which it ends.
   Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
       window_ends[hopper_most_windows];
-  /// A step's first tap in the low 8 bits. Above them, where it begins in its window, in units of 16 bytes.
+  /// A step's first tap, times 3 for thirds, in the low 8 bits. Above them, where it begins in its window, in units
+  /// of 16 bytes.
   Index steps, step_codes[hopper_most_taps];
 };
 
 }}}}  // namespace cuload::v1::detail::sizes
+#endif
+// ---- compute/sm90/pack.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_PACK_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_PACK_HPP
+// The step that copies tensors into rows of channels with sm90/hopper_pack.cuh.
+
+// ---- compute/sm90/hopper_pack_sizes.cuh
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_HOPPER_PACK_SIZES_CUH
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_HOPPER_PACK_SIZES_CUH
+// What the host tells sm90/hopper_pack.cuh.
+
+
+namespace cuload { inline namespace v1 { namespace detail { namespace sizes {
+
+/// A block copies so many rows by so many channels.
+constexpr int pack_side = 64;
+
+/// A row holds the channels of one pixel, or of one tap of a filter.
+template <class Index>
+struct PackedTensor {
+  Index rows, channels;
+  /// Whether each run gives the count of rows.
+  Index is_ranged;
+  Divisor<Index> width, height, slabs;
+  ImageStrides<Index> from;
+  /// Whether the channels are contiguous, and can be loaded 16 bytes at a time.
+  Index in_vectors;
+  /// Where the copy begins, and the length of a row or of each of its thirds, in units of 16 bytes.
+  Index to, pitch;
+};
+
+template <class Index>
+struct PackSizes {
+  /// The blocks before `first_blocks` copy the first tensor, and any others the second.
+  Index first_blocks;
+  PackedTensor<Index> tensors[2];
+};
+
+}}}}  // namespace cuload::v1::detail::sizes
+#endif
+
+namespace cuload { inline namespace v1 { namespace detail {
+
+/// Reserves a copy of a flat tensor with channels last. In `thirds`, a pixel has the high thirds of all channels,
+/// then the middle and the low ones, each padded to a multiple of 32.
+inline Pack reserve_pack(Program& program, const Tensor& from, Type type, bool thirds, bool constant) {
+  const std::int64_t padded = round_up(from.shape[1], thirds ? 32 : 16 / width_of(type));
+  Tensor to = from;
+  to.shape[1] = thirds ? 3 * padded : padded;
+  return {from, to.packed(true, program.reserve(to.count(), thirds ? Type::bf16 : type, constant)), type, thirds};
+}
+
+/// One launch for one or two tensors of a type, whose copies lie in the same memory.
+inline KernelCall pack_kernel(const Packs& packs, const Target& target) {
+  sizes::PackSizes<std::int64_t> all = {};
+  std::int64_t blocks = 0, span = 0;
+  for (std::size_t i = 0; i < packs.size(); ++i) {
+    const auto& [from, to, type, thirds, is_ranged] = packs[i];
+    const std::int64_t rows = from.count() / from.shape[1], slabs = ceil_div(from.shape[1], sizes::pack_side);
+    const std::int64_t vector = 16 / width_of(type), unit = thirds ? 8 : vector;
+    const bool in_vectors = from.strides[1] == 1 && common_width(address_width(from.at, type, target),
+                                                                 {from.shape[1], from.strides[0], from.strides[3],
+                                                                  from.strides[4]}) == vector;
+    all.tensors[i] = {rows,
+                      from.shape[1],
+                      is_ranged,
+                      divisor(from.shape[4]),
+                      divisor(from.shape[3]),
+                      divisor(slabs),
+                      {from.strides[0], from.strides[1], from.strides[3], from.strides[4]},
+                      in_vectors,
+                      to.at.offset / 16,
+                      to.shape[1] / (thirds ? 3 : 1) / unit};
+    blocks += ceil_div(rows, sizes::pack_side) * slabs;
+    if (i == 0) all.first_blocks = blocks;
+    span += to.at.offset / 16 + to.count();
+    for (std::size_t d = 0; d < 5; ++d) span += (from.shape[d] + sizes::pack_side) * from.strides[d];
+  }
+  const char* type = packs[0].thirds ? "thirds" : is_16_bit(packs[0].type) ? "u16" : "u32";
+  KernelCall call = call_of("hopper_pack.cuh", instance("pack", type), "float", {}, all, span);
+  call.out = {packs[0].to.at.role}, call.first = packs.front().from.at, call.second = packs.back().from.at;
+  call.grid[0] = blocks;
+  return call;
+}
+
+/// Constants are copied in a step of their own, which runs once.
+inline void add_packs(Program& program, const Packs& packs, const Target& target) {
+  for (const bool once : {true, false}) {
+    Packs some;
+    for (const Pack& pack : packs)
+      if ((pack.to.at.role == Role::packed) == once) some.push_back(pack);
+    if (!some.empty()) program.steps.push_back({some, pack_kernel(some, target), once});
+  }
+}
+
+}}}  // namespace cuload::v1::detail
 #endif
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -61719,42 +64847,70 @@ namespace cuload { inline namespace v1 { namespace detail {
 inline bool suits_tensor_copies(const Tensor& t, Type type, const Target& target) {
   bool suits = (t.strides[1] == 1 || t.shape[1] == 1) && t.at.alignment(target.alignment, type) >= 16;
   for (const std::size_t i : {0U, 3U, 4U})
-    suits = suits && (t.shape[i] == 1 || (t.strides[i] % 8 == 0 && t.strides[i] > 0 && t.strides[i] >> 38 == 0));
+    suits = suits && (t.shape[i] == 1 ||
+                      (t.strides[i] % (16 / width_of(type)) == 0 && t.strides[i] > 0 && t.strides[i] >> 38 == 0));
   return suits;
 }
 
-/// Whether a filter's taps lie evenly spaced, row after row.
-inline bool has_even_taps(const Tensor& w) {
-  return w.shape[3] == 1 || w.shape[4] == 1 || w.strides[3] == w.shape[4] * w.strides[4];
+/// Whether a filter's taps, or the pixels of one image, lie evenly spaced, row after row.
+inline bool has_even_rows(const Tensor& t) {
+  return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
+
+/// Whether each f32 number is multiplied as three bf16.
+inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
+
+/// Plain f32 rounds so seldom in a shorter sum that it is as accurate as thirds, or more.
+inline bool has_terms_for_thirds(const Conv& c) { return c.in_channels() * c.taps() >= 64; }
 
 /// Whether the kernel can compute it, once x and w are laid out for tensor copies.
 inline bool suits_wgmma(const Conv& c, const Target& target) {
-  return target.has_wgmma && is_16_bit(c.type) && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
+  const bool suits_type =
+      is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || has_terms_for_thirds(c)));
+  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
          c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
+/// How the inputs reach shared memory: by tensor copies from a packed copy or from the caller's own, or gathered.
+struct HopperFeed {
+  std::optional<Tensor> packed_x = {}, packed_w = {};
+  bool gathers = false;
+};
+
 class HopperShape {
  public:
   /// With `is_ranged`, each run gives the width of its one row of pixels.
-  HopperShape(const Conv& given, const Target& target, bool is_ranged = false) : conv(given), ranged(is_ranged) {
-    if (is_pointwise() && has_even_pixels(conv.x) && has_even_pixels(conv.y))
-      for (Tensor* t : {&conv.x, &conv.y}) {
-        t->strides[4] = pixel_stride(*t);
-        t->shape = {1, t->shape[1], 1, 1, given.pixels()};
-      }
+  HopperShape(const Conv& given, const Target& target, bool is_ranged = false, const HopperFeed& feed = {})
+      : conv(given),
+        copied_x(feed.packed_x.value_or(given.x)),
+        copied_w(feed.packed_w.value_or(given.w)),
+        ranged(is_ranged),
+        gathers(feed.gathers),
+        thirds(needs_thirds(given)),
+        slab(128 / width_of(given.type)),
+        planes(thirds ? 3 : 1),
+        row_bytes(thirds ? 64 : 128) {
+    for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
+      if (ref) inputs.push_back(ref);
+    along_pixels = conv.y.strides[1] != 1;
+    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1);
+    if (is_pointwise() && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
+        (!reads_x() || can_join(conv.x, true)))
+      join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
     border_down = (conv.w.shape[3] - 1) * conv.dilation[1] / conv.stride[1];
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
-    for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
-      if (ref) inputs.push_back(ref);
+    std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
-    ragged = filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) ||
-             std::any_of(inputs.begin(), inputs.end(),
-                         [&](const Ref& ref) { return ref.alignment(target.alignment, conv.type) < 16; });
+    ragged = !scatters && (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
+    if (gathers && is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
+    out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
+    if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
+    if (scatters && !along_pixels)
+      written = common_width(out_width, {filters, conv.y.strides[0], conv.y.strides[3], conv.y.strides[4]});
   }
 
   /// How many remainders the taps' offsets leave, divided by the stride. `d` is 1 for down and 2 for across.
@@ -61771,9 +64927,33 @@ class HopperShape {
     return shares ? std::max(whole - end, outputs) : whole;
   }
 
+  /// Whether threads read the caller's x: to gather it, or for the sums that thirds cannot give.
+  [[nodiscard]] bool reads_x() const { return gathers || thirds; }
+
+  /// Whether the offsets that threads form stay within what they are computed in.
+  [[nodiscard]] bool has_short_strides() const {
+    std::int64_t span = 0, strides = 0;
+    for (std::size_t i = 0; i < 5; ++i) {
+      span += conv.y.shape[i] * conv.y.strides[i];
+      strides |= (scatters ? conv.y.strides[i] : 0) | (reads_x() ? conv.x.strides[i] : 0) |
+                 (thirds ? conv.w.strides[i] : 0);
+    }
+    return (strides | (ragged ? span : 0)) >> 31 == 0;
+  }
+
+  /// With all pixels in one row where that can be. The stride of its images then applies after each `image_pixels`.
   Conv conv;
-  bool ranged, ragged = false;
-  std::int64_t images = 0, height = 0, width = 0, channels = 0, filters = 0;
+  /// What tensor copies read.
+  Tensor copied_x, copied_w;
+  bool ranged, gathers, thirds;
+  /// Whether sm90/hopper_scatter.cuh writes the output, and along what. Otherwise tensor copies do, unless it is
+  /// `ragged`.
+  bool scatters = false, along_pixels = false, ragged = false;
+  /// As in the kernel's `Slab`.
+  std::int64_t slab, planes, row_bytes;
+  /// The widest vectors that threads can move, if the tile allows.
+  std::int64_t gathered = 1, written = 1;
+  std::int64_t images = 0, height = 0, width = 0, channels = 0, filters = 0, image_pixels = 1 << 30;
   std::int64_t border_down = 0, border_across = 0, windows = 1;
   /// The tensors that the epilogue reads.
   std::vector<Ref> inputs;
@@ -61785,10 +64965,26 @@ class HopperShape {
   static std::int64_t pixel_stride(const Tensor& t) {
     return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0];
   }
-  static bool has_even_pixels(const Tensor& t) {
-    const std::int64_t step = pixel_stride(t);
-    return (t.shape[3] == 1 || t.strides[3] == t.shape[4] * step) &&
-           (t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * step);
+  /// Threads can step from one image to the next within a row, and tensor copies cannot.
+  static bool can_join(const Tensor& t, bool for_threads) {
+    return has_even_rows(t) &&
+           (for_threads || t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * pixel_stride(t));
+  }
+
+  void join_pixels() {
+    const std::int64_t pixels = conv.pixels();
+    image_pixels = volume(conv.y.spatial());
+    for (Tensor* t : {&conv.x, &conv.y, &copied_x}) {
+      t->strides[4] = pixel_stride(*t), t->strides[3] = 0;
+      t->shape = {1, t->shape[1], 1, 1, pixels};
+    }
+  }
+
+  /// The one-call functions keep to one kernel for all sizes.
+  [[nodiscard]] std::int64_t pixel_vector(const Tensor& t, std::int64_t most, const Target& target) const {
+    if (t.strides[4] != 1 || ranged || target.few_kernels) return 1;
+    return common_width(std::min(most, address_width(t.at, conv.type, target)),
+                        {image_pixels, t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
   }
 };
 
@@ -61818,6 +65014,9 @@ struct HopperTile {
   [[nodiscard]] std::int64_t filters() const { return filters_are_rows ? 64 * groups : width; }
   [[nodiscard]] std::int64_t sums() const { return stack * width / 2; }
 
+  /// Thirds keep a step's sums beside the tile's.
+  [[nodiscard]] std::int64_t registers(const HopperShape& shape) const { return (shape.thirds ? 2 : 1) * sums(); }
+
   [[nodiscard]] std::string name() const {
     return cat(filters_are_rows ? "f" : "p", filters(), "x", box.images, "x", box.height, "x", box.width,
                box.run_step == 8 ? "" : "r", teams > 1 ? "t" : "g", groups * teams,
@@ -61833,12 +65032,13 @@ struct HopperLayout {
     const Conv& c = shape.conv;
     const PixelBox& box = tile.box;
     // With few filters one tap is too little work to hide a step's bookkeeping.
-    if (tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1)
+    if (!shape.thirds && tile.filters() <= 64 && c.w.shape[4] <= 4 && c.stride[2] == 1 && c.dilation[2] == 1)
       step_taps = c.w.shape[4];
-    slabs = ceil_div(ceil_div(shape.channels, 64), tile.split);
+    slabs = ceil_div(ceil_div(shape.channels, shape.slab), tile.split);
     steps = slabs * c.taps() / step_taps;
     // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    if (2 * c.w.count() <= target.cache_bytes / 5) prefetch_steps = std::min<std::int64_t>(steps, 16);
+    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5)
+      prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
         ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
@@ -61850,25 +65050,27 @@ struct HopperLayout {
     if (rounds > 1 && !pixels_first && blocks / filter_tiles * filter_tiles * rounds >= tiles)
       blocks = blocks / filter_tiles * filter_tiles;
 
-    const std::int64_t own = tile.filters() / tile.split;
-    chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
-                                          : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
-    chunk_bytes = round_up((box.count() + 1) * 2 * chunk, 1024);
-    staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
-    const std::int64_t staging = tile.teams * (shape.inputs.size() > 1 ? 2 : 1) * staging_bytes;
+    lay_out_staging(shape, tile);
+    const std::size_t staged_inputs = shape.scatters ? 0 : shape.inputs.size();
+    const std::int64_t staging = tile.teams * (staged_inputs > 1 ? 2 : 1) * staging_bytes;
     // A block with one tile stages it where its rings were.
-    const bool overlays = rounds == 1 && shape.inputs.empty();
-    const std::int64_t limit = tile.halved ? (target.shared_bytes - 1024) / 2 : target.shared_bytes;
+    const bool overlays = rounds == 1 && staged_inputs == 0;
+    // Loads in flight need room in L1, which is what shared memory leaves.
+    const std::int64_t whole = target.shared_bytes - (shape.gathers ? 32 << 10 : 0);
+    const std::int64_t limit = tile.halved ? (whole - 1024) / 2 : whole, row = shape.row_bytes;
 
     const std::int64_t border = shape.border_down * box.pitch + shape.border_across;
     const std::int64_t loaded = box.images * box.window_height * box.pitch;
     const std::int64_t read =
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
-    windows = {sizes::hopper_control_bytes, 0, round_up(128 * std::max(loaded, read), 1024), 128 * loaded};
+    const std::int64_t plane_bytes = round_up(row * std::max(loaded, read), 1024);
+    windows = {sizes::hopper_control_bytes, 0, shape.planes * plane_bytes, shape.planes * row * loaded};
     // What the slot holds past the last filter reaches no output.
-    loaded_filters = step_taps == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
-    filters = {0, 0, 128 * tile.filters() * step_taps, 128 * loaded_filters * step_taps};
+    loaded_filters = step_taps * shape.planes == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
+    const std::int64_t filter_bytes = row * shape.planes * step_taps;
+    filters = {0, 0, round_up(filter_bytes * tile.filters(), 1024), filter_bytes * loaded_filters};
     fits = share_out(limit - windows.at - (overlays ? 0 : staging), slabs * shape.windows);
+    if (shape.gathers) count_gatherers(shape, tile, loaded);
     filters.at = windows.at + windows.slots * windows.slot_bytes;
     // wgmma reads on past the last window's pixels, and a cluster adds up its sums in the rings' place.
     const std::int64_t reach = tile.filters_are_rows
@@ -61877,8 +65079,12 @@ struct HopperLayout {
     const std::int64_t exchange = tile.split > 1 ? 512 * tile.groups * tile.sums() : 0;
     const std::int64_t end = std::max(filters.at + filters.slots * filters.slot_bytes, windows.at + exchange);
     staging_at = overlays ? windows.at : end;
-    shared_bytes = std::max({end, staging_at + staging, filters.at - windows.slot_bytes + 128 * (reach + border)});
+    shared_bytes = std::max({end, staging_at + staging, filters.at - plane_bytes + row * (reach + border)});
     fits = fits && shared_bytes <= limit && tiles >> 30 == 0;
+    // A shorter tile loses less to a block beside it than the next kernel gains by starting early.
+    const std::int64_t tensor_cycles = 2 * slabs * c.taps() * shape.planes * tile.stack * tile.groups * tile.width;
+    minds_crowding = tiles * tile.split <= target.multiprocessors && 2 * shared_bytes < target.shared_bytes &&
+                     tensor_cycles >= 4000;
   }
 
   /// The steps by which the shorter ring runs ahead of the one being multiplied.
@@ -61891,14 +65097,44 @@ struct HopperLayout {
     return std::min(ahead(windows, slabs * shape.windows), keeps_filters ? 1e3 : ahead(filters, steps));
   }
 
-  bool fits = false, pixels_first = false, keeps_filters = false;
-  /// `slabs` of 64 channels and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
+  /// The vectors in which threads gather and scatter, or 0. A window takes `gather_items` turns of a warp.
+  std::int64_t gathered = 0, written = 0, gather_items = 0, gather_warps = 0, most_threads = 320;
+  bool fits = false, pixels_first = false, keeps_filters = false, minds_crowding = false;
+  /// `slabs` and `steps` are for one tile in one block. `rounds` is the tiles of the busiest block.
   std::int64_t step_taps = 1, slabs = 0, steps = 0, filter_tiles = 0, pixel_tiles = 0, rounds = 0, blocks = 0;
   std::int64_t prefetch_steps = 0, loaded_filters = 0;
   std::int64_t chunk = 0, chunk_bytes = 0, staging_at = 0, staging_bytes = 0, shared_bytes = 0;
   Ring windows = {}, filters = {};
 
  private:
+  void lay_out_staging(const HopperShape& shape, const HopperTile& tile) {
+    const std::int64_t own = tile.filters() / tile.split, pixels = tile.box.count();
+    if (!shape.scatters) {
+      chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
+                                            : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
+      chunk_bytes = round_up((pixels + 1) * 2 * chunk, 1024);
+      staging_bytes = ceil_div(round_up(own, 16), chunk) * chunk_bytes;
+      return;
+    }
+    staging_bytes = 4 * tile.groups * sizes::scatter_staging_bytes;
+    // A vector is neighbours among wgmma's pixels, so it must not begin in the border.
+    const PixelBox& box = tile.box;
+    const bool skips_border = box.run_step != 8 || pixels == box.width;
+    written =
+        shape.along_pixels ? common_width(shape.written, {box.width, skips_border ? 0 : box.pitch}) : shape.written;
+  }
+
+  /// A block's registers go to its warps evenly, so the fewer its sums, the more warps can gather.
+  void count_gatherers(const HopperShape& shape, const HopperTile& tile, std::int64_t window_pixels) {
+    gathered = common_width(shape.gathered, {tile.box.width});
+    const std::int64_t sharers = std::max<std::int64_t>(gathered / 2, 1);
+    gather_items = ceil_div(window_pixels / gathered * sharers, 32);
+    most_threads = tile.halved ? 256 : tile.registers(shape) <= 64 ? 512 : 384;
+    // A warp must not wait for a slot that is two laps behind.
+    gather_warps = std::min(
+        {most_threads / 32 - 4 * tile.groups * tile.teams - 1, std::int64_t{7}, gather_items * windows.slots});
+  }
+
   /// Gives the two rings `bytes`, so that both run about as far ahead. A slot is released one step late, so a ring
   /// that is used twice needs two.
   bool share_out(std::int64_t bytes, std::int64_t tile_windows) {
@@ -61939,18 +65175,16 @@ class HopperCall {
     describe_tiles(s);
     describe_memory(s);
     describe_steps(s);
-    const bool two_fit = tile_.sums() <= 48 || (tile_.halved && tile_.groups > 1);
-    const std::string form = instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width,
-                                      layout_.step_taps, tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1);
-    const char* type = kernel_type(c_.type);
-    KernelCall call = call_of("hopper_conv.cuh", instance("hopper_conv", type, form), type, c_.epilogue, s, 0);
-    call.out = c_.y.at;
+    describe_tensors(s);
+    const std::string kernel = instance("hopper_conv", in_type(), form());
+    KernelCall call = call_of("hopper_conv.cuh", kernel, kernel_type(c_.type), c_.epilogue, s, 0);
+    call.out = c_.y.at, call.first = c_.x.at, call.second = c_.w.at;
     call.grid[0] = layout_.blocks * tile_.split;
     call.cluster = tile_.split;
-    call.threads = 128 * tile_.groups * tile_.teams + 64;
+    call.threads = 128 * tile_.groups * tile_.teams + 32 + 32 * std::max<std::int64_t>(layout_.gather_warps, 1);
     call.shared_bytes = layout_.shared_bytes;
     std::vector<TensorBox> boxes = {window_box(), filter_box()};
-    if (!shape_.ragged) {
+    if (!shape_.ragged && !shape_.scatters) {
       boxes.push_back(output_box(c_.y.at));
       for (const Ref& input : shape_.inputs) boxes.push_back(output_box(input));
     }
@@ -61960,6 +65194,19 @@ class HopperCall {
 
  private:
   using Sizes = sizes::HopperSizes<std::int64_t>;
+
+  [[nodiscard]] const char* in_type() const {
+    return shape_.thirds ? "thirds" : c_.type == Type::f32 ? "tf32" : kernel_type(c_.type);
+  }
+
+  [[nodiscard]] std::string form() const {
+    const bool two_fit =
+        shape_.gathers ? tile_.halved : tile_.registers(shape_) <= 48 || (tile_.halved && tile_.groups > 1);
+    return instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width, layout_.step_taps,
+                    tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1,
+                    instance("HopperAccess", layout_.gathered, layout_.written,
+                             shape_.scatters && shape_.along_pixels, layout_.most_threads));
+  }
 
   void describe_tiles(Sizes& s) const {
     s.groups = tile_.groups, s.teams = tile_.teams, s.split = divisor(tile_.split);
@@ -61972,16 +65219,31 @@ class HopperCall {
     s.tile_width = divisor(box_.width), s.tile_height = divisor(box_.height), s.tile_images = box_.images;
     s.pitch = divisor(box_.pitch), s.window_height = divisor(box_.window_height);
     s.run_step = box_.run_step, s.block_step = box_.block_step;
-    s.channels = shape_.channels, s.channels_per_part = 64 * layout_.slabs;
+    s.channels = shape_.channels, s.channels_per_part = shape_.slab * layout_.slabs;
     s.stride_down = c_.stride[1], s.stride_across = c_.stride[2];
     s.is_ragged = shape_.ragged, s.is_ranged = shape_.ranged;
     s.images = shape_.images, s.height = shape_.height, s.width = shape_.width, s.out_channels = shape_.filters;
-    if (shape_.ragged) s.y = {c_.y.strides[0], c_.y.strides[1], c_.y.strides[3], c_.y.strides[4]};
+  }
+
+  /// What only threads need. Other strides may not fit.
+  void describe_tensors(Sizes& s) const {
+    const auto strides = [](const Tensor& t) {
+      return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
+    };
+    if (shape_.ragged || shape_.scatters) s.y = strides(c_.y);
+    if (shape_.reads_x()) s.x = strides(c_.x);
+    if (shape_.thirds) s.w = strides(c_.w);
+    s.image_pixels = divisor(shape_.image_pixels), s.filter_width = divisor(c_.w.shape[4]), s.taps = c_.taps();
+    s.in_height = c_.x.shape[3], s.in_width = c_.x.shape[4];
+    s.dilation_down = c_.dilation[1], s.dilation_across = c_.dilation[2];
   }
 
   void describe_memory(Sizes& s) const {
     s.window_ring = layout_.windows, s.filter_ring = layout_.filters;
-    s.keeps_filters = layout_.keeps_filters;
+    s.plane_bytes = layout_.windows.slot_bytes / shape_.planes;
+    s.plane_channels = shape_.copied_x.shape[1] / shape_.planes;
+    s.gather_warps = layout_.gather_warps, s.gather_items = layout_.gather_items;
+    s.keeps_filters = layout_.keeps_filters, s.minds_crowding = layout_.minds_crowding;
     s.prefetch_steps = layout_.prefetch_steps;
     s.staging_at = layout_.staging_at, s.staging_bytes = layout_.staging_bytes;
     s.chunk_shift = divisor(layout_.chunk).shift, s.chunk_bytes = layout_.chunk_bytes;
@@ -61993,7 +65255,9 @@ class HopperCall {
         for (std::int64_t tap = 0; tap < c_.taps(); tap += layout_.step_taps) {
           const std::int64_t y = tap / c_.w.shape[4] * c_.dilation[1], x = tap % c_.w.shape[4] * c_.dilation[2];
           if (y % c_.stride[1] == down && x % c_.stride[2] == across)
-            s.step_codes[s.steps++] = 8 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2]) << 8 | tap;
+            s.step_codes[s.steps++] = shape_.row_bytes / 16 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2])
+                                          << 8 |
+                                      tap * shape_.planes;
         }
         s.window_top[s.windows] = down - c_.padding[1], s.window_left[s.windows] = across - c_.padding[2];
         s.window_ends[s.windows++] = s.steps;
@@ -62009,7 +65273,10 @@ class HopperCall {
             shape_.ranged};
   }
   [[nodiscard]] TensorBox window_box() const {
-    TensorBox box = image_box(c_.x, c_.x.at, {64, box_.pitch, box_.window_height, box_.images});
+    const Tensor& x = shape_.copied_x;
+    TensorBox box =
+        image_box(x, shape_.gathers ? Ref() : x.at, {shape_.slab, box_.pitch, box_.window_height, box_.images});
+    box.bytes = shape_.row_bytes / shape_.slab;
     box.steps = {1, c_.stride[2], c_.stride[1], 1};
     return box;
   }
@@ -62017,10 +65284,16 @@ class HopperCall {
     return image_box(c_.y, at, {layout_.chunk, box_.width, box_.height, box_.images});
   }
   [[nodiscard]] TensorBox filter_box() const {
-    return {c_.w.at,
-            {shape_.channels, shape_.filters, c_.taps(), 1},
-            {c_.w.strides[0], c_.w.strides[c_.w.shape[4] > 1 ? 4 : 3], 0},
-            {64, layout_.loaded_filters, layout_.step_taps, 1}};
+    // The thirds of a tap count as three taps.
+    const Tensor& w = shape_.copied_w;
+    const std::int64_t planes = shape_.planes, channels = w.shape[1] / planes;
+    return {w.at,
+            {channels, shape_.filters, planes * c_.taps(), 1},
+            {w.strides[0], shape_.thirds ? channels : w.strides[w.shape[4] > 1 ? 4 : 3], 0},
+            {shape_.slab, layout_.loaded_filters, planes * layout_.step_taps, 1},
+            {1, 1, 1, 1},
+            false,
+            shape_.row_bytes / shape_.slab};
   }
 
   const HopperShape& shape_;
@@ -62037,6 +65310,11 @@ class HopperCall {
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_SEARCH_HPP
 // Finds the tiles that the estimate favours for a problem.
 
+// ---- compute/sm90/cost_scattered.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+// Estimates how long a tile takes where threads move the numbers: with contiguous pixels, or in f32.
+
 // ---- compute/sm90/cost.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
@@ -62045,8 +65323,15 @@ class HopperCall {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are fitted to 6,500 timings of 200 layers on an H100. Among one layer's tiles it errs
-/// by 6%.
+/// The longest of times that overlap, and a little more where others come close to it.
+inline double softly_longest(std::initializer_list<double> times) {
+  double sum = 0;
+  for (const double time : times) sum += time * time * time * time;
+  return std::sqrt(std::sqrt(sum));
+}
+
+/// For 16 bits and channels last, in cycles. The constants are fitted to 6,500 timings of 200 layers on an H100.
+/// Among one layer's tiles it errs by 6%.
 class TileCost {
  public:
   TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
@@ -62056,7 +65341,7 @@ class TileCost {
     const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
     const double busy = tensor_cycles(), finish = finish_cycles(), steps = real(layout_.steps);
     const double multiply =
-        overlapping({busy, copy_cycles(), step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
+        softly_longest({busy, copy_cycles(), step_cycles * steps, load_cycles * steps / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, though they contend for shared memory.
     const double overlapped = std::max(multiply, shares ? busy / 2 + finish : (multiply + finish) / 2) +
                               0.136 * std::min(multiply, finish);
@@ -62072,13 +65357,6 @@ class TileCost {
  private:
   /// What a step's bookkeeping takes, and a copy from L2.
   static constexpr double step_cycles = 262, load_cycles = 863;
-
-  /// The longest, and a little more where others come close to it.
-  static double overlapping(std::initializer_list<double> times) {
-    double sum = 0;
-    for (const double time : times) sum += time * time * time * time;
-    return std::sqrt(std::sqrt(sum));
-  }
 
   static double real(std::int64_t value) { return static_cast<double>(value); }
   [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
@@ -62168,6 +65446,135 @@ class TileCost {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// In cycles. FITNOTE
+class ScatteredTileCost {
+ public:
+  ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
+                    const Target& target)
+      : shape_(shape),
+        tile_(tile),
+        layout_(layout),
+        steps_(real(layout.steps)),
+        crowd_(real(ceil_div(all_tiles(), target.multiprocessors)) / real(layout.rounds)),
+        multiprocessors_(real(target.multiprocessors)),
+        leaves_room_(2 * layout.shared_bytes < target.shared_bytes &&
+                     (tile.halved || (!shape.gathers && tile.groups * tile.teams == 1))),
+        misses_cache_(2 * element() * (shape.conv.x.count() + shape.conv.y.count()) > target.cache_bytes) {}
+
+  [[nodiscard]] double cycles() const {
+    const double busy = tensor_cycles(), finish = finish_cycles();
+    const double multiply =
+        softly_longest({busy, copy_cycles(), gather_cycles(), 430 * steps_, 1600 * steps_ / layout_.lead(shape_)});
+    // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
+    const double round = crowd_ > 1
+                             ? softly_longest({multiply, 1.17 * (multiply / crowd_ + finish) + 0.23 * finish})
+                         : tile_.teams > 1 ? 0.93 * softly_longest({multiply, 0.56 * (multiply + finish)})
+                                           : softly_longest({multiply, 0.83 * (busy + finish)});
+    const double work = real(layout_.rounds - 1) * round + multiply + 0.71 * finish;
+    const double exchange =
+        tile_.split > 1 ? 1000 + 68 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
+    const double first_window =
+        shape_.gathers ? 0.58 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
+    return std::hypot(work, cache_cycles()) + exchange + first_window + (leaves_room_ && crowd_ <= 1 ? 2400 : 1700);
+  }
+
+ private:
+  static double real(std::int64_t value) { return static_cast<double>(value); }
+  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
+  [[nodiscard]] std::int64_t element() const { return width_of(shape_.conv.type); }
+  [[nodiscard]] double window_bytes() const {
+    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
+  }
+  [[nodiscard]] double filter_bytes() const {
+    return layout_.keeps_filters ? 0 : steps_ * real(layout_.filters.loaded_bytes);
+  }
+
+  /// With contiguous pixels, how many stretches of memory a channel of the box has for each 32 bytes.
+  [[nodiscard]] double scatter() const {
+    const PixelBox& box = tile_.box;
+    return 32 / real(element() * box.width * (box.width == shape_.width ? box.height : 1));
+  }
+
+  /// A narrow wgmma waits for shared memory, and a gathered window takes some of that too.
+  [[nodiscard]] double tensor_cycles() const {
+    const std::int64_t depth = shape_.thirds     ? 12 * layout_.slabs
+                               : tile_.split > 1 ? 4 * layout_.slabs
+                                                 : 2 * ceil_div(shape_.channels, shape_.slab / 2);
+    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double reads = 1.08 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.03 : 0.0019);
+    const double products = 0.96 * std::max(count * width / 2, reads) + 290;
+    if (!shape_.thirds) return products * crowd_;
+    // While a warpgroup adds a step's sums, only another one can keep the tensor cores busy.
+    const double adding = steps_ * (110 + 2.4 * real(tile_.sums()));
+    return std::max(products * crowd_, products / real(tile_.groups) + adding);
+  }
+
+  [[nodiscard]] double copy_cycles() const {
+    const double window = shape_.gathers ? 0 : 0.62 * window_bytes();
+    return (window + 0.73 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
+  }
+
+  /// What a warp takes to load its part of a window, and to store it.
+  [[nodiscard]] double item_cycles() const {
+    const double numbers = real(std::min<std::int64_t>(layout_.gathered, 2) * shape_.slab);
+    const double each = (layout_.gathered > 1 ? 3.7 : 7.1) + (shape_.thirds ? 6.3 : 0);
+    return ((misses_cache_ ? 1300 : 1300) + numbers * each) * (1 + 0.14 * scatter());
+  }
+  [[nodiscard]] double gather_cycles() const {
+    if (!shape_.gathers) return 0;
+    const double items = real(layout_.slabs * shape_.windows * layout_.gather_items);
+    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.066 * crowd_);
+  }
+
+  [[nodiscard]] double finish_cycles() const {
+    const double patches = real(tile_.stack * ceil_div(tile_.width / tile_.split, 32));
+    const double inputs = real(static_cast<std::int64_t>(shape_.inputs.size()));
+    const double activation = row_of(shape_.conv.epilogue.activation).fast_error > 0 ? 150 : 0;
+    const double each = 560 + activation + (660 + 120 * inputs) / real(layout_.written) + 460 * inputs;
+    return 180 + patches * each * (tile_.groups > 1 ? 1.8 : 1);
+  }
+
+  /// Short stretches waste the rest of their sectors. Where pixels are rows, a warp has 16 of them.
+  [[nodiscard]] double cache_cycles() const {
+    const double in = !shape_.gathers
+                          ? window_bytes()
+                          : 1.18 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 1.8 * scatter());
+    const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
+    const double waste = (is_short ? 4.6 / real(element()) : 0) + (shape_.along_pixels ? 3.4 * scatter() : 0);
+    const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
+    const double out =
+        real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
+    const double bytes = in + 0.58 * filter_bytes() + out * ((misses_cache_ ? 2.1 : 1.6) + waste);
+    const double from_memory = misses_cache_ ? 1.2 * real(shape_.conv.x.count() * element()) : 0;
+    return (bytes * real(all_tiles()) + from_memory) / (58 * multiprocessors_);
+  }
+
+  const HopperShape& shape_;
+  const HopperTile& tile_;
+  const HopperLayout& layout_;
+  /// `crowd_` is the tiles that the busiest multiprocessor has in one round.
+  double steps_, crowd_, multiprocessors_;
+  /// Whether the next kernel can start beside it, and whether its tensors outgrow L2.
+  bool leaves_room_, misses_cache_;
+};
+
+/// What the copies before the kernel take.
+inline double packing_cycles(const Program& begun) {
+  double cycles = 0;
+  for (const Step& step : begun.steps) {
+    if (step.once) continue;
+    cycles += 4000;
+    for (const Pack& pack : std::get<Packs>(step.work))
+      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 770 : 1500);
+  }
+  return cycles;
+}
+
+}}}  // namespace cuload::v1::detail
+#endif
+
+namespace cuload { inline namespace v1 { namespace detail {
+
 struct RankedTile {
   HopperTile tile;
   double cycles;
@@ -62209,7 +65616,8 @@ class TileSearch {
 
   /// The width of a line's tiles, where each may load `most` pixels with its border.
   [[nodiscard]] std::int64_t even_width(std::int64_t most) const {
-    return even_part(shape_.width, std::max<std::int64_t>(most - shape_.border_across, 1));
+    const std::int64_t unit = std::max(shape_.gathered, shape_.along_pixels ? shape_.written : 1);
+    return unit * even_part(shape_.width / unit, std::max<std::int64_t>((most - shape_.border_across) / unit, 1));
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
@@ -62285,9 +65693,10 @@ class TileSearch {
     for (const std::int64_t width : {8, 16, 32, 48, 64, 80, 96, 128, 160, 192, 256}) {
       for (std::int64_t groups = 1; groups <= std::min<std::int64_t>(blocks, 2); ++groups) {
         HopperTile tile = {box, false, blocks / groups, width, groups};
-        if (tile.sums() > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
+        if (tile.registers(shape_) > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1))
+          continue;
         try_schedules(tile);
-        const std::int64_t slabs = ceil_div(shape_.channels, 64);
+        const std::int64_t slabs = ceil_div(shape_.channels, shape_.slab);
         for (const std::int64_t split : {2, 3, 4, 6, 8}) {
           tile.split = split;
           // Adding up a cluster's sums takes registers, so a split leaves a quarter of the sums' room free.
@@ -62301,6 +65710,8 @@ class TileSearch {
   }
 
   void try_schedules(HopperTile tile) {
+    const std::int64_t registers = tile.registers(shape_);
+    if (registers > 128) return;
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.
@@ -62309,13 +65720,17 @@ class TileSearch {
     if (!one_round && tile.split > 1) return;
     const auto add = [&] {
       const HopperLayout layout(shape_, tile, target_);
-      if (layout.fits) found.push_back({tile, TileCost(shape_, tile, layout, target_).cycles()});
+      if (!layout.fits) return;
+      found.push_back({tile, shape_.scatters || shape_.gathers
+                                 ? ScatteredTileCost(shape_, tile, layout, target_).cycles()
+                                 : TileCost(shape_, tile, layout, target_).cycles()});
     };
     tile.teams = !one_round && tile.groups == 1 ? 2 : 1;
     add();
     tile.teams = 1;
     tile.halved = true;
-    if (tile.groups == 1 || (tile.sums() <= (tile.split > 1 ? 48 : 64) && !target_.few_kernels)) add();
+    const bool has_few_sums = registers <= (tile.split > 1 || shape_.scatters ? 48 : 64) && !target_.few_kernels;
+    if (shape_.gathers ? tile.groups == 1 && registers <= 64 : tile.groups == 1 || has_few_sums) add();
   }
 
   const HopperShape& shape_;
@@ -62327,53 +65742,70 @@ class TileSearch {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+/// The steps that come before the kernel, and the problem that they leave it.
+struct HopperWay {
+  Program begun;
+  HopperShape shape;
+};
+
+struct WayAndTile {
+  const HopperWay* way;
+  HopperTile tile;
+  double cycles;
+};
+
 /// The best tiles, but only two of each manner, since the estimate errs alike for tiles that are alike.
-inline std::vector<RankedTile> promising_tiles(const HopperShape& shape, const Target& target) {
+inline std::vector<WayAndTile> promising_tiles(const std::vector<HopperWay>& ways, const Target& target) {
   constexpr std::size_t most = 10;
-  const auto alike = [](const HopperTile& a, const HopperTile& b) {
-    return a.filters_are_rows == b.filters_are_rows && a.groups == b.groups && a.teams == b.teams &&
-           a.halved == b.halved && (a.split > 1) == (b.split > 1);
-  };
-  std::vector<RankedTile> kept;
-  for (const RankedTile& next : TileSearch(shape, target).found) {
+  std::vector<WayAndTile> all, kept;
+  for (const HopperWay& way : ways)
+    if (way.shape.has_short_strides())
+      for (const RankedTile& next : TileSearch(way.shape, target).found)
+        all.push_back({&way, next.tile, next.cycles + packing_cycles(way.begun)});
+  std::stable_sort(all.begin(), all.end(),
+                   [](const WayAndTile& a, const WayAndTile& b) { return a.cycles < b.cycles; });
+  for (const WayAndTile& next : all) {
     if (kept.size() == (target.any_size && !target.times_tiles ? 1 : most) ||
         (!kept.empty() && next.cycles > 1.25 * kept[0].cycles))
       break;
-    if (std::count_if(kept.begin(), kept.end(),
-                      [&](const RankedTile& other) { return alike(other.tile, next.tile); }) < 2)
-      kept.push_back(next);
+    const auto is_alike = [&next](const WayAndTile& other) {
+      const HopperTile &a = other.tile, &b = next.tile;
+      return other.way == next.way && a.filters_are_rows == b.filters_are_rows && a.groups == b.groups &&
+             a.teams == b.teams && a.halved == b.halved && (a.split > 1) == (b.split > 1);
+    };
+    if (std::count_if(kept.begin(), kept.end(), is_alike) < 2) kept.push_back(next);
   }
   return kept;
 }
 
 /// The tile of this name, or else its twin for a smaller batch, whose tiles may all fit in one round.
-inline std::vector<RankedTile> named_tile(const HopperShape& shape, const Target& target, const std::string& name) {
+inline std::vector<WayAndTile> named_tile(const std::vector<HopperWay>& ways, const Target& target,
+                                          const std::string& strategy, const std::string& name) {
   const Strings numbers = split(name, "x");
   if (numbers.size() != 4) return {};
   const auto number = [&](std::size_t i) { return leading_version(numbers[i]).major; };
   const std::string twin = replace_all(name, "t2", "g1");
-  for (const RankedTile& next : TileSearch(shape, target, number(1), number(2), number(3)).found)
-    if (replace_all(next.tile.name(), "t2", "g1") == twin) return {next};
+  for (const HopperWay& way : ways)
+    if (ends_with(strategy, way.begun.name) && way.shape.has_short_strides())
+      for (const RankedTile& next : TileSearch(way.shape, target, number(1), number(2), number(3)).found)
+        if (next.tile.filters() == leading_version(numbers[0].substr(1)).major &&
+            replace_all(next.tile.name(), "t2", "g1") == twin)
+          return {{&way, next.tile, next.cycles}};
   return {};
 }
 
-/// Adds the kernel, as a way to do `work`, to copies of `begun`. The best comes first.
+/// Adds the kernel, as a way to do `work`. The best comes first.
 template <class Work>
-void offer_wgmma_tiles(const Program& begun, const Work& work, const HopperShape& shape, const Target& target,
+void offer_wgmma_tiles(const std::vector<HopperWay>& ways, const Work& work, const Target& target,
                        Programs& programs) {
-  // Threads that copy the output form 32-bit offsets.
-  const Tensor& y = shape.conv.y;
-  std::int64_t span = 0;
-  for (std::size_t i = 0; i < 5; ++i) span += y.shape[i] * y.strides[i];
-  if (shape.ragged && span >> 31) return;
   const Strings sought = split(target.sought, ":/");
-  if (!target.sought.empty() && (sought.size() < 2 || !ends_with(sought[0], begun.name))) return;
-  for (const RankedTile& ranked :
-       target.sought.empty() ? promising_tiles(shape, target) : named_tile(shape, target, sought[1])) {
-    Program program = begun;
-    program.name += cat(":", target.sought.empty() ? ranked.tile.name() : sought[1]);
-    program.steps.push_back({work, HopperCall(shape, ranked.tile, target).call()});
-    program.estimate = ranked.cycles;
+  if (!target.sought.empty() && sought.size() < 2) return;
+  for (const auto& [way, tile, cycles] :
+       target.sought.empty() ? promising_tiles(ways, target) : named_tile(ways, target, sought[0], sought[1])) {
+    Program program = way->begun;
+    program.name += cat(":", target.sought.empty() ? tile.name() : sought[1]);
+    program.steps.push_back({work, HopperCall(way->shape, tile, target).call()});
+    program.estimate = cycles;
     programs.push_back(std::move(program));
   }
 }
@@ -62383,29 +65815,58 @@ void offer_wgmma_tiles(const Program& begun, const Work& work, const HopperShape
 
 namespace cuload { inline namespace v1 { namespace detail {
 
+inline bool takes_image_as_it_lies(const Conv& c, const Target& target) {
+  return !needs_thirds(c) && suits_tensor_copies(c.x, c.type, target);
+}
+
 inline bool takes_filters_as_they_lie(const Conv& c, const Target& target) {
-  return suits_tensor_copies(c.w, c.type, target) && has_even_taps(c.w);
+  return !needs_thirds(c) && suits_tensor_copies(c.w, c.type, target) && has_even_rows(c.w);
+}
+
+/// With one tap and no padding, the pixels that a stride passes over need not be copied.
+inline Conv without_unread_pixels(Conv c) {
+  if (c.taps() > 1 || c.padding != Triple{} || c.padding_end != Triple{}) return c;
+  for (std::size_t i = 3; i < 5; ++i) {
+    c.x.shape[i] = c.y.shape[i];
+    c.x.strides[i] *= c.y.shape[i] > 1 ? c.stride[i - 2] : 0;
+  }
+  c.stride = {1, 1, 1};
+  return c;
+}
+
+/// Packs what is neither gathered nor within reach of tensor copies.
+inline HopperWay way_of(const Conv& c, const Target& target, bool gathers, bool is_ranged = false) {
+  Program program = {"wgmma"};
+  HopperFeed feed = {{}, {}, gathers};
+  Packs packs;
+  const auto pack = [&](const Tensor& from) {
+    const bool is_constant = target.constant_second && from.at.role == Role::second;
+    return packs.emplace_back(reserve_pack(program, from, c.type, needs_thirds(c), is_constant)).to;
+  };
+  if (!gathers && !takes_image_as_it_lies(c, target)) feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
+  if (!takes_filters_as_they_lie(c, target)) feed.packed_w = pack(c.w);
+  add_packs(program, packs, target);
+  if (gathers || !packs.empty()) program.name = gathers ? "gather+wgmma" : "repack+wgmma";
+  return {program, {c, target, is_ranged, feed}};
+}
+
+inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target) {
+  if (!suits_wgmma(given, target)) return {};
+  // A step multiplies half a slab at least. A stem's few channels would leave it idle, and so would a handful of
+  // pixels.
+  const bool is_stem = given.in_channels() <= 4;
+  if ((is_stem && (given.out_channels() < 128 || given.taps() > 9)) ||
+      (given.pixels() <= 16 && given.w.count() < 1 << 20))
+    return {};
+  if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
+  const Conv c = without_unread_pixels(given);
+  std::vector<HopperWay> ways = {way_of(c, target, false)};
+  if (given.x.strides[1] != 1 && !target.few_kernels) ways.push_back(way_of(c, target, true));
+  return ways;
 }
 
 inline void offer_wgmma(const Conv& c, const Target& target, Programs& programs) {
-  if (!suits_wgmma(c, target)) return;
-  const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  const bool copies_w = !takes_filters_as_they_lie(c, target);
-  // A step multiplies 32 channels at least. A stem's few would leave it idle, and so would a handful of pixels.
-  const bool is_stem = c.in_channels() <= 4;
-  if ((is_stem && (c.out_channels() < 128 || c.taps() > 9)) || (c.pixels() <= 16 && c.w.count() < 1 << 20)) return;
-  Program program = {copies_x || copies_w ? "repack+wgmma" : "wgmma"};
-  Conv inner = c;
-  const auto repack = [&](Tensor& tensor, bool constant) {
-    Tensor padded = tensor;
-    padded.shape[1] = round_up(padded.shape[1], 8);
-    padded = padded.packed(true, program.reserve(padded.count(), c.type, constant));
-    program.add(copy_tensor(padded, tensor, c.type));
-    tensor = {padded.at, tensor.shape, padded.strides};
-  };
-  if (copies_w) repack(inner.w, target.constant_second);
-  if (copies_x) repack(inner.x, false);
-  offer_wgmma_tiles(program, inner, HopperShape(inner, target), target, programs);
+  offer_wgmma_tiles(wgmma_ways(c, target), c, target, programs);
 }
 
 }}}  // namespace cuload::v1::detail
@@ -62523,6 +65984,20 @@ inline Program* first_of(Programs& programs, std::string_view strategy) {
   return nullptr;
 }
 
+/// The tile with the best estimate, however its inputs reach it. Null if there is none.
+inline Program* first_wgmma(Programs& programs) {
+  for (Program& program : programs)
+    if (program.estimate > 0) return &program;
+  return nullptr;
+}
+
+/// Then no other strategy need be asked.
+inline bool seeks_wgmma(const Target& target) { return contains(target.sought, "wgmma:"); }
+
+/// On compute 9.0, whether it is a whole H100 or H200. An H20 has fewer multiprocessors, and tensor cores so much
+/// slower that plain f32 beats them.
+inline bool has_full_tensor_cores(const Target& target) { return target.multiprocessors > 100; }
+
 inline void prefer(Programs& programs, std::string_view strategy) {
   if (Program* first = first_of(programs, strategy)) first->preferred = true;
 }
@@ -62612,10 +66087,29 @@ inline void apply_common_rules(const Conv& c, const Target& target, Programs& pr
   prefer(programs, "widen+cudnn");
 }
 
+/// For images whose pixels are contiguous, as in NCHW.
+inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Programs& programs) {
+  if (first_of(programs, "planar")) {
+    drop(programs, "depthwise");
+    prefer(programs, "planar");
+    // Its twin with fixed sizes would win, and the other tile seldom does.
+    if (target.hurried && !target.any_size) {
+      drop(programs, "planar", 1);
+      Program& planar = *first_of(programs, "planar");
+      planar.fixes_sizes = true, planar.gains_by_fixing = false;
+    }
+  }
+  if (c.in_channels() <= 4 || (needs_thirds(c) && !has_terms_for_thirds(c)))
+    prefer(programs, "short-sum");
+  else if (target.hurried && first_wgmma(programs))
+    drop(programs, "short-sum"), drop(programs, "window");
+}
+
 inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& programs) {
-  const bool copies_x = !suits_tensor_copies(c.x, c.type, target);
-  if (c.in_channels() > 4 && (!copies_x || c.taps() > 1))
-    for (const char* strategy : {"wgmma", "repack+wgmma"}) prefer(programs, strategy);
+  const bool copies_x = !takes_image_as_it_lies(c, target), has_planes = c.x.strides[1] != 1;
+  if (Program* const wgmma = first_wgmma(programs); wgmma && c.in_channels() > 4)
+    wgmma->preferred = needs_thirds(c) ? has_full_tensor_cores(target) : !copies_x || c.taps() > 1 || has_planes;
+  if (has_planes) return apply_planar_rules_on_sm90(c, target, programs);
   // So few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   const bool is_narrow = c.w.shape[1] <= 40;
   if (!target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
@@ -62637,10 +66131,11 @@ inline void offer_for_generation(const Conv& conv, const Target& target, Program
 
 inline Programs offer(const Conv& conv, const Target& target) {
   if (!conv.x.count() || !conv.w.count() || !conv.y.count()) return collect(conv, target, {});
-  Programs programs =
-      collect(conv, target,
-              {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_for_generation, offer_implicit,
-               offer_as_gemm, offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
+  if (seeks_wgmma(target)) return collect(conv, target, {offer_for_generation});
+  Programs programs = collect(
+      conv, target,
+      {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_short_sum, offer_for_generation,
+       offer_implicit, offer_as_gemm, offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
   apply_common_rules(conv, target, programs);
   for (const Generation<Conv>& generation : conv_generations)
     if (generation.capability == target.capability) generation.apply_rules(conv, target, programs);
@@ -62723,11 +66218,18 @@ namespace cuload { inline namespace v1 { namespace detail { namespace fast {
 
 /// One open copy of cuDNN or of cuBLAS, in a set with the libraries that go with it. It is never destroyed.
 struct Site {
+  /// cuDNN or cuBLAS.
+  Library library;
   LoadedSet& set;
   const driver::Table& driver;
-  /// One of these is null.
+  /// That of the other library is null.
   const cudnn::Table* cudnn;
   const cublas::Table* cublas;
+
+  /// A call of cuDNN costs the host about eight times one of cuBLAS, and so has more to gain.
+  [[nodiscard]] std::int64_t worth_of_call() const { return library == Library::cudnn ? 8 : 1; }
+  /// The library that candidates use for such calls.
+  [[nodiscard]] Library backend() const { return library == Library::cudnn ? library : Library::cublaslt; }
 };
 
 struct Scalars {
@@ -63230,7 +66732,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 inline Conv as_pointwise(const Gemm& g) {
   Conv conv;
-  conv.type = g.a.type;
+  conv.type = g.a.type, conv.compute = g.compute;
   conv.x = {g.a.at, {1, g.k, 1, 1, g.m}, {0, g.a.column, 0, 0, g.a.row}};
   conv.w = {g.b.at, {g.n, g.k, 1, 1, 1}, {g.b.column, g.b.row, 0, 0, 0}};
   conv.y = {g.c.at, {1, g.n, 1, 1, g.m}, {0, g.c.column, 0, 0, g.c.row}};
@@ -63238,20 +66740,26 @@ inline Conv as_pointwise(const Gemm& g) {
   return conv;
 }
 
-inline void offer_wgmma(const Gemm& given, const Target& target, Programs& programs) {
-  Gemm g = given.c.column == 1 ? given : given.transposed();
-  if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || (g.m == 1) ||
-      !suits_wgmma(as_pointwise(g), target) || !suits_tensor_copies(as_pointwise(g).x, g.a.type, target))
-    return;
-  Program program = {"wgmma"};
-  if (!suits_tensor_copies(as_pointwise(g).w, g.b.type, target)) {
-    if (!target.constant_second || g.b.at.role != Role::second) return;
-    program.name = "repack+wgmma";
-    const Matrix packed = reserve_matrix(program, g.b.type, g.k, g.n, 1, false, true);
-    program.add(copy_matrix(packed, g.k, g.n, g.b, g.k, g.n, 1));
-    g.b = packed;
-  }
-  offer_wgmma_tiles(program, g, HopperShape(as_pointwise(g), target, g.min_m > 0), target, programs);
+inline Gemm with_rows_contiguous(const Gemm& g) { return g.c.column == 1 ? g : g.transposed(); }
+
+inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target) {
+  const Gemm g = with_rows_contiguous(given);
+  const Conv c = as_pointwise(g);
+  if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
+      !suits_wgmma(c, target))
+    return {};
+  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt adds in a tree, and is more
+  // accurate than thirds.
+  const bool is_constant = target.constant_second && g.b.at.role == Role::second;
+  if (needs_thirds(c)
+          ? std::min(g.min_m ? g.min_m : g.m, g.n) <= 32
+          : !takes_image_as_it_lies(c, target) || !(takes_filters_as_they_lie(c, target) || is_constant))
+    return {};
+  return {way_of(c, target, false, g.min_m > 0)};
+}
+
+inline void offer_wgmma(const Gemm& g, const Target& target, Programs& programs) {
+  offer_wgmma_tiles(wgmma_ways(g, target), with_rows_contiguous(g), target, programs);
 }
 
 }}}  // namespace cuload::v1::detail
@@ -63324,13 +66832,16 @@ inline bool is_short_on_sm90(const Gemm& g) {
 inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& programs) {
   if (Program* const dot = dot_in_vectors(programs, target))
     dot->preferred |= dot_leads_on_sm90(restated(*dot), target);
-  for (const char* strategy : {"wgmma", "repack+wgmma"})
-    if (Program* const wgmma = first_of(programs, strategy)) {
-      const Gemm& g = restated(*wgmma);
-      // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
-      wgmma->preferred =
-          !fuses(g) || HopperShape(as_pointwise(g), target).ragged || (is_short_on_sm90(g) && !target.few_kernels);
-    }
+  Program* const wgmma = first_wgmma(programs);
+  if (!wgmma) return;
+  const Gemm& g = restated(*wgmma);
+  if (g.a.type == Type::f32) {
+    wgmma->preferred = g.compute == Compute::f32 && has_full_tensor_cores(target) && g.multiply_adds() >= 1e8;
+    return;
+  }
+  // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
+  wgmma->preferred =
+      !fuses(g) || HopperShape(as_pointwise(g), target).ragged || (is_short_on_sm90(g) && !target.few_kernels);
 }
 
 inline constexpr Generation<Gemm> gemm_generations[] = {{90, offer_wgmma, apply_sm90_rules}};
@@ -63361,6 +66872,7 @@ inline Programs offer_for_batch_axes(const Gemm& gemm, const Target& target) {
 inline Programs offer_unfolded(const Gemm& gemm, const Target& target) {
   if (gemm.k == 0) return collect(gemm, target, {});
   if (!gemm.has_one_batch_stride()) return offer_for_batch_axes(gemm, target);
+  if (seeks_wgmma(target)) return collect(gemm, target, {offer_for_generation});
   Programs programs =
       collect(gemm, target,
               {offer_vendor, offer_batched, offer_dot, offer_for_generation, offer_axpy, offer_split_f32,
@@ -64503,6 +68015,10 @@ inline std::string packing_of(const Program& program) {
   std::string text = cat(program.packed);
   for (const Step& step : program.steps) {
     if (!step.once) continue;
+    if (const Packs* packs = std::get_if<Packs>(&step.work)) {
+      for (const Pack& pack : *packs) text += cat(" pack ", pack.thirds, "@", pack.to.at.offset);
+      continue;
+    }
     const Loop* loop = std::get_if<Loop>(&step.work);
     if (!loop || loop->in.role != Role::second || loop->ranged || loop->factor || !loop->sums.empty() ||
         !loop->epilogue.empty())
@@ -64526,6 +68042,49 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// Ends the name of a candidate whose kernels take their sizes as arguments.
 inline constexpr std::string_view any_size_suffix = "/any";
+
+inline Program with_fixed_sizes(Program program) {
+  program.fixes_sizes = true;
+  return program;
+}
+
+/// `name` is as ProgramBuilder::name_of gives it.
+inline std::optional<Program> candidate_named(const Programs& candidates, std::string_view name) {
+  const bool any_size = ends_with(name, any_size_suffix);
+  if (any_size) name.remove_suffix(any_size_suffix.size());
+  for (const Program& program : candidates)
+    if (program.name == name) return any_size ? program : with_fixed_sizes(program);
+  return std::nullopt;
+}
+
+/// Gives a program its launches and its sizes, but no name. `load` turns a KernelSource into a Result<ModulePtr>.
+/// Nothing if the vendor's library has no such choice.
+template <class Load>
+Result<std::optional<Executable>> assemble(const Program& program, const Target& target, Device& device,
+                                           Vendor& vendor, std::int64_t workspace_limit, Load load) {
+  const auto launch_of = [&](const KernelCall& call) -> Result<LaunchPtr> {
+    const Result<ModulePtr> module = load(source_of(call, program.fixes_sizes));
+    if (!module) return module.error();
+    return KernelLaunch::create(call, *module, device.gpu);
+  };
+  Executable executable;
+  executable.scratch_offset = executable.workspace_bytes = program.workspace;
+  executable.packed_bytes = program.packed;
+  int choice = program.choice;
+  for (const Step& step : program.steps) {
+    if (executable.workspace_bytes > workspace_limit) break;
+    const auto call = kernel_of(step, target);
+    auto launch = call ? launch_of(*call) : vendor.prepare(step, std::exchange(choice, 0));
+    if (!launch) return launch.error();
+    if (!*launch) return std::optional<Executable>();
+    executable.workspace_bytes = std::max(executable.workspace_bytes, program.workspace + (*launch)->scratch_bytes);
+    (step.once ? executable.packers : executable.launches).push_back(std::move(*launch));
+  }
+  if (executable.workspace_bytes > workspace_limit)
+    return Error(ErrorCode::out_of_memory, cat("cuload: it needs ", executable.workspace_bytes,
+                                               " bytes of workspace, and ", workspace_limit, " are allowed."));
+  return std::optional(std::move(executable));
+}
 
 class ProgramBuilder {
  public:
@@ -64553,42 +68112,28 @@ class ProgramBuilder {
     return all_kernels(program, [&](const KernelSource& source) { return queue_.is_at_hand(source); });
   }
 
-  std::vector<KernelSource> missing_kernels(const Program& program) {
-    std::vector<KernelSource> missing;
-    for (const KernelSource& source : sources_of(program))
-      if (!queue_.is_at_hand(source)) missing.push_back(source);
-    return missing;
-  }
+  /// Whether its own tensors keep to the workspace limit.
+  [[nodiscard]] bool fits(const Program& program) const { return program.workspace <= workspace_limit_; }
 
   /// Has a program's kernels compiled in the background. Returns whether all are done by `deadline`.
   bool compile(const Program& program, std::chrono::steady_clock::time_point deadline = {}) {
     for (const KernelSource& source : sources_of(program)) queue_.start(source);
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::waiting_for_nvrtc);
     return all_kernels(program, [&](const KernelSource& source) { return queue_.ready(source, deadline); });
   }
 
   /// Nothing if the vendor's library has no such choice.
   Result<std::optional<Executable>> prepare(const Program& program) {
-    Executable executable = {name_of(program)};
-    executable.scratch_offset = executable.workspace_bytes = program.workspace;
-    executable.packed_bytes = program.packed;
+    if (fits(program)) compile(program);
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::building_vendor_plans);
+    auto made = assemble(program, target_, *jit_.device, *vendor_, workspace_limit_,
+                         [&](const KernelSource& source) { return jit_.load(source, &queue_); });
+    if (!made || !*made) return made;
+    Executable& executable = **made;
+    executable.name = name_of(program);
     executable.packing = packing_of(program);
     executable.sources = sources_of(program);
-    if (program.workspace <= workspace_limit_) compile(program);
-    int choice = program.choice;
-    for (const Step& step : program.steps) {
-      if (executable.workspace_bytes > workspace_limit_) break;
-      const auto call = kernel_of(step, target_);
-      auto launch = call ? load(*call, program.fixes_sizes) : vendor_->prepare(step, std::exchange(choice, 0));
-      if (!launch) return launch.error();
-      if (!*launch) return std::optional<Executable>();
-      executable.workspace_bytes =
-          std::max(executable.workspace_bytes, program.workspace + (*launch)->scratch_bytes);
-      (step.once ? executable.packers : executable.launches).push_back(std::move(*launch));
-    }
-    if (executable.workspace_bytes > workspace_limit_)
-      return Error(ErrorCode::out_of_memory, cat("cuload: it needs ", executable.workspace_bytes,
-                                                 " bytes of workspace, and ", workspace_limit_, " are allowed."));
-    return std::optional(std::move(executable));
+    return made;
   }
 
  private:
@@ -64606,12 +68151,6 @@ class ProgramBuilder {
       if (const auto call = kernel_of(step, target_); call && call->ptx.empty())
         sources.push_back(source_of(*call, program.fixes_sizes));
     return sources_.emplace(key, std::move(sources)).first->second;
-  }
-
-  Result<LaunchPtr> load(const KernelCall& call, bool fixes_sizes) {
-    const auto module = jit_.load(source_of(call, fixes_sizes), &queue_);
-    if (!module) return module.error();
-    return KernelLaunch::create(call, *module, jit_.device->gpu);
   }
 
   Jit& jit_;
@@ -64671,12 +68210,18 @@ inline bool is_worth_fixing(const Program& program, double time, double fastest)
   return program.gains_by_fixing && time < 1.25 * fastest;
 }
 
+/// How many of its steps go to cuBLASLt or cuDNN.
+inline int vendor_calls_in(const Program& program) {
+  return static_cast<int>(std::count_if(program.steps.begin(), program.steps.end(), [](const Step& step) {
+    return !step.kernel && !std::holds_alternative<Loop>(step.work);
+  }));
+}
+
 /// What a time in a stream is taken to be in a CUDA graph, since there is no telling whether the caller will use
 /// one. Our kernels overlap their start with the kernel before, and so have less to gain: on an H100 0.3 to 0.8 us,
 /// and the vendor's 1.3.
-inline double as_in_a_graph(const Program& program, double time_us) {
-  for (const Step& step : program.steps)
-    if (!step.kernel && !std::holds_alternative<Loop>(step.work)) time_us = std::max(time_us - 0.6, 0.9 * time_us);
+inline double as_in_a_graph(double time_us, int vendor_calls) {
+  for (int call = 0; call < vendor_calls; ++call) time_us = std::max(time_us - 0.6, 0.9 * time_us);
   return time_us;
 }
 
@@ -64721,6 +68266,12 @@ class BenchmarkBuffers {
       if (auto ok = add_operand(static_cast<Role>(role), trial_shift(task_->operands[role], target)); !ok)
         return ok;
     return {};
+  }
+
+  /// Gives the device's memory back, until the next `allocate`.
+  void release() {
+    buffers_.clear();
+    workspaces_.clear();
   }
 
   /// How many copies of the second operand take turns.
@@ -64866,8 +68417,6 @@ class BenchmarkBuffers {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-using Clock = std::chrono::steady_clock;
-
 inline constexpr const char* hold_stream_ptx = R"(.version 6.0
 .target sm_35
 .address_size 64
@@ -64921,6 +68470,7 @@ class Timer {
 
   /// Microseconds a call, on the side stream.
   Result<double> time(TimedCalls& calls) {
+    const TimeSheet::Entry entry(jit_.time_sheet, Activity::timing);
     if (const auto ok = prepare(); !ok) return ok.error();
     const auto all = static_cast<double>(calls.count + calls.warm_up);
     for (int attempts_left = 2;; --attempts_left) {
@@ -65067,8 +68617,14 @@ inline void drop_unpromising_tiles(Programs& candidates, ProgramBuilder& builder
 /// Needs a Device::SetupScope for its whole life.
 class Tuner {
  public:
+  struct Deadlines {
+    /// No candidate is begun after the first. Kernels are waited for until the second, which may be later.
+    Clock::time_point candidates, kernels;
+  };
+
   Tuner(Jit& jit, CompileQueue& queue, const Task& task, const Target& target, std::int64_t workspace_limit)
       : device_(jit.device),
+        time_sheet_(jit.time_sheet),
         task_(task),
         target_(target),
         builder_(jit, queue, task, target, workspace_limit),
@@ -65086,19 +68642,13 @@ class Tuner {
 
   /// Takes the candidate of this name, if there is one and it can be built. Nothing runs.
   std::optional<Choice> by_name(const std::string& name, const std::string& why) {
-    const std::optional<Program> program = named(name);
+    const std::optional<Program> program = candidate_named(candidates_, name);
     return program ? take(*program, why) : std::nullopt;
-  }
-
-  /// The kernels of one candidate that no cache holds.
-  std::vector<KernelSource> missing_kernels(const std::string& name) {
-    const std::optional<Program> program = named(name);
-    return program ? builder_.missing_kernels(*program) : std::vector<KernelSource>();
   }
 
   /// Has the kernels of one candidate compiled in the background.
   void start_compiling(const std::string& name) {
-    if (const std::optional<Program> program = named(name)) builder_.compile(*program);
+    if (const std::optional<Program> program = candidate_named(candidates_, name)) await(*program);
   }
 
   /// Has the kernels of all compiled in the background, the likeliest winners first. In a hurry, it drops the tiles
@@ -65106,31 +68656,55 @@ class Tuner {
   void start_compiling() {
     if (target_.hurried) drop_unpromising_tiles(candidates_, builder_);
     for (const Program& program : candidates_)
-      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) builder_.compile(program);
+      if (program.choice == 0 && !program.last_resort && !program.slow_to_build) await(program);
+  }
+
+  /// Has the kernels of the one that `by_rule` will try first compiled in the background.
+  void start_compiling_by_rule() {
+    put_preferred_first(candidates_);
+    for (const Program& program : candidates_)
+      if (builder_.fits(program)) return await(program);
+  }
+
+  /// Whether all that it has had compiled in the background is done.
+  bool is_compiled() {
+    while (!awaited_.empty() && builder_.compile(awaited_.back())) awaited_.pop_back();
+    return awaited_.empty();
   }
 
   void warm_up() { builder_.warm_up(); }
 
-  /// Begins no candidate after `deadline`, but waits for kernels until `kernel_deadline`, which may be later.
-  Result<Choice> by_measuring(Clock::time_point deadline, Clock::time_point kernel_deadline) {
-    deadline_ = deadline;
-    auto buffers = BenchmarkBuffers::create(device_, task_, target_);
-    if (!buffers && buffers.error().code() == ErrorCode::out_of_memory) {
-      device_->transient_failures().note(buffers.error());
-      lacked_room_ = true;
-    }
-    if (!buffers) return buffers.error();
-    try_candidates(*buffers, kernel_deadline);
+  /// The first half of measuring: checks and times each candidate, and has twins of the best compiled.
+  Result<void> try_candidates(const Deadlines& deadlines) {
+    deadlines_ = deadlines;
+    if (auto ok = allocate_operands(); !ok) return ok;
+    try_each();
     if (timed_.empty()) return nothing_runs();
     // They were timed as their kernels became ready, which must not decide a tie.
     std::sort(timed_.begin(), timed_.end(), [](const Timed& a, const Timed& b) { return a.program < b.program; });
-    try_fixed_sizes(*buffers, kernel_deadline);
+    awaited_.clear();
+    add_twins();
+    return {};
+  }
+
+  /// Gives its device memory back between the two halves, so that any number of plans can wait there.
+  void pause() {
+    time_sheet_.book(Activity::making_operands, [&] { buffers_->release(); });
+    is_paused_ = true;
+  }
+
+  /// The second half: tries the twins, and races the leaders.
+  Result<Choice> conclude(const Deadlines& deadlines) {
+    deadlines_ = deadlines;
+    if (const auto ok = is_paused_ ? resume() : Result<void>(); !ok) return ok.error();
+    try_twins();
     if (const auto ok = race(); !ok) return ok.error();
+    pause();
     if (untried_) notes_.push_back(cat(untried_, " more did not fit the time budget"));
     return announce();
   }
 
-  /// Whether `by_measuring` failed for want of memory for its operands.
+  /// Whether measuring failed for want of memory for its operands.
   [[nodiscard]] bool lacked_room() const { return lacked_room_; }
 
  private:
@@ -65141,20 +68715,42 @@ class Tuner {
     std::vector<double> times;
   };
 
-  static Program with_fixed_sizes(Program program) {
-    program.fixes_sizes = true;
-    return program;
+  void await(const Program& program) {
+    if (!builder_.compile(program)) awaited_.push_back(program);
   }
 
-  [[nodiscard]] std::optional<Program> named(std::string_view name) const {
-    const bool any_size = ends_with(name, any_size_suffix);
-    if (any_size) name.remove_suffix(any_size_suffix.size());
-    for (const Program& program : candidates_)
-      if (program.name == name) return any_size ? program : with_fixed_sizes(program);
-    return std::nullopt;
+  Result<void> noting_lack_of_room(const Result<void>& ok) {
+    if (ok || ok.error().code() != ErrorCode::out_of_memory) return ok;
+    device_->transient_failures().note(ok.error());
+    lacked_room_ = true;
+    return ok;
   }
 
-  void try_candidates(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+  Result<void> allocate_operands() {
+    const TimeSheet::Entry entry(time_sheet_, Activity::making_operands);
+    if (!buffers_) buffers_.emplace(device_, task_);
+    return noting_lack_of_room(buffers_->allocate(target_));
+  }
+
+  /// Has `calls` run `executable` on the operands as they now lie.
+  Result<Pointers> bind(TimedCalls& calls, const Executable& executable) {
+    auto pointers = time_sheet_.book(Activity::making_operands, [&] { return buffers_->pointers_for(executable); });
+    if (!pointers) return pointers;
+    calls.enqueue = [this, &executable, at = *pointers](std::int64_t index) {
+      return executable.enqueue(buffers_->rotated(at, index), device_->side_stream());
+    };
+    return pointers;
+  }
+
+  Result<void> resume() {
+    if (auto ok = allocate_operands(); !ok) return ok;
+    for (Timed& entry : timed_)
+      if (const auto bound = bind(entry.calls, *entry.executable); !bound)
+        return noting_lack_of_room(bound.error());
+    return {};
+  }
+
+  void try_each() {
     std::vector<const Program*> waiting;
     for (const Program& program : candidates_) waiting.push_back(&program);
     while (!waiting.empty()) {
@@ -65170,29 +68766,32 @@ class Tuner {
       const bool own = std::any_of(program.steps.begin(), program.steps.end(),
                                    [](const Step& step) { return step.kernel.has_value(); });
       const Clock::time_point limit =
-          own ? kernel_deadline : deadline_ - std::chrono::seconds(program.slow_to_build ? 3 : 0);
+          own ? deadlines_.kernels : deadlines_.candidates - std::chrono::seconds(program.slow_to_build ? 3 : 0);
       // What the rules would take is always tried, so that measuring never does worse than not measuring.
       const bool due = timed_.empty() || (program.preferred && program.choice == 0);
       if (!due && (!builder_.compile(program, limit) || (!own && Clock::now() > limit)))
         ++untried_;
-      else if (const auto ok = check_and_time(program, buffers); !ok)
+      else if (const auto ok = check_and_time(program); !ok)
         rule_out(program, ok.error());
     }
   }
 
   /// Gives the fastest two that gain by it a twin whose sizes are compiled in, if that could put them in the lead.
-  void try_fixed_sizes(BenchmarkBuffers& buffers, Clock::time_point kernel_deadline) {
+  void add_twins() {
     std::vector<const Timed*> hopefuls;
     for (const Timed& entry : timed_)
       if (is_worth_fixing(*entry.program, entry.times[0], fastest_)) hopefuls.push_back(&entry);
     std::stable_sort(hopefuls.begin(), hopefuls.end(),
                      [](const Timed* a, const Timed* b) { return a->times[0] < b->times[0]; });
     hopefuls.resize(std::min<std::size_t>(hopefuls.size(), 2));
-    for (const Timed* entry : hopefuls) builder_.compile(twins_.emplace_back(with_fixed_sizes(*entry->program)));
+    for (const Timed* entry : hopefuls) await(twins_.emplace_back(with_fixed_sizes(*entry->program)));
+  }
+
+  void try_twins() {
     for (const Program& twin : twins_) {
-      if (!builder_.compile(twin, kernel_deadline))
+      if (!builder_.compile(twin, deadlines_.kernels))
         ++untried_;
-      else if (const auto ok = check_and_time(twin, buffers); !ok)
+      else if (const auto ok = check_and_time(twin); !ok)
         rule_out(twin, ok.error());
     }
   }
@@ -65221,16 +68820,17 @@ class Tuner {
     return Choice{std::move(**prepared), notes_};
   }
 
-  Result<void> check_and_time(const Program& program, BenchmarkBuffers& buffers) {
+  Result<void> check_and_time(const Program& program) {
     auto prepared = builder_.prepare(program);
     if (!prepared) return prepared.error();
     if (!*prepared) return {};
     auto executable = std::make_unique<Executable>(std::move(**prepared));
-    const auto pointers = buffers.pointers_for(*executable);
+    TimedCalls calls;
+    const auto pointers = bind(calls, *executable);
     if (!pointers) return pointers.error();
-    if (auto ok = buffers.check(*executable, *pointers); !ok) return ok;
-    TimedCalls calls = {[&buffers, run = executable.get(), at = *pointers, stream = device_->side_stream()](
-                            std::int64_t index) { return run->enqueue(buffers.rotated(at, index), stream); }};
+    if (auto ok = time_sheet_.book(Activity::checking, [&] { return buffers_->check(*executable, *pointers); });
+        !ok)
+      return ok;
     auto time = timer_.time(calls);
     if (time && *time < 500 && *time < 3 * fastest_) {
       // Long enough to dwarf the clock's grain and the two events.
@@ -65247,7 +68847,7 @@ class Tuner {
   /// Times those that are near the lead in turns, back and forth, so that a card that heats up favours none.
   Result<void> race() {
     constexpr int rounds = 8, least_rounds = 2;
-    for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadline_); ++round) {
+    for (int round = 0; round < rounds && (round < least_rounds || Clock::now() < deadlines_.candidates); ++round) {
       double lead = std::numeric_limits<double>::infinity();
       for (const Timed& entry : timed_) lead = std::min(lead, median(entry.times));
       std::vector<Timed*> close;
@@ -65269,7 +68869,7 @@ class Tuner {
     for (const Timed& entry : timed_) times.push_back(entry.times);
     std::vector<std::vector<double>> credited = times;
     for (std::size_t i = 0; i < timed_.size() && device_->overlaps_launches; ++i)
-      for (double& time : credited[i]) time = as_in_a_graph(*timed_[i].program, time);
+      for (double& time : credited[i]) time = as_in_a_graph(time, vendor_calls_in(*timed_[i].program));
     const std::size_t winner = pick_winner(credited);
     const auto timing = [&](std::size_t i) {
       return cat(timed_[i].executable->name, ", ", std::round(10 * median(times[i])) / 10, " us");
@@ -65282,16 +68882,21 @@ class Tuner {
   }
 
   std::shared_ptr<Device> device_;
+  TimeSheet& time_sheet_;
   const Task& task_;
   Target target_;
   ProgramBuilder builder_;
   Programs candidates_, twins_;
+  /// Those whose kernels were still being compiled when it last looked.
+  Programs awaited_;
   Timer timer_;
-  Clock::time_point deadline_;
+  Deadlines deadlines_;
   std::vector<Timed> timed_;
+  /// It goes before the candidates, as it waits for their work.
+  std::optional<BenchmarkBuffers> buffers_;
   double fastest_ = std::numeric_limits<double>::infinity();
   std::size_t untried_ = 0;
-  bool lacked_room_ = false;
+  bool lacked_room_ = false, is_paused_ = false;
   Strings notes_;
   /// What to blame if nothing runs: the first failure, or else the first refusal.
   std::optional<Error> cause_;
@@ -65455,7 +69060,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// Raise it when strategies are added, renamed or retuned, so that earlier winners are measured again. Their lines
 /// stay in the file, for programs that were built with the earlier release.
-inline constexpr int strategy_revision = 3;
+inline constexpr int strategy_revision = 4;
 
 /// The GPU and the software that a choice was measured with.
 struct Platform {
@@ -65615,6 +69220,12 @@ inline Result<LaunchPtr> replay_of(const Site& site, Device& device, const ConvF
   return ConvReplay::create(device, *site.cudnn, facts);
 }
 
+inline Result<std::size_t> vendor_workspace_of(const Site& site, Device& device, const ConvFacts& facts) {
+  const auto launch = replay_of(site, device, facts);
+  if (!launch) return launch.error();
+  return static_cast<std::size_t>((*launch)->scratch_bytes);
+}
+
 }}}}  // namespace cuload::v1::detail::fast
 // ---- fast/calls/replay_gemm.hpp
 // Makes a program's call of cuBLAS again, on a handle of cuload's own.
@@ -65697,6 +69308,9 @@ inline Result<LaunchPtr> replay_of(const Site& site, Device& device, const GemmF
   return GemmReplay::create(device, *site.cublas, facts);
 }
 
+/// cuBLAS keeps its own.
+inline Result<std::size_t> vendor_workspace_of(const Site&, Device&, const GemmFacts&) { return std::size_t{0}; }
+
 }}}}  // namespace cuload::v1::detail::fast
 
 namespace cuload { inline namespace v1 { namespace detail { namespace fast {
@@ -65738,11 +69352,11 @@ class Signature {
 
   /// The bytes that a caller must bring for the vendor, or its refusal of the call. Needs a SetupScope.
   Result<std::size_t> vendor_workspace(Device& device) const {
-    if (site->cublas) return std::size_t{0};
-    const auto launch = replay(device);
-    if (!launch) return launch.error();
-    return static_cast<std::size_t>((*launch)->scratch_bytes);
+    return std::visit([&](const auto& facts) { return vendor_workspace_of(*site, device, facts); }, facts_);
   }
+
+  /// Stands for all the facts in a store.
+  [[nodiscard]] std::uint64_t digest() const { return fnv1a(bytes()); }
 
   const Site* site;
 
@@ -65814,11 +69428,11 @@ namespace cuload { inline namespace v1 { namespace detail { namespace fast {
 /// One problem, or a range of its batch sizes: those above half of the signature's, which is a power of two.
 struct Entry {
   enum class Stage { unasked, wished, settled };
+  static constexpr std::size_t not_asked = SIZE_MAX;
 
   [[nodiscard]] bool is_settled() const { return stage.load(std::memory_order_acquire) == Stage::settled; }
 
-  /// A call of cuDNN costs the host about eight times one of cuBLAS, and so has more to gain.
-  [[nodiscard]] std::int64_t worth() const { return calls * (signature.site->cudnn ? 8 : 1); }
+  [[nodiscard]] std::int64_t worth() const { return calls * signature.site->worth_of_call(); }
 
   const Signature signature;
   const bool is_range;
@@ -65827,6 +69441,8 @@ struct Entry {
   std::atomic<std::int64_t> calls{0};
   /// How many batch sizes of this problem the program has used. Null if it has no batch.
   const std::atomic<int>* sizes = nullptr;
+  /// The workspace that the vendor asks for: for the problem, or for the first size that was met of the range.
+  std::atomic<std::size_t> vendor_workspace{not_asked};
   /// The Board's mutex guards these.
   Verdict verdict = {};
   bool is_from_store = false;
@@ -65835,11 +69451,18 @@ struct Entry {
 /// Safe in any thread. Its entries last as long as it does.
 class Board {
  public:
-  /// Null where there are too many. `recall` gives a new one's stored verdict, if it has one.
-  template <class Recall>
-  Entry* entry_for(const Signature& signature, bool is_range, Recall recall) {
-    constexpr std::size_t most = 1 << 15;
+  /// Null if it has not been added.
+  Entry* find(const Signature& signature, bool is_range) {
     const std::string key = key_of(signature, is_range);
+    const std::lock_guard<std::mutex> lock(mutex_);
+    const auto known = entries_.find(key);
+    return known == entries_.end() ? nullptr : known->second.get();
+  }
+
+  /// Null where there are too many. If another thread was first, this is that thread's entry.
+  Entry* add(const Signature& signature, bool is_range, const std::optional<std::string>& stored) {
+    constexpr std::size_t most = 1 << 15;
+    std::string key = key_of(signature, is_range);
     const std::lock_guard<std::mutex> lock(mutex_);
     if (const auto known = entries_.find(key); known != entries_.end()) return known->second.get();
     if (entries_.size() >= most) return nullptr;
@@ -65849,12 +69472,12 @@ class Board {
       ++sizes;
       entry->sizes = &sizes;
     }
-    if (const std::optional<std::string> stored = recall()) {
+    if (stored) {
       entry->verdict = Verdict::parse(*stored);
       entry->is_from_store = true;
       entry->stage = Entry::Stage::settled;
     }
-    return entries_.emplace(key, std::move(entry)).first->second.get();
+    return entries_.emplace(std::move(key), std::move(entry)).first->second.get();
   }
 
   Verdict verdict_of(const Entry& entry) {
@@ -66065,7 +69688,9 @@ class Allowance {
 // Keeps the fast path's verdicts and kernels between runs: in the store that CULOAD_CACHE names, or else in one
 // that is private to the user.
 
+#include <charconv>
 #include <mutex>
+#include <unordered_set>
 
 // ---- runtime/store/store.hpp
 #ifndef CULOAD_DETAIL_ONCE_RUNTIME_STORE_STORE_HPP
@@ -66231,6 +69856,9 @@ class Store {
   Result<void> refresh() { return seen_ && same(*seen_, os::status(path_)) ? verdict() : read(); }
 
   [[nodiscard]] std::optional<std::string> find(const StoreKey& key) const { return text_.find(key); }
+
+  /// The whole file, as it was last read or written.
+  [[nodiscard]] std::string_view text() const { return text_.bytes(); }
 
   /// Adds or replaces choices, in one write. If that fails, neither the file nor this object has them. A file that
   /// has grown past `trim_above` bytes first loses its older half, which is for a cache of cuload's own making.
@@ -66399,6 +70027,17 @@ class Cache {
   [[nodiscard]] const std::optional<Error>& trouble() const { return trouble_; }
   [[nodiscard]] DiskCache kernels() const { return DiskCache::beside(path_); }
 
+  /// Each key's options hold this, with the digest of all the call's facts.
+  static std::string tag(const char* function, std::uint64_t digest) {
+    return cat(tag_start, function, " ", digest);
+  }
+
+  /// False if no key has this digest in its tag. That is far quicker to tell than a key is to spell.
+  [[nodiscard]] bool may_hold(std::uint64_t digest) {
+    const std::lock_guard<std::mutex> lock(remembering_);
+    return digests_.count(digest) != 0;
+  }
+
   /// It also knows this run's own verdicts, for a second GPU of the same kind or the same one after a reset.
   [[nodiscard]] std::optional<std::string> find(const StoreKey& key) {
     const std::lock_guard<std::mutex> lock(remembering_);
@@ -66421,9 +70060,22 @@ class Cache {
   }
 
  private:
+  static constexpr std::string_view tag_start = ", for ";
+
+  void note_tags(std::string_view text) {
+    for (std::size_t at = text.find(tag_start); at != std::string_view::npos; at = text.find(tag_start, at + 1)) {
+      const std::size_t space = text.find(' ', at + tag_start.size());
+      if (space == std::string_view::npos) return;
+      std::uint64_t digest = 0;
+      std::from_chars(text.data() + space + 1, text.data() + text.size(), digest);
+      digests_.insert(digest);
+    }
+  }
+
   void remember(const StoreKey& key, const std::string& verdict) {
     const std::lock_guard<std::mutex> lock(remembering_);
     own_[key.text()] = verdict;
+    note_tags(key.options);
   }
 
   Result<void> open(const Process& process) {
@@ -66436,7 +70088,7 @@ class Cache {
     // The process waits for a writer at its exit.
     auto store = Store::open(path_, std::chrono::seconds(1));
     if (!store) return store.error();
-    as_opened_ = std::move(*store);
+    note_tags(as_opened_.emplace(std::move(*store)).text());
     return {};
   }
 
@@ -66456,6 +70108,7 @@ class Cache {
   std::optional<Error> trouble_;
   std::optional<Store> as_opened_, written_;
   std::map<std::string, std::string> own_;
+  std::unordered_set<std::uint64_t> digests_;
   /// No caller waits for the disk.
   std::mutex remembering_, writing_;
 };
@@ -66767,7 +70420,7 @@ class Tools {
     const auto device =
         Device::open(site.set, {station.device, std::nullopt, allocator, SIZE_MAX, cudart::stream_non_blocking});
     if (!device) return device.error();
-    return std::make_unique<Tools>(*device, site.cudnn != nullptr, station.memory.workspace_limit());
+    return std::make_unique<Tools>(*device, site.library == Library::cudnn, station.memory.workspace_limit());
   }
 
   Tools(const std::shared_ptr<Device>& device, bool uses_cudnn, std::int64_t most_workspace)
@@ -66794,7 +70447,7 @@ class Tools {
   [[nodiscard]] StoreKey key_of(const Signature& signature, const Task& task, bool is_range) const {
     const Settings& settings = Shared::get().settings;
     StoreKey key = store_key(platform_, task, target, settings.memory_limit.value_or(SIZE_MAX));
-    key.options += cat(", for ", signature.function(), " ", fnv1a(signature.bytes()), is_range ? ", range" : "",
+    key.options += cat(Cache::tag(signature.function(), signature.digest()), is_range ? ", range" : "",
                        settings.tf32_override.empty() ? "" : ", tf32 override " + settings.tf32_override);
     return key;
   }
@@ -66830,6 +70483,8 @@ struct Finding {
   std::string name = {};
   Standing standing = Standing::behind;
   Timing own = {}, vendor = {};
+  /// For the log: what became of each candidate in its first trial.
+  Strings trials = {};
 };
 
 class Contest {
@@ -66921,7 +70576,9 @@ class Contest {
     for (const Program& program : candidates_) {
       auto ok = enter(program);
       if (!ok && finding_.fate != Fate::taken) return ok;
-      if (!ok) device_.transient_failures().note(ok.error());
+      if (ok) continue;
+      device_.transient_failures().note(ok.error());
+      finding_.trials.push_back(cat(program.name, " was ruled out: ", reason_of(ok.error())));
     }
     return race();
   }
@@ -66976,10 +70633,16 @@ class Contest {
     const auto actual = try_out(contestant);
     if (!actual) return actual.error();
     if (auto ok = buffers_.check(*actual); !ok) return ok;
-    if (contestant.error > 4 * vendor_.error + 2 * format_of(task_.oracle.type).roundoff()) return {};
+    if (contestant.error > 4 * vendor_.error + 2 * format_of(task_.oracle.type).roundoff()) {
+      finding_.trials.push_back(program.name + " is less accurate than the vendor");
+      return {};
+    }
     contestant.calls.count = vendor_.calls.count;
     contestant.calls.warm_up = vendor_.calls.warm_up;
     if (auto ok = time(contestant); !ok) return ok;
+    const Timing first = contestant.timing();
+    finding_.trials.push_back(cat(program.name, " ", std::round(10 * first.device_us) / 10, " and ",
+                                  std::round(10 * first.host_us) / 10, " us"));
     field_.push_back(std::move(contestant));
     return {};
   }
@@ -66992,10 +70655,8 @@ class Contest {
       const auto device_us = timer_->time(contestant.calls);
       if (!device_us) return device_us.error();
       if (!contestant.calls.was_disturbed) {
-        const bool evens_out = device_.overlaps_launches;
-        const Program vendors = {"", {{Gemm()}}};
-        contestant.device_us.push_back(
-            evens_out ? as_in_a_graph(contestant.program ? *contestant.program : vendors, *device_us) : *device_us);
+        const int calls = contestant.program ? vendor_calls_in(*contestant.program) : 1;
+        contestant.device_us.push_back(device_.overlaps_launches ? as_in_a_graph(*device_us, calls) : *device_us);
         contestant.host_us.push_back(contestant.calls.host_us);
         return {};
       }
@@ -67279,7 +70940,7 @@ class Worker {
       if (turns_.is_retired()) return;
       job->contest.reset();
     }
-    Exit::watch(job->entry->signature.site->cudnn ? Library::cudnn : Library::cublaslt);
+    Exit::watch(job->entry->signature.site->backend());
     turns_.end();
     const Signature& signature = job->entry->signature;
     if (finding.needs_f32 && !job->at_top) {
@@ -67300,9 +70961,10 @@ class Worker {
     const Finding& top = job.at_top ? *job.at_top : last;
     if (last.loses_nan) return {Fate::fusion};
     const Timing &own = top.own, &vendor = top.vendor;
+    const bool is_dear =
+        job.entry->signature.site->library == Library::cudnn && vendor.host_us > vendor.device_us / 2;
     if (top.standing < Standing::ahead_outside_graphs || last.standing == Standing::behind)
-      return {Fate::slower, "", false, false,
-              job.entry->is_range && job.entry->signature.site->cudnn && vendor.host_us > vendor.device_us / 2};
+      return {Fate::slower, "", false, false, job.entry->is_range && is_dear};
     const bool avoids_graphs = top.standing != Standing::ahead || last.standing == Standing::ahead_outside_graphs;
     const double paced = std::max(vendor.device_us, vendor.host_us) - std::max(own.device_us, own.host_us);
     return {Fate::taken,   top.name, job.terms.keeps_f32,
@@ -67319,7 +70981,8 @@ class Worker {
         cat(job.entry->signature.function(), job.entry->is_range ? " up to " : " ", job.key.problem);
     if (last.fate != Fate::taken) return cat(problem, ": not tuned, because ", last.note);
     return cat(problem, ": ", verdict.text(), "; the vendor takes ", times(top.vendor),
-               top.name.empty() ? "" : cat(", and ", top.name, " ", times(top.own)));
+               top.name.empty() ? "" : cat(", and ", top.name, " ", times(top.own)),
+               top.trials.empty() ? "" : "\n  first trials: " + join(top.trials, "; "));
   }
 
   /// A verdict is stored only if no failure that may pass had a part in it.
@@ -67347,38 +71010,120 @@ class Worker {
 };
 
 }}}}  // namespace cuload::v1::detail::fast
+// ---- fast/serving/vendor_workspace.hpp
+// Tells whether a call brings the workspace that the vendor would demand. cuDNN has to choose an engine before it
+// can answer, so it is asked as seldom as can be.
+
+#include <numeric>
+
+
+namespace cuload { inline namespace v1 { namespace detail { namespace fast {
+
+/// For each operand, the bytes from its first element to the end of its last.
+using Spans = std::array<std::size_t, static_cast<std::size_t>(Role::residual) + 1>;
+
+/// Whether `brought` leaves no doubt, where the vendor asks for `beside` bytes at another size of the same range.
+///
+/// The sizes of a range differ by less than a factor of two. From one to the next, the vendor may also change to
+/// an engine that copies the operands, or that keeps partial sums for every multiprocessor.
+inline bool is_ample(std::size_t brought, std::size_t beside, const Spans& spans) {
+  constexpr std::size_t partial_sums = 64 << 20;
+  const std::size_t copies = std::accumulate(spans.begin(), spans.end(), std::size_t{0});
+  return beside != Entry::not_asked && brought >= 2 * beside + copies + partial_sums;
+}
+
+/// The bytes that the vendor asks for, or its refusal of the call. One answer serves all threads.
+inline Result<std::size_t> ask_vendor_for_workspace(Entry& exact, Device& device) {
+  if (const std::size_t known = exact.vendor_workspace; known != Entry::not_asked) return known;
+  const Device::SetupScope scope(device);
+  if (!scope) return scope.error();
+  auto needed = exact.signature.vendor_workspace(device);
+  Exit::watch(exact.signature.site->backend());
+  if (needed) exact.vendor_workspace = *needed;
+  return needed;
+}
+
+}}}}  // namespace cuload::v1::detail::fast
+// ---- fast/serving/winner.hpp
+// Makes the candidate that a verdict names ready to run. A call waits for this, so it does nothing else.
+
+
+namespace cuload { inline namespace v1 { namespace detail { namespace fast {
+
+struct Winner {
+  /// Empty if it cannot run.
+  std::optional<Executable> executable;
+  /// Whether that is because no cache holds one of its kernels.
+  bool lacks_kernels = false;
+};
+
+/// Compiles what it needs, while the program waits. Needs a SetupScope.
+inline Winner winner_by_rule(Tools& tools, const Task& task) {
+  CompileQueue queue(tools.jit.compiler_or_null());
+  auto choice = Tuner(tools.jit, queue, task, tools.target, tools.workspace_limit).by_rule("by rule");
+  if (!choice) return {};
+  choice->executable.sources = {};
+  return {std::move(choice->executable)};
+}
+
+/// Compiles nothing. Needs a SetupScope.
+inline Winner winner_named(Tools& tools, const Task& task, const std::string& name) {
+  Target target = tools.target;
+  target.sought = name;
+  Programs programs = task.offer(target);
+  const std::string_view stem = std::string_view(name).substr(0, name.find_first_of("#/"));
+  const auto is_other = [&](const Program& program) { return program.name != stem; };
+  programs.erase(std::remove_if(programs.begin(), programs.end(), is_other), programs.end());
+  const std::optional<Program> program = candidate_named(list_candidates(programs), name);
+  if (!program) return {};
+
+  Winner winner;
+  const auto load = [&](const KernelSource& source) -> Result<ModulePtr> {
+    auto module = tools.jit.load_if_compiled(source);
+    winner.lacks_kernels = module && !*module;
+    return winner.lacks_kernels ? unsupported("its kernels have left the cache") : module;
+  };
+  const auto vendor = task.vendor(tools.device(), target, tools.workspace_limit);
+  if (auto made = assemble(*program, target, tools.device(), *vendor, tools.workspace_limit, load); made && *made) {
+    winner.executable = std::move(*made);
+    winner.executable->name = name;
+  }
+  return winner;
+}
+
+/// Without a name, the rules choose.
+inline Winner make_winner(Tools& tools, const Task& task, const std::string& name) {
+  const Device::SetupScope scope(tools.device());
+  if (!scope) return {};
+  return name.empty() ? winner_by_rule(tools, task) : winner_named(tools, task, name);
+}
+
+}}}}  // namespace cuload::v1::detail::fast
 
 namespace cuload { inline namespace v1 { namespace detail { namespace fast {
 
 class Seat {
  public:
-  /// `station` and `tools` outlive it.
-  Seat(const StationPtr& station, Tools& tools, const Signature& given)
+  /// `station` and `tools` outlive it. `scalars` are those of the first call.
+  Seat(const StationPtr& station, Tools& tools, const Signature& given, const Scalars& scalars)
       : signature(given), station_(station), tools_(tools), fate_(given.obstacle()) {
     if (fate_ != Fate::taken) return;
-    const auto task = signature.task(Tools::compute_for(signature, false));
+    auto task = signature.task(Tools::compute_for(signature, false), scalars);
     fate_ = task && task->operand(Role::out).bytes && task->oracle.terms ? Fate::untuned : Fate::invalid;
     if (fate_ == Fate::invalid) return;
     for (std::size_t role = 0; role < spans_.size(); ++role) spans_[role] = task->operands[role].bytes;
     rows = task->rows;
-    exact_ = entry_for(signature, *task, false);
+    first_task_ = std::make_unique<const ScaledTask>(ScaledTask{scalars, std::move(*task)});
+    exact_ = station_->board.add(signature, false, stored_verdict(signature, false));
     if (!exact_) fate_ = Fate::too_many;
     if (exact_ && !exact_->is_settled()) find_range();
   }
 
   /// `taken` if `ready` is then what is to run.
   Fate prepare(const Run& run, const Executable*& ready) {
-    if (fate_ != Fate::taken && fate_ != Fate::untuned) return fate_;
-    if (!has_plain_pointers(run.pointers)) return Fate::pointers;
-    if (fate_ == Fate::untuned) decide(run);
-    if (fate_ != Fate::taken) return fate_;
-    if (run.workspace_bytes < vendor_workspace_ || (vendor_workspace_ && !run.workspace)) return Fate::workspace;
-    std::size_t index = 0;
-    while (index < variants_.size() && !(variants_[index].scalars == run.scalars)) ++index;
-    if (index == most_variants) return Fate::scaling;
-    if (index == variants_.size() && !add_variant(run.scalars)) return fate_ = Fate::failed;
-    ready = &variants_[index].executable;
-    return Fate::taken;
+    const Fate fate = choose_variant(run, ready);
+    first_task_.reset();
+    return fate;
   }
 
   /// Leaves all later calls to the vendor.
@@ -67397,20 +71142,54 @@ class Seat {
     Scalars scalars;
     Executable executable;
   };
+  struct ScaledTask {
+    Scalars scalars;
+    Task task;
+  };
   static constexpr std::size_t most_variants = 4;
 
-  Entry* entry_for(const Signature& of, const Task& task, bool is_range) {
-    return station_->board.entry_for(of, is_range,
-                                     [&] { return Shared::get().cache->find(tools_.key_of(of, task, is_range)); });
+  Fate choose_variant(const Run& run, const Executable*& ready) {
+    if (fate_ != Fate::taken && fate_ != Fate::untuned) return fate_;
+    if (!has_plain_pointers(run.pointers)) return Fate::pointers;
+    if (fate_ == Fate::untuned) decide(run);
+    if (fate_ != Fate::taken) return fate_;
+    if (const Fate fate = check_workspace(run); fate != Fate::taken) return fate;
+    std::size_t index = 0;
+    while (index < variants_.size() && !(variants_[index].scalars == run.scalars)) ++index;
+    if (index == most_variants) return Fate::scaling;
+    if (index == variants_.size() && !add_variant(run.scalars)) return fate_ = Fate::failed;
+    ready = &variants_[index].executable;
+    return Fate::taken;
+  }
+
+  [[nodiscard]] std::optional<std::string> stored_verdict(const Signature& of, bool is_range) const {
+    Cache& cache = *Shared::get().cache;
+    if (!cache.may_hold(of.digest())) return std::nullopt;
+    const auto task = of.task(Tools::compute_for(of, false));
+    return task ? cache.find(tools_.key_of(of, *task, is_range)) : std::nullopt;
   }
 
   void find_range() {
-    if (signature.batch() <= 2 || signature.batch() > 1 << 30) return;
-    int top = 4;
-    while (top < signature.batch()) top *= 2;
-    const Signature largest = signature.with_batch(top);
-    if (const auto task = largest.task(Tools::compute_for(largest, false)))
-      range_ = entry_for(largest, *task, true);
+    const std::int64_t batch = signature.batch();
+    if (batch <= 2 || batch > 1 << 30) return;
+    const Signature largest = signature.with_batch(static_cast<int>(floor_power_of_two(2 * batch - 1)));
+    range_ = station_->board.find(largest, true);
+    if (!range_ && largest.task(Tools::compute_for(largest, false)))
+      range_ = station_->board.add(largest, true, stored_verdict(largest, true));
+  }
+
+  /// Asks the vendor only if what the call brings may be too little.
+  Fate check_workspace(const Run& run) {
+    const std::size_t brought = run.workspace ? run.workspace_bytes : 0;
+    if (!vendor_workspace_) {
+      if (is_by_range_ && is_ample(brought, range_->vendor_workspace, spans_)) return Fate::taken;
+      const auto needed = ask_vendor_for_workspace(*exact_, tools_.device());
+      if (!needed) return fate_ = is_transient(needed.error()) ? Fate::failed : Fate::invalid;
+      vendor_workspace_ = *needed;
+      if (std::size_t none = Entry::not_asked; range_)
+        range_->vendor_workspace.compare_exchange_strong(none, *needed);
+    }
+    return brought < *vendor_workspace_ ? Fate::workspace : Fate::taken;
   }
 
   bool has_plain_pointers(const Pointers& pointers) const {
@@ -67434,7 +71213,7 @@ class Seat {
       take_verdicts(run.scalars);
       if (fate_ != Fate::untuned) return;
       if (mode == Mode::check) {
-        if (!adopt({Fate::taken, "", true}, run.scalars)) give_up(failure_);
+        if (!adopt({Fate::taken, "", true}, run.scalars)) give_up(Fate::failed);
         return;
       }
     } while (ask(range_ && varies() ? *range_ : *exact_, run.stream, mode == Mode::wait));
@@ -67445,11 +71224,11 @@ class Seat {
     if (exact_->is_settled()) {
       const Verdict verdict = board.verdict_of(*exact_);
       if (verdict.fate != Fate::taken) return give_up(verdict.fate);
-      if (!adopt(verdict, scalars) && (failure_ != Fate::failed || !board.reopen(*exact_))) give_up(failure_);
+      if (!adopt(verdict, scalars) && !board.reopen(*exact_)) give_up(Fate::failed);
     } else if (range_ && range_->is_settled()) {
       const Verdict verdict = board.verdict_of(*range_);
-      if (verdict.fate == Fate::taken && (adopt(verdict, scalars) || (lacks_kernels_ && board.reopen(*range_))))
-        return;
+      is_by_range_ = verdict.fate == Fate::taken && adopt(verdict, scalars);
+      if (is_by_range_ || (verdict.fate == Fate::taken && lacks_kernels_ && board.reopen(*range_))) return;
       if (verdict.fate == Fate::slower && !verdict.tries_each_size && varies()) return give_up(Fate::slower);
       range_ = nullptr;
       if (varies()) calls_before_tuning_ *= 8;
@@ -67470,56 +71249,38 @@ class Seat {
     return true;
   }
 
-  /// A verdict without a name leaves the choice to the rules. On failure `failure_` says why.
   bool adopt(const Verdict& verdict, const Scalars& scalars) {
     verdict_ = verdict;
-    failure_ = Fate::failed;
-    lacks_kernels_ = false;
-    const Device::SetupScope scope(tools_.device());
-    if (!scope) return false;
-    const auto needed = signature.vendor_workspace(tools_.device());
-    if (!needed && !is_transient(needed.error())) failure_ = Fate::invalid;
-    if (!needed || !add_variant(scalars)) return false;
-    vendor_workspace_ = *needed;
+    if (!add_variant(scalars)) return false;
     fate_ = Fate::taken;
     return true;
   }
 
-  /// Only the rules' choice is compiled here, where the program waits for it.
   bool add_variant(const Scalars& scalars) {
-    const Device::SetupScope scope(tools_.device());
-    const auto task = signature.task(Tools::compute_for(signature, verdict_.keeps_f32), scalars);
-    if (!scope || !task) return false;
-    Target target = tools_.target;
-    target.sought = verdict_.name;
-    CompileQueue queue(tools_.jit.compiler_or_null());
-    Tuner tuner(tools_.jit, queue, *task, target, tools_.workspace_limit);
-    std::optional<Choice> choice;
-    if (verdict_.name.empty()) {
-      if (auto by_rule = tuner.by_rule("by rule")) choice = std::move(*by_rule);
-    } else {
-      lacks_kernels_ = !tuner.missing_kernels(verdict_.name).empty();
-      if (!lacks_kernels_) choice = tuner.by_name(verdict_.name, "tuned");
-    }
-    Exit::watch(task->uses_cudnn ? Library::cudnn : Library::cublaslt);
-    if (!choice) return false;
-    choice->executable.sources = {};
-    variants_.push_back({scalars, std::move(choice->executable)});
-    return true;
+    Winner winner;
+    if (first_task_ && first_task_->scalars == scalars && !verdict_.keeps_f32)
+      winner = make_winner(tools_, first_task_->task, verdict_.name);
+    else if (const auto task = signature.task(Tools::compute_for(signature, verdict_.keeps_f32), scalars))
+      winner = make_winner(tools_, *task, verdict_.name);
+    Exit::watch(signature.site->backend());
+    lacks_kernels_ = winner.lacks_kernels;
+    if (winner.executable) variants_.push_back({scalars, std::move(*winner.executable)});
+    return winner.executable.has_value();
   }
 
   const StationPtr& station_;
   Tools& tools_;
-  Fate fate_, failure_ = Fate::failed;
-  /// The bytes from each operand's first element to the end of its last.
-  std::array<std::size_t, static_cast<std::size_t>(Role::residual) + 1> spans_ = {};
-  std::size_t vendor_workspace_ = 0;
+  Fate fate_;
+  Spans spans_ = {};
+  /// Held during the first call alone, since a program may have thousands of seats.
+  std::unique_ptr<const ScaledTask> first_task_;
+  std::optional<std::size_t> vendor_workspace_;
   std::vector<Variant> variants_;
   Verdict verdict_;
   Entry *exact_ = nullptr, *range_ = nullptr;
   /// A trial costs more than a hundred calls can save, so a problem must look as if it will come again.
-  std::int64_t calls_before_tuning_ = signature.site->cudnn ? 8 : 64;
-  bool lacks_kernels_ = false;
+  std::int64_t calls_before_tuning_ = 64 / signature.site->worth_of_call();
+  bool lacks_kernels_ = false, is_by_range_ = false;
 };
 
 }}}}  // namespace cuload::v1::detail::fast
@@ -67568,9 +71329,9 @@ class Workspaces {
         return &piece;
     // An allocation that fails is slow, and so is not tried at every call.
     if (refusals_ && ++refusals_ % 1024) return nullptr;
-    std::size_t size = 1 << 20;
-    while (size < bytes) size *= 2;
-    auto buffer = allocate_buffer(device_, size);
+    const std::int64_t size =
+        floor_power_of_two(2 * std::max<std::int64_t>(static_cast<std::int64_t>(bytes), 1 << 20) - 1);
+    auto buffer = allocate_buffer(device_, static_cast<std::size_t>(size));
     Owned<cudart::Event> event(api.cuEventDestroy_v2, &device_->lost());
     const auto create = [&](cudart::Event* out) { return api.cuEventCreate(out, cudart::event_disable_timing); };
     refusals_ = !buffer || event.acquire(create) ? 1 : 0;
@@ -67617,7 +71378,7 @@ class Lane {
   template <class Facts>
   Fate serve(const Facts& facts, Run& run, VendorCall& vendor) {
     const auto known = seats_.find(bytes_of(facts));
-    Seat* seat = known == seats_.end() ? add_seat(Signature(site, facts)) : known->second.get();
+    Seat* seat = known == seats_.end() ? add_seat(Signature(site, facts), run.scalars) : known->second.get();
     if (!station->turns.is_idle()) station->turns.offer(tools_->device(), run.stream);
     return seat ? serve(*seat, run, vendor) : Fate::too_many;
   }
@@ -67626,10 +71387,10 @@ class Lane {
   const StationPtr station;
 
  private:
-  Seat* add_seat(const Signature& signature) {
+  Seat* add_seat(const Signature& signature, const Scalars& scalars) {
     constexpr std::size_t most = 1 << 15;
     if (seats_.size() >= most) return nullptr;
-    auto seat = std::make_unique<Seat>(station, *tools_, signature);
+    auto seat = std::make_unique<Seat>(station, *tools_, signature, scalars);
     const std::string_view key = seat->signature.bytes();
     return seats_.emplace(key, std::move(seat)).first->second.get();
   }
@@ -67899,7 +71660,7 @@ inline Result<Site> open_site(Library library, const std::string& path, const vo
   if (const auto nvrtc = set.nvrtc(); !nvrtc)
     Shared::get().tell(
         cat("cuload: the fast path has none of its own kernels, and gains less.\n", nvrtc.error().what()));
-  return Site{set, *driver, is_cudnn ? &*set.cudnn() : nullptr, is_cudnn ? nullptr : &*set.cublas()};
+  return Site{library, set, *driver, is_cudnn ? &*set.cudnn() : nullptr, is_cudnn ? nullptr : &*set.cublas()};
 }
 
 /// The site of the library that has `function`, or null. Threads that race each load, as the OS loader may be in
@@ -68152,10 +71913,12 @@ extern "C" os::Symbol cuload_redirect(const char* name, os::Symbol real, const O
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_CUDNN_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_DEPTHWISE_BANDED_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_DEPTHWISE_HPP
+#undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_DEPTHWISE_PLANAR_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_GEOMETRY_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_IMPLICIT_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_PLAIN_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_RESTATE_HPP
+#undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_SHORT_SUM_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_STEM_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_CONV_WINDOW_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_GEMM_AXPY_HPP
@@ -68197,10 +71960,13 @@ extern "C" os::Symbol cuload_redirect(const char* name, os::Symbol real, const O
 #undef CULOAD_DETAIL_ONCE_COMPUTE_RULES_TUNING_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_CALL_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
+#undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+#undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_HOPPER_PACK_SIZES_CUH
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_HOPPER_SIZES_CUH
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_CONV_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_GEMM_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_OFFER_TILES_HPP
+#undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_PACK_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_SEARCH_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_SHAPE_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_TENSOR_MAP_HPP
@@ -68293,6 +72059,7 @@ extern "C" os::Symbol cuload_redirect(const char* name, os::Symbol real, const O
 #undef CULOAD_DETAIL_ONCE_RUNTIME_JIT_MEMORY_CACHE_HPP
 #undef CULOAD_DETAIL_ONCE_RUNTIME_JIT_MODULE_HPP
 #undef CULOAD_DETAIL_ONCE_RUNTIME_JIT_SOURCE_HPP
+#undef CULOAD_DETAIL_ONCE_RUNTIME_JIT_TIME_SHEET_HPP
 #undef CULOAD_DETAIL_ONCE_RUNTIME_STORE_FORMAT_HPP
 #undef CULOAD_DETAIL_ONCE_RUNTIME_STORE_LINE_HPP
 #undef CULOAD_DETAIL_ONCE_RUNTIME_STORE_STORE_HPP

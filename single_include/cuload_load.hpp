@@ -10919,6 +10919,7 @@ CULOAD_CONSTANT(FunctionAttr, func_attribute_max_dynamic_shared_size_bytes, 8, C
 CULOAD_CONSTANT(int, launch_attribute_cluster_dimension, 4, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
 CULOAD_CONSTANT(int, launch_attribute_programmatic_stream_serialization, 6, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
 CULOAD_CONSTANT(TensorMapType, tensor_map_uint16, 1, CU_TENSOR_MAP_DATA_TYPE_UINT16)
+CULOAD_CONSTANT(TensorMapType, tensor_map_tf32, 11, CU_TENSOR_MAP_DATA_TYPE_TFLOAT32)
 CULOAD_CONSTANT(TensorMapInterleave, tensor_map_interleave_none, 0, CU_TENSOR_MAP_INTERLEAVE_NONE)
 CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_none, 0, CU_TENSOR_MAP_SWIZZLE_NONE)
 CULOAD_CONSTANT(TensorMapSwizzle, tensor_map_swizzle_32, 1, CU_TENSOR_MAP_SWIZZLE_32B)

@@ -24,7 +24,10 @@ struct Layer {
 class Chains {
  public:
   Chains(Context& context, Type type)
-      : type_(type), context_(context), jit_(Access::state(context)->resources->jit), queue_(jit_.compiler_or_null()) {
+      : type_(type),
+        context_(context),
+        jit_(Access::state(context)->resources->jit),
+        queue_(jit_.compiler_or_null()) {
     for (std::size_t i = 0; i < images_.size(); ++i) {
       first_images_[i] = numbers(chain_pixels * chain_channels, 1);
       images_[i] = test::Guarded(context, first_images_[i].size());
@@ -139,7 +142,8 @@ class Chains {
         target.multiprocessors = multiprocessors;
         ProgramBuilder builder(jit_, queue_, task, target, std::int64_t{1} << 28);
         const std::size_t before = layers.size();
-        for (const Program& program : wgmma ? tiles_of(work, strategy, target) : list_candidates(task.offer(target))) {
+        for (const Program& program :
+             wgmma ? tiles_of(work, strategy, target) : list_candidates(task.offer(target))) {
           if (test::strategy_of(program) != strategy || layers.size() == before + most) continue;
           auto prepared = builder.prepare(program);
           if (!prepared || !*prepared) continue;

@@ -62,7 +62,11 @@ class Drawn {
  public:
   /// `budget` bounds the multiplications.
   Drawn(unsigned seed, std::int64_t budget, const Target& machine)
-      : target(machine), random(seed, budget), seed_(seed), turn_(seed / std::size(flavours)), flavour_(flavours[seed % std::size(flavours)]) {
+      : target(machine),
+        random(seed, budget),
+        seed_(seed),
+        turn_(seed / std::size(flavours)),
+        flavour_(flavours[seed % std::size(flavours)]) {
     target.multiprocessors = random.one_of<std::int64_t>({1, 2, 3, 5, 8, machine.multiprocessors});
     target.constant_second = random.one_in(2);
     target.alignment = random.one_in(16) ? 2 : 16;
@@ -114,7 +118,9 @@ class Drawn {
     // Each way of moving numbers is built anew for each type.
     const HopperLayout layout(*shape, tile, target);
     for (const char* type : {"16 bits", "tf32", "thirds"}) {
-      const bool is_it = std::string_view(type) == (shape->thirds ? "thirds" : is_16_bit(work.type) ? "16 bits" : "tf32");
+      const bool is_it = std::string_view(type) == (shape->thirds          ? "thirds"
+                                                    : is_16_bit(work.type) ? "16 bits"
+                                                                           : "tf32");
       const auto note_for_type = [&](const std::string& manner, bool holds) {
         note(cat(type, " ", manner).c_str(), is_it && holds);
       };
@@ -180,7 +186,8 @@ class Drawn {
     p.w = tensor({filters(), in, taps.values[0], taps.values[1]}, has_planes == random.one_in(8), false);
     const auto y = conv_output(p);
     if (!y) return std::nullopt;
-    p.y = tensor({y->shape[0], y->shape[1], y->shape[2], y->shape[3]}, has_planes == random.one_in(8), random.one_in(6));
+    p.y = tensor({y->shape[0], y->shape[1], y->shape[2], y->shape[3]}, has_planes == random.one_in(8),
+                 random.one_in(6));
     return p;
   }
 

@@ -122,7 +122,7 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
       auto& kept = shape.scatters || shape.gathers
                        ? by_threads[cat(shape.thirds, HopperLayout(shape, tile, drawn.target).most_threads)]
                        : largest[cat(tile.filters_are_rows, tile.stack > 1, tile.split > 1,
-                               contains(call.name, cat(", 2, ", drawn.work.taps() == 1, ", HopperAccess")))];
+                                     contains(call.name, cat(", 2, ", drawn.work.taps() == 1, ", HopperAccess")))];
       if (weight > kept.first) kept = {weight, call};
     }
   }

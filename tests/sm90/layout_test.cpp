@@ -24,7 +24,8 @@ std::string broken_limit(const TensorBox& box, const Target& target) {
     RULE(box.steps[i] >= 1 && box.steps[i] <= 8);
     RULE(box.counts[i] >= 1 && box.counts[i] * box.steps[i] <= 256);
     if (i == 0 || box.shape[i] == 1) continue;
-    RULE(box.strides[i - 1] > 0 && box.strides[i - 1] * box.bytes % 16 == 0 && box.strides[i - 1] * box.bytes >> 40 == 0);
+    RULE(box.strides[i - 1] > 0 && box.strides[i - 1] * box.bytes % 16 == 0 &&
+         box.strides[i - 1] * box.bytes >> 40 == 0);
   }
   return "";
 }
@@ -73,7 +74,8 @@ std::string broken_memory(const Drawn& drawn, const HopperTile& tile, const Kern
   RULE((windows.at | windows.slot_bytes | filters.at | filters.slot_bytes | s.staging_at | s.chunk_bytes) % 1024 ==
        0);
   RULE(s.plane_bytes % 1024 == 0 && drawn.shape->planes * s.plane_bytes == windows.slot_bytes);
-  RULE(windows.loaded_bytes == drawn.shape->planes * bytes_of(boxes_of(call)[0]) && windows.loaded_bytes <= windows.slot_bytes);
+  RULE(windows.loaded_bytes == drawn.shape->planes * bytes_of(boxes_of(call)[0]) &&
+       windows.loaded_bytes <= windows.slot_bytes);
   RULE(filters.loaded_bytes == bytes_of(boxes_of(call)[1]) && filters.loaded_bytes <= filters.slot_bytes);
   RULE(windows.slots <= sizes::hopper_window_slots && filters.slots <= sizes::hopper_filter_slots);
   // A slot is released a step late, so a ring of one would wait for ever.
@@ -84,15 +86,15 @@ std::string broken_memory(const Drawn& drawn, const HopperTile& tile, const Kern
   const std::int64_t chunk = std::int64_t{1} << s.chunk_shift;
   const std::int64_t pixels = s.tile_images * s.tile_height.value * s.tile_width.value;
   if (drawn.shape->scatters) {
-  RULE(s.staging_bytes == 4 * s.groups * sizes::scatter_staging_bytes);
-} else {
-  RULE(s.chunk_bytes >= (pixels + 1) * 2 * chunk);
-  RULE(s.staging_bytes >= ceil_div(round_up(s.own_filters, 16), chunk) * s.chunk_bytes);
-  RULE(!tile.filters_are_rows || chunk == 64);
-  // A store of a whole chunk must not reach the filters of another block.
-  RULE(s.own_filters % chunk == 0 || s.own_filters >= s.out_channels);
-  for (std::size_t i = 2; i < boxes_of(call).size(); ++i) RULE(bytes_of(boxes_of(call)[i]) == pixels * 2 * chunk);
-}
+    RULE(s.staging_bytes == 4 * s.groups * sizes::scatter_staging_bytes);
+  } else {
+    RULE(s.chunk_bytes >= (pixels + 1) * 2 * chunk);
+    RULE(s.staging_bytes >= ceil_div(round_up(s.own_filters, 16), chunk) * s.chunk_bytes);
+    RULE(!tile.filters_are_rows || chunk == 64);
+    // A store of a whole chunk must not reach the filters of another block.
+    RULE(s.own_filters % chunk == 0 || s.own_filters >= s.out_channels);
+    for (std::size_t i = 2; i < boxes_of(call).size(); ++i) RULE(bytes_of(boxes_of(call)[i]) == pixels * 2 * chunk);
+  }
   const std::size_t staged_inputs = drawn.shape->scatters ? 0 : drawn.shape->inputs.size();
   RULE(s.staging_at >= sizes::hopper_control_bytes);
   RULE(s.staging_at + s.teams * (staged_inputs > 1 ? 2 : 1) * s.staging_bytes <= call.shared_bytes);
@@ -108,7 +110,12 @@ std::string broken_memory(const Drawn& drawn, const HopperTile& tile, const Kern
 class Addressing {
  public:
   Addressing(const Drawn& drawn, const HopperTile& tile)
-      : c_(drawn.work), shape_(*drawn.shape), layout_(shape_, tile, drawn.target), tile_(tile), call_(drawn.call(tile)), s_(sizes_of(call_)) {
+      : c_(drawn.work),
+        shape_(*drawn.shape),
+        layout_(shape_, tile, drawn.target),
+        tile_(tile),
+        call_(drawn.call(tile)),
+        s_(sizes_of(call_)) {
     for (const Step& step : drawn.begun.steps)
       for (const Pack& pack : std::get<Packs>(step.work)) (pack.from.at == c_.x.at ? x_pack_ : w_pack_) = pack;
     for (std::int64_t image = 0; image < c_.batch(); ++image)
@@ -149,10 +156,12 @@ class Addressing {
       RULE(step < s_.window_ends[window]);
       for (; step < s_.window_ends[window]; ++step)
         for (std::int64_t i = 0; i < w.counts[2] / planes; ++i) {
-          const std::int64_t tap = (s_.step_codes[step] & 0xFF) / planes + i, start = 16 * (s_.step_codes[step] >> 8);
+          const std::int64_t tap = (s_.step_codes[step] & 0xFF) / planes + i,
+                             start = 16 * (s_.step_codes[step] >> 8);
           RULE(planes * tap < w.shape[2] && seen.insert(tap).second && start % shape_.row_bytes == 0);
           taps_.push_back({window, start / shape_.row_bytes + i, tap / c_.w.shape[4], tap % c_.w.shape[4]});
-          RULE(unpacked(w_pack_, planes * tap * w.strides[1]) == taps_.back().down * c_.w.strides[3] + taps_.back().across * c_.w.strides[4]);
+          RULE(unpacked(w_pack_, planes * tap * w.strides[1]) ==
+               taps_.back().down * c_.w.strides[3] + taps_.back().across * c_.w.strides[4]);
         }
     }
     RULE(s_.window_ends[s_.windows - 1] == s_.steps && static_cast<std::int64_t>(seen.size()) == c_.taps());
@@ -168,7 +177,8 @@ class Addressing {
       // What wgmma reads for the pixels that are thrown away must still be the block's memory.
       if (corner.x + corner.y + corner.image == 0)
         for (const Tap& tap : taps_)
-          RULE(ring.at + ring.slots * ring.slot_bytes - s_.plane_bytes + shape_.row_bytes * (row + tap.first_row + 1) <=
+          RULE(ring.at + ring.slots * ring.slot_bytes - s_.plane_bytes +
+                   shape_.row_bytes * (row + tap.first_row + 1) <=
                call_.shared_bytes);
       const std::int64_t out = written_offset(corner, row);
       // Threads move a vector where its first pixel lies.
@@ -216,7 +226,8 @@ class Addressing {
     const Pixel own = place_of(row, s_.pitch.value, s_.window_height.value);
     if (own.x >= s_.tile_width.value || own.y >= s_.tile_height.value || own.image >= s_.tile_images) return -1;
     const Pixel at = {corner.x + own.x, corner.y + own.y, corner.image + own.image};
-    return s_.is_ragged || shape_.scatters ? offset_in(s_.y, s_.width, s_.height, at) : offset_in(boxes_of(call_)[2], at);
+    return s_.is_ragged || shape_.scatters ? offset_in(s_.y, s_.width, s_.height, at)
+                                           : offset_in(boxes_of(call_)[2], at);
   }
 
   /// The kernel clears the rows of a slot that lie past the box.

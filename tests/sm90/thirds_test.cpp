@@ -104,17 +104,20 @@ TEST_CASE("gpu: f32 from thirds errs no more against f64 than the vendor's f32")
   NEEDS_GPU();
   ThirdsBench bench;
   if (!bench.has_wgmma()) SKIP("needs a GPU of compute 9.0 and NVRTC 12.1 or later");
-  for (const Task& task :
-       {task_for(test::linear_layer(Type::f32, 4096, 384, 64)), task_for(test::linear_layer(Type::f32, 2048, 512, 128)),
-        task_for(test::linear_layer(Type::f32, 384, 768, 768)), task_for(test::linear_layer(Type::f32, 384, 768, 3072)),
-        task_for(test::linear_layer(Type::f32, 512, 4096, 14336)), task_for(test::linear_layer(Type::f32, 64, 64, 4096)),
-        planar_task(8, 64, 56, 256, 1), planar_task(8, 64, 56, 64, 3), planar_task(8, 512, 7, 512, 3),
-        planar_task(1, 2048, 7, 512, 1), planar_task(2, 8, 64, 64, 3)})
+  for (const Task& task : {task_for(test::linear_layer(Type::f32, 4096, 384, 64)),
+                           task_for(test::linear_layer(Type::f32, 2048, 512, 128)),
+                           task_for(test::linear_layer(Type::f32, 384, 768, 768)),
+                           task_for(test::linear_layer(Type::f32, 384, 768, 3072)),
+                           task_for(test::linear_layer(Type::f32, 512, 4096, 14336)),
+                           task_for(test::linear_layer(Type::f32, 64, 64, 4096)), planar_task(8, 64, 56, 256, 1),
+                           planar_task(8, 64, 56, 64, 3), planar_task(8, 512, 7, 512, 3),
+                           planar_task(1, 2048, 7, 512, 1), planar_task(2, 8, 64, 64, 3)})
     for (const char* kind : {"random", "same sign", "cancelling", "widely scaled"}) {
       Floats first = drawn_numbers(kind, task, Role::first), second = drawn_numbers(kind, task, Role::second);
       const HostOperands host = {pointers_in_role_order(first.data(), second.data())};
       std::vector<Expected> exact;
-      for (std::int64_t i = 0; i < 1024; ++i) exact.push_back(task.oracle.expect(host, task.oracle.sample(i, 1024)));
+      for (std::int64_t i = 0; i < 1024; ++i)
+        exact.push_back(task.oracle.expect(host, task.oracle.sample(i, 1024)));
       std::map<std::string, double> errors;
       for (const auto& [strategy, result] : bench.results(task, first, second)) {
         double norm = 0, &error = errors[strategy];
@@ -139,11 +142,27 @@ TEST_CASE("gpu: f32 from thirds gives infinities, NaN, subnormals and the larges
   ThirdsBench bench;
   if (!bench.has_wgmma()) SKIP("needs a GPU of compute 9.0 and NVRTC 12.1 or later");
   const float most = Limits::max(), infinity = Limits::infinity(), least = Limits::denorm_min();
-  const Floats ends = {0,    1,     -1,       0.3F,      most,  -most,      most / 3,     0x1.234568p100F,
-                       1e20F, -3e12F, infinity, -infinity, least, -77 * least, Limits::min(), Limits::min() / 3,
-                       3e-33F, 1e-20F, Limits::quiet_NaN()};
-  // Pixel p and filter f meet in channel 5 with each pair of these, and in channel 40 the pixel adds its first again
-  // or takes it away.
+  const Floats ends = {0,
+                       1,
+                       -1,
+                       0.3F,
+                       most,
+                       -most,
+                       most / 3,
+                       0x1.234568p100F,
+                       1e20F,
+                       -3e12F,
+                       infinity,
+                       -infinity,
+                       least,
+                       -77 * least,
+                       Limits::min(),
+                       Limits::min() / 3,
+                       3e-33F,
+                       1e-20F,
+                       Limits::quiet_NaN()};
+  // Pixel p and filter f meet in channel 5 with each pair of these, and in channel 40 the pixel adds its first
+  // again or takes it away.
   constexpr std::size_t side = 8, pixels = side * side, channels = 64, filters = 64;
   Floats x(channels * pixels), w(filters * channels);
   for (std::size_t i = 0; i < 3 * ends.size(); ++i) {

@@ -80,5 +80,6 @@ TEST_CASE("gpu: planar and f32 tensors past 2^31 elements") {
     force_each(problem, both);
   }
   const Layout images = Layout::packed(Type::f32, {65, 8, 2048, 2048});
-  force_each(ConvProblem{images, Layout::packed(Type::f32, {8, 8, 3, 3}), images, 1, 1}, {"gather+wgmma", "short-sum"});
+  force_each(ConvProblem{images, Layout::packed(Type::f32, {8, 8, 3, 3}), images, 1, 1},
+             {"gather+wgmma", "short-sum"});
 }

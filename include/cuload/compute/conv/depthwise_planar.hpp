@@ -8,7 +8,8 @@ namespace cuload { inline namespace v1 { namespace detail {
 /// The outputs of a row that one lane can take, at most `limit`. 0 if not even one's inputs are aligned.
 inline std::int64_t planar_width(const Conv& c, const Target& target, std::int64_t limit) {
   const auto width = [&](const Tensor& t) {
-    return common_width(address_width(t.at, c.type, target), {t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
+    return common_width(address_width(t.at, c.type, target),
+                        {t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
   };
   return std::min({limit, width(c.x) / c.stride[2], width(c.y), address_width(c.epilogue, c.type, target)});
 }
@@ -26,7 +27,8 @@ inline Program planar_program(const Conv& c, std::int64_t height, std::int64_t v
   const std::string kernel = instance("depthwise_planar", kernel_type(c.type), filter_type(c),
                                       instance("PlanarTile", height, vector, c.padding[2], margin));
   KernelCall call = tiled_conv_call("depthwise_planar.cuh", kernel, c, height, vector, c.out_channels());
-  const std::int64_t lanes = c.batch() * c.out_channels() * ceil_div(c.y.shape[3], height) * (c.y.shape[4] / vector);
+  const std::int64_t lanes =
+      c.batch() * c.out_channels() * ceil_div(c.y.shape[3], height) * (c.y.shape[4] / vector);
   call.grid[0] = ceil_div(lanes, 4 * (32 - 2 * margin));
   call.threads = 128;
   Program program = {cat("planar:", height, "x", vector), {{c, call}}};

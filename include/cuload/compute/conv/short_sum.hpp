@@ -20,8 +20,8 @@ inline Program short_sum_program(const Conv& c, std::int64_t pixels, std::int64_
 
 /// With 16 bits, the window kernel is ahead of it.
 inline void offer_short_sum(const Conv& c, const Target& target, Programs& programs) {
-  if (!suits_own_kernels(c, target) || c.type != Type::f32 || c.groups > 1 || c.y.strides[4] != 1 || c.y.strides[1] == 1 ||
-      c.w.shape[4] > 7 || c.in_channels() * c.taps() > 160)
+  if (!suits_own_kernels(c, target) || c.type != Type::f32 || c.groups > 1 || c.y.strides[4] != 1 ||
+      c.y.strides[1] == 1 || c.w.shape[4] > 7 || c.in_channels() * c.taps() > 160)
     return;
   Programs both = {short_sum_program(c, 4, 16), short_sum_program(c, 2, 8)};
   if (both[0].steps[0].kernel->grid[0] < 4 * target.multiprocessors) std::swap(both[0], both[1]);

@@ -1,5 +1,5 @@
-// Depthwise convolution with contiguous rows, as in NCHW. A lane loads one vector from each row of a strip, and gets
-// what lies to its left and right from the lanes beside it. So each input is loaded once, and in whole lines.
+// Depthwise convolution with contiguous rows, as in NCHW. A lane loads one vector from each row of a strip, and
+// gets what lies to its left and right from the lanes beside it. So each input is loaded once, and in whole lines.
 #pragma once
 
 #include "epilogue.cuh"
@@ -27,7 +27,8 @@ __global__ void __launch_bounds__(Tile::threads, 4)
   const Index index = warp * (32 - 2 * Tile::margin) + lane - Tile::margin;
   const Division<Index> x = divide(index < 0 ? 0 : index, tiled.tiles_across);
   const Division<Index> y = divide(x.quotient, tiled.tiles_down), plane = divide(y.quotient, tiled.lanes);
-  const bool exists = plane.quotient < s.images, writes = exists && is_below(lane - Tile::margin, 32 - 2 * Tile::margin);
+  const bool exists = plane.quotient < s.images,
+             writes = exists && is_below(lane - Tile::margin, 32 - 2 * Tile::margin);
   const Index image = exists ? plane.quotient : 0, channel = plane.remainder, top = y.remainder * Tile::height;
   const auto first_row = static_cast<int>(top * Taps::stride_down - s.pad_top);
   in += image * s.x.outer + channel * s.x.channel + first_row * s.x.row + x.remainder * loaded;
@@ -44,7 +45,8 @@ __global__ void __launch_bounds__(Tile::threads, 4)
     float inputs[columns];
     Raw<bytes> beside = {};
     FOR_UNROLLED(i, columns) {
-      const int at = i - Tile::pad_left + Tile::margin * loaded, lanes = at / loaded - Tile::margin, e = at % loaded;
+      const int at = i - Tile::pad_left + Tile::margin * loaded, lanes = at / loaded - Tile::margin,
+                e = at % loaded;
       const int word = e * sizeof(In) / 4;
       if (lanes && (i == 0 || e * sizeof(In) % 4 == 0)) {
         const u32 bits = __shfl_sync(~0U, own[row].words[word], (lane + lanes) & 31);
@@ -57,7 +59,8 @@ __global__ void __launch_bounds__(Tile::threads, 4)
       if (reach < 0 || reach % Taps::stride_down || down >= Tile::height) continue;
       FOR_UNROLLED(t, Taps::width)
         FOR_UNROLLED(i, Tile::vector) {
-          sums[down][i] += weights[r * Taps::width + t] * inputs[i * Taps::stride_across + t * Taps::dilation_across];
+          sums[down][i] +=
+              weights[r * Taps::width + t] * inputs[i * Taps::stride_across + t * Taps::dilation_across];
         }
     }
   }

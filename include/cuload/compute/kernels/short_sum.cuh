@@ -28,7 +28,8 @@ __global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
   int top[Tile::pixels], left[Tile::pixels];
   bool exists[Tile::pixels];
   FOR_UNROLLED(p, Tile::pixels) {
-    const Division<Index> x = divide((block.quotient * Tile::pixels + p) * Tile::threads + threadIdx.x, s.out_width);
+    const Division<Index> x =
+        divide((block.quotient * Tile::pixels + p) * Tile::threads + threadIdx.x, s.out_width);
     const Division<Index> y = divide(x.quotient, s.out_height);
     exists[p] = y.quotient < s.images;
     const Index image = exists[p] ? y.quotient : 0;
@@ -45,10 +46,11 @@ __global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
   for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
     const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
     const Index filter = first_filter + i % Tile::filters;
-    weights[i] = get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
-                                             filters + (filter * s.w.outer + channel * s.w.channel +
-                                                        tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
-                         0);
+    weights[i] =
+        get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+                                    filters + (filter * s.w.outer + channel * s.w.channel +
+                                               tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
+                0);
   }
   if (Finish::has_bias && threadIdx.x < Tile::filters && first_filter + threadIdx.x < s.out_channels)
     weights[terms * Tile::filters + threadIdx.x] = epilogue.bias_at(first_filter + threadIdx.x);

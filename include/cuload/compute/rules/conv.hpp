@@ -115,10 +115,10 @@ inline void offer_for_generation(const Conv& conv, const Target& target, Program
 inline Programs offer(const Conv& conv, const Target& target) {
   if (!conv.x.count() || !conv.w.count() || !conv.y.count()) return collect(conv, target, {});
   if (seeks_wgmma(target)) return collect(conv, target, {offer_for_generation});
-  Programs programs =
-      collect(conv, target,
-              {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_short_sum, offer_for_generation, offer_implicit,
-               offer_as_gemm, offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
+  Programs programs = collect(
+      conv, target,
+      {offer_vendor, offer_depthwise, offer_stem, offer_window, offer_short_sum, offer_for_generation,
+       offer_implicit, offer_as_gemm, offer_relayout, offer_space_to_depth, offer_widened, offer_tiled<Conv>});
   apply_common_rules(conv, target, programs);
   for (const Generation<Conv>& generation : conv_generations)
     if (generation.capability == target.capability) generation.apply_rules(conv, target, programs);

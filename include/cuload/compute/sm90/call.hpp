@@ -96,7 +96,9 @@ class HopperCall {
         for (std::int64_t tap = 0; tap < c_.taps(); tap += layout_.step_taps) {
           const std::int64_t y = tap / c_.w.shape[4] * c_.dilation[1], x = tap % c_.w.shape[4] * c_.dilation[2];
           if (y % c_.stride[1] == down && x % c_.stride[2] == across)
-            s.step_codes[s.steps++] = shape_.row_bytes / 16 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2]) << 8 | tap * shape_.planes;
+            s.step_codes[s.steps++] = shape_.row_bytes / 16 * (y / c_.stride[1] * box_.pitch + x / c_.stride[2])
+                                          << 8 |
+                                      tap * shape_.planes;
         }
         s.window_top[s.windows] = down - c_.padding[1], s.window_left[s.windows] = across - c_.padding[2];
         s.window_ends[s.windows++] = s.steps;

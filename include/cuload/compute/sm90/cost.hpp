@@ -12,8 +12,8 @@ inline double softly_longest(std::initializer_list<double> times) {
   return std::sqrt(std::sqrt(sum));
 }
 
-/// For 16 bits and channels last, in cycles. The constants are fitted to 6,500 timings of 200 layers on an H100. Among one layer's tiles it errs
-/// by 6%.
+/// For 16 bits and channels last, in cycles. The constants are fitted to 6,500 timings of 200 layers on an H100.
+/// Among one layer's tiles it errs by 6%.
 class TileCost {
  public:
   TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)

@@ -22,10 +22,11 @@ class ScatteredTileCost {
 
   [[nodiscard]] double cycles() const {
     const double busy = tensor_cycles(), finish = finish_cycles();
-    const double multiply = softly_longest(
-        {busy, copy_cycles(), gather_cycles(), 430 * steps_, 1600 * steps_ / layout_.lead(shape_)});
+    const double multiply =
+        softly_longest({busy, copy_cycles(), gather_cycles(), 430 * steps_, 1600 * steps_ / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
-    const double round = crowd_ > 1        ? softly_longest({multiply, 1.17 * (multiply / crowd_ + finish) + 0.23 * finish})
+    const double round = crowd_ > 1
+                             ? softly_longest({multiply, 1.17 * (multiply / crowd_ + finish) + 0.23 * finish})
                          : tile_.teams > 1 ? 0.93 * softly_longest({multiply, 0.56 * (multiply + finish)})
                                            : softly_longest({multiply, 0.83 * (busy + finish)});
     const double work = real(layout_.rounds - 1) * round + multiply + 0.71 * finish;
@@ -94,12 +95,14 @@ class ScatteredTileCost {
 
   /// Short stretches waste the rest of their sectors. Where pixels are rows, a warp has 16 of them.
   [[nodiscard]] double cache_cycles() const {
-    const double in = !shape_.gathers ? window_bytes()
-                                      : 1.18 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 1.8 * scatter());
+    const double in = !shape_.gathers
+                          ? window_bytes()
+                          : 1.18 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 1.8 * scatter());
     const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
     const double waste = (is_short ? 4.6 / real(element()) : 0) + (shape_.along_pixels ? 3.4 * scatter() : 0);
     const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
-    const double out = real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
+    const double out =
+        real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
     const double bytes = in + 0.58 * filter_bytes() + out * ((misses_cache_ ? 2.1 : 1.6) + waste);
     const double from_memory = misses_cache_ ? 1.2 * real(shape_.conv.x.count() * element()) : 0;
     return (bytes * real(all_tiles()) + from_memory) / (58 * multiprocessors_);

@@ -43,9 +43,9 @@ CULOAD_DEVICE void clear_window_ends(const Plan& s, int threads) {
 /// For each multiprocessor, the launch whose block began there last and still runs.
 __device__ u32 launch_on[256];
 
-/// Where the kernel before leaves room on only some multiprocessors, those get two blocks. The next kernel would then
-/// start two on each of the others, and so on down a whole network, at half the speed. So a block that finds another
-/// of its launch beside it lets the next kernel start only when it has ended. For one thread of each block.
+/// Where the kernel before leaves room on only some multiprocessors, those get two blocks. The next kernel would
+/// then start two on each of the others, and so on down a whole network, at half the speed. So a block that finds
+/// another of its launch beside it lets the next kernel start only when it has ended. For one thread of each block.
 CULOAD_DEVICE bool enter_multiprocessor() {
   return atomicExch(launch_on + multiprocessor() % 256, launch_number()) != launch_number();
 }

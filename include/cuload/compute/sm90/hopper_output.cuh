@@ -24,7 +24,8 @@ CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
 #pragma unroll 1
   for (int i = threadIdx.x; i < count; i += threads) {
     const Corner at = Form::filters_are_rows ? pixel_in_tile(0, i, s) : pixel_in_tile(i / 64, i % 64, s);
-    const int pixel = is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
+    const int pixel =
+        is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
     control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
   }
 }

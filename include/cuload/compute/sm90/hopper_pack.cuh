@@ -9,9 +9,8 @@ namespace cuload { namespace kernels {
 
 /// `In` is u16 or u32 for a plain copy, or `thirds`. Channels past the last are filled with zeros.
 template <class In, class Finish, class Known>
-__global__ void __launch_bounds__(256)
-    pack(uint4* out, const void* first, const void* second, const Finish, i64 run_rows,
-         const PackSizes<typename Known::Index> given) {
+__global__ void __launch_bounds__(256) pack(uint4* out, const void* first, const void* second, const Finish,
+                                            i64 run_rows, const PackSizes<typename Known::Index> given) {
   using Index = typename Known::Index;
   using Bits = typename Choose<is_same<In, u16>, u16, u32>::Type;
   // A piece is 16 bytes of the copy.
@@ -29,9 +28,9 @@ __global__ void __launch_bounds__(256)
   const int group = t.from.channel == 1 ? threadIdx.x % 4 : threadIdx.x / pack_side;
   const Division<Index> x = divide(block.quotient * pack_side + row, t.width), y = divide(x.quotient, t.height);
   const Index channel = block.remainder * pack_side + group * own, left = row < rows ? t.channels - channel : 0;
-  const Bits* const from =
-      static_cast<const Bits*>(is_second ? second : first) +
-      (y.quotient * t.from.outer + y.remainder * t.from.row + x.remainder * t.from.column + channel * t.from.channel);
+  const Bits* const from = static_cast<const Bits*>(is_second ? second : first) +
+                           (y.quotient * t.from.outer + y.remainder * t.from.row + x.remainder * t.from.column +
+                            channel * t.from.channel);
   begin<256>();
   u32 numbers[own];
   if (t.in_vectors) {
@@ -48,7 +47,8 @@ __global__ void __launch_bounds__(256)
       split_into_thirds(parts, numbers + 8 * i);
     else
       FOR_UNROLLED(j, 4)
-        parts[0].words[j] = unit == 4 ? numbers[4 * i + j] : numbers[8 * i + 2 * j] | numbers[8 * i + 2 * j + 1] << 16;
+        parts[0].words[j] =
+            unit == 4 ? numbers[4 * i + j] : numbers[8 * i + 2 * j] | numbers[8 * i + 2 * j + 1] << 16;
     FOR_UNROLLED(plane, planes) store(&tile[plane][row][group * (own / unit) + i], parts[plane]);
   }
   __syncthreads();

@@ -38,8 +38,9 @@ CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const Te
 #pragma unroll 1
       for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
         fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
-                  {channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
-                   out.image}, s);
+                                    {channel, out.x * s.stride_across + s.window_left[i],
+                                     out.y * s.stride_down + s.window_top[i], out.image},
+                                    s);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -53,8 +54,8 @@ CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const Te
   const TilePlace first(share.first_tile, s);
 #pragma unroll 1
   for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
-    prefetch_box(map,
-                 filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps, first.corner.channel, s));
+    prefetch_box(map, filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps,
+                                    first.corner.channel, s));
   wait_for_previous_kernel();
   RingCursor cursor;
   for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {

@@ -125,7 +125,8 @@ class TileScatterer {
     }
 
     CULOAD_DEVICE void load_all(Raw<bytes>* raws, const Out* tensor) const {
-      each(tensor, 0, turns, [&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
+      each(tensor, 0, turns,
+           [&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
     }
 
     /// That of the first vector, in the tile.

@@ -66,7 +66,8 @@ struct HopperSizes {
   /// For each slab of channels: where each window begins, and the step before which it ends.
   Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
       window_ends[hopper_most_windows];
-  /// A step's first tap, times 3 for thirds, in the low 8 bits. Above them, where it begins in its window, in units of 16 bytes.
+  /// A step's first tap, times 3 for thirds, in the low 8 bits. Above them, where it begins in its window, in units
+  /// of 16 bytes.
   Index steps, step_codes[hopper_most_taps];
 };
 

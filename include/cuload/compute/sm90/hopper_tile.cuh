@@ -1,8 +1,8 @@
 // What the warps of sm90/hopper_conv.cuh share: the form of a tile, where each lies, and the block's barriers.
 #pragma once
 
-#include "hopper_thirds.cuh"
 #include "hopper_sizes.cuh"
+#include "hopper_thirds.cuh"
 #include "hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {

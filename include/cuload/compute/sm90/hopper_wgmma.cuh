@@ -29,8 +29,8 @@ CULOAD_DEVICE void wgmma_wait() {
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
 }
 
-/// A first wgmma ignores what its sums hold. Before CUDA 12.9, ptxas still makes each wgmma wait for the last (C7515)
-/// unless they have a value.
+/// A first wgmma ignores what its sums hold. Before CUDA 12.9, ptxas still makes each wgmma wait for the last
+/// (C7515) unless they have a value.
 constexpr bool sums_need_values = 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1209;
 
 /// Keeps the compiler from reading a sum before the wait that completes it.

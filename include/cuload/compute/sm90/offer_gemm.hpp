@@ -27,8 +27,9 @@ inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target
   // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt adds in a tree, and is more
   // accurate than thirds.
   const bool is_constant = target.constant_second && g.b.at.role == Role::second;
-  if (needs_thirds(c) ? std::min(g.min_m ? g.min_m : g.m, g.n) <= 32
-                      : !takes_image_as_it_lies(c, target) || !(takes_filters_as_they_lie(c, target) || is_constant))
+  if (needs_thirds(c)
+          ? std::min(g.min_m ? g.min_m : g.m, g.n) <= 32
+          : !takes_image_as_it_lies(c, target) || !(takes_filters_as_they_lie(c, target) || is_constant))
     return {};
   return {way_of(c, target, false, g.min_m > 0)};
 }

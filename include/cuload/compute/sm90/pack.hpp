@@ -1,8 +1,8 @@
 // The step that copies tensors into rows of channels with sm90/hopper_pack.cuh.
 #pragma once
 
-#include "hopper_pack_sizes.cuh"
 #include "../program/kernel_call.hpp"
+#include "hopper_pack_sizes.cuh"
 
 namespace cuload { inline namespace v1 { namespace detail {
 

@@ -123,7 +123,8 @@ class TileSearch {
     for (const std::int64_t width : {8, 16, 32, 48, 64, 80, 96, 128, 160, 192, 256}) {
       for (std::int64_t groups = 1; groups <= std::min<std::int64_t>(blocks, 2); ++groups) {
         HopperTile tile = {box, false, blocks / groups, width, groups};
-        if (tile.registers(shape_) > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1)) continue;
+        if (tile.registers(shape_) > 128 || tile.stack > 4 || (width < 32 && width < shape_.filters && blocks > 1))
+          continue;
         try_schedules(tile);
         const std::int64_t slabs = ceil_div(shape_.channels, shape_.slab);
         for (const std::int64_t split : {2, 3, 4, 6, 8}) {
@@ -150,8 +151,9 @@ class TileSearch {
     const auto add = [&] {
       const HopperLayout layout(shape_, tile, target_);
       if (!layout.fits) return;
-      found.push_back({tile, shape_.scatters || shape_.gathers ? ScatteredTileCost(shape_, tile, layout, target_).cycles()
-                                                               : TileCost(shape_, tile, layout, target_).cycles()});
+      found.push_back({tile, shape_.scatters || shape_.gathers
+                                 ? ScatteredTileCost(shape_, tile, layout, target_).cycles()
+                                 : TileCost(shape_, tile, layout, target_).cycles()});
     };
     tile.teams = !one_round && tile.groups == 1 ? 2 : 1;
     add();

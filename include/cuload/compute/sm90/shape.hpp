@@ -1,8 +1,8 @@
 // A convolution or a product as the wgmma kernel sees it: windows of pixels, and the taps that read each.
 #pragma once
 
-#include "pack.hpp"
 #include "hopper_sizes.cuh"
+#include "pack.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 

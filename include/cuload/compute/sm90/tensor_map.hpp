@@ -32,12 +32,13 @@ inline driver::Status encode_tensor_map(const driver::Table& api, const TensorBo
     extents[i] = static_cast<std::uint32_t>(box.counts[i]) * steps[i];
   }
   const std::int64_t row_bytes = box.counts[0] * box.bytes;
-  const driver::TensorMapSwizzle swizzle = row_bytes == 128   ? driver::tensor_map_swizzle_128
+  const driver::TensorMapSwizzle swizzle = row_bytes == 128  ? driver::tensor_map_swizzle_128
                                            : row_bytes == 64 ? driver::tensor_map_swizzle_64
                                            : row_bytes == 32 ? driver::tensor_map_swizzle_32
-                                                                 : driver::tensor_map_swizzle_none;
-  return api.cuTensorMapEncodeTiled(&map, box.bytes == 4 ? driver::tensor_map_tf32 : driver::tensor_map_uint16, 4, pointers.at(box.at), shape, strides,
-                                    extents, steps, driver::tensor_map_interleave_none, swizzle,
+                                                             : driver::tensor_map_swizzle_none;
+  return api.cuTensorMapEncodeTiled(&map, box.bytes == 4 ? driver::tensor_map_tf32 : driver::tensor_map_uint16, 4,
+                                    pointers.at(box.at), shape, strides, extents, steps,
+                                    driver::tensor_map_interleave_none, swizzle,
                                     driver::tensor_map_l2_promotion_128, driver::tensor_map_fill_zeros);
 }
 

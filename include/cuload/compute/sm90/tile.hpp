@@ -49,7 +49,8 @@ struct HopperLayout {
     slabs = ceil_div(ceil_div(shape.channels, shape.slab), tile.split);
     steps = slabs * c.taps() / step_taps;
     // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5) prefetch_steps = std::min<std::int64_t>(steps, 16);
+    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5)
+      prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
         ceil_div(shape.images, box.images) * ceil_div(shape.height, box.height) * ceil_div(shape.width, box.width);
@@ -131,7 +132,8 @@ struct HopperLayout {
     // A vector is neighbours among wgmma's pixels, so it must not begin in the border.
     const PixelBox& box = tile.box;
     const bool skips_border = box.run_step != 8 || pixels == box.width;
-    written = shape.along_pixels ? common_width(shape.written, {box.width, skips_border ? 0 : box.pitch}) : shape.written;
+    written =
+        shape.along_pixels ? common_width(shape.written, {box.width, skips_border ? 0 : box.pitch}) : shape.written;
   }
 
   /// A block's registers go to its warps evenly, so the fewer its sums, the more warps can gather.
@@ -141,8 +143,8 @@ struct HopperLayout {
     gather_items = ceil_div(window_pixels / gathered * sharers, 32);
     most_threads = tile.halved ? 256 : tile.registers(shape) <= 64 ? 512 : 384;
     // A warp must not wait for a slot that is two laps behind.
-    gather_warps = std::min({most_threads / 32 - 4 * tile.groups * tile.teams - 1, std::int64_t{7},
-                             gather_items * windows.slots});
+    gather_warps = std::min(
+        {most_threads / 32 - 4 * tile.groups * tile.teams - 1, std::int64_t{7}, gather_items * windows.slots});
   }
 
   /// Gives the two rings `bytes`, so that both run about as far ahead. A slot is released one step late, so a ring

@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "98474cd637cf11588001f0e251b7edda";
+inline constexpr const char* kernel_files_digest = "e772fccdff7f8d6be9ab098dd6146e62";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -1026,7 +1026,8 @@ const Index warp = static_cast<Index>(blockIdx.x) * (Tile::threads / 32) + threa
 const Index index = warp * (32 - 2 * Tile::margin) + lane - Tile::margin;
 const Division<Index> x = divide(index < 0 ? 0 : index, tiled.tiles_across);
 const Division<Index> y = divide(x.quotient, tiled.tiles_down), plane = divide(y.quotient, tiled.lanes);
-const bool exists = plane.quotient < s.images, writes = exists && is_below(lane - Tile::margin, 32 - 2 * Tile::margin);
+const bool exists = plane.quotient < s.images,
+writes = exists && is_below(lane - Tile::margin, 32 - 2 * Tile::margin);
 const Index image = exists ? plane.quotient : 0, channel = plane.remainder, top = y.remainder * Tile::height;
 const auto first_row = static_cast<int>(top * Taps::stride_down - s.pad_top);
 in += image * s.x.outer + channel * s.x.channel + first_row * s.x.row + x.remainder * loaded;
@@ -1043,7 +1044,8 @@ FOR_UNROLLED(row, rows) {
 float inputs[columns];
 Raw<bytes> beside = {};
 FOR_UNROLLED(i, columns) {
-const int at = i - Tile::pad_left + Tile::margin * loaded, lanes = at / loaded - Tile::margin, e = at % loaded;
+const int at = i - Tile::pad_left + Tile::margin * loaded, lanes = at / loaded - Tile::margin,
+e = at % loaded;
 const int word = e * sizeof(In) / 4;
 if (lanes && (i == 0 || e * sizeof(In) % 4 == 0)) {
 const u32 bits = __shfl_sync(~0U, own[row].words[word], (lane + lanes) & 31);
@@ -1056,7 +1058,8 @@ const int reach = row - r * Taps::dilation_down, down = reach / Taps::stride_dow
 if (reach < 0 || reach % Taps::stride_down || down >= Tile::height) continue;
 FOR_UNROLLED(t, Taps::width)
 FOR_UNROLLED(i, Tile::vector) {
-sums[down][i] += weights[r * Taps::width + t] * inputs[i * Taps::stride_across + t * Taps::dilation_across];
+sums[down][i] +=
+weights[r * Taps::width + t] * inputs[i * Taps::stride_across + t * Taps::dilation_across];
 }
 }
 }
@@ -1323,6 +1326,17 @@ store(dynamic_shared_memory() + ring.at + plane * s.plane_bytes + at, Raw<16>{})
 }
 
 
+__device__ u32 launch_on[256];
+
+
+
+
+CULOAD_DEVICE bool enter_multiprocessor() {
+return atomicExch(launch_on + multiprocessor() % 256, launch_number()) != launch_number();
+}
+CULOAD_DEVICE void leave_multiprocessor() { atomicCAS(launch_on + multiprocessor() % 256, launch_number(), 0); }
+
+
 template <class In, class Form, class Finish, class Known>
 __global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
 hopper_conv(typename Finish::Out* out, const typename Finish::Out* x, const typename Finish::Out* w,
@@ -1350,6 +1364,7 @@ if (!Access::gathered && leads && loader == 0) load_windows<In, Form>(s, share, 
 if (leads && loader == 1) load_filters<In, Form>(s, share, maps.w);
 return;
 }
+const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
 if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
 clear_window_ends<Slab<In>::planes>(s, team_threads);
 if (!Access::written) map_pixels<Form>(s, team_threads);
@@ -1359,7 +1374,7 @@ const Member member(warp, s);
 Multiplier<In, Form> multiplier(s, share, member);
 
 wait_for_previous_kernel();
-let_next_kernel_start();
+if (is_alone) let_next_kernel_start();
 int parity = 0;
 #pragma unroll 1
 for (int tile = share.first_tile + member.team * share.tile_step; tile < s.tiles;
@@ -1376,6 +1391,7 @@ if constexpr (Form::splits)
 if (s.split.value > 1) add_across_cluster(sums[0], s, share.part, member);
 writer.write(sums, {out, x, w}, parity);
 }
+if (s.minds_crowding && threadIdx.x == 0) leave_multiprocessor();
 if (!Access::written && member.thread == 0) wait_for_stores();
 }
 
@@ -1517,7 +1533,8 @@ const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * 
 #pragma unroll 1
 for (int i = threadIdx.x; i < count; i += threads) {
 const Corner at = Form::filters_are_rows ? pixel_in_tile(0, i, s) : pixel_in_tile(i / 64, i % 64, s);
-const int pixel = is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
+const int pixel =
+is_in_tile(at, s) ? (at.image * height + at.y) * width + at.x : s.tile_images * height * width;
 control().staged_at[i] = static_cast<u16>(staged_row(pixel, s) / 16);
 }
 }
@@ -1667,9 +1684,8 @@ namespace cuload { namespace kernels {
 
 
 template <class In, class Finish, class Known>
-__global__ void __launch_bounds__(256)
-pack(uint4* out, const void* first, const void* second, const Finish, i64 run_rows,
-const PackSizes<typename Known::Index> given) {
+__global__ void __launch_bounds__(256) pack(uint4* out, const void* first, const void* second, const Finish,
+i64 run_rows, const PackSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
 using Bits = typename Choose<is_same<In, u16>, u16, u32>::Type;
 
@@ -1687,9 +1703,9 @@ const int row = t.from.channel == 1 ? threadIdx.x / 4 : threadIdx.x % pack_side;
 const int group = t.from.channel == 1 ? threadIdx.x % 4 : threadIdx.x / pack_side;
 const Division<Index> x = divide(block.quotient * pack_side + row, t.width), y = divide(x.quotient, t.height);
 const Index channel = block.remainder * pack_side + group * own, left = row < rows ? t.channels - channel : 0;
-const Bits* const from =
-static_cast<const Bits*>(is_second ? second : first) +
-(y.quotient * t.from.outer + y.remainder * t.from.row + x.remainder * t.from.column + channel * t.from.channel);
+const Bits* const from = static_cast<const Bits*>(is_second ? second : first) +
+(y.quotient * t.from.outer + y.remainder * t.from.row + x.remainder * t.from.column +
+channel * t.from.channel);
 begin<256>();
 u32 numbers[own];
 if (t.in_vectors) {
@@ -1706,7 +1722,8 @@ if constexpr (planes == 3)
 split_into_thirds(parts, numbers + 8 * i);
 else
 FOR_UNROLLED(j, 4)
-parts[0].words[j] = unit == 4 ? numbers[4 * i + j] : numbers[8 * i + 2 * j] | numbers[8 * i + 2 * j + 1] << 16;
+parts[0].words[j] =
+unit == 4 ? numbers[4 * i + j] : numbers[8 * i + 2 * j] | numbers[8 * i + 2 * j + 1] << 16;
 FOR_UNROLLED(plane, planes) store(&tile[plane][row][group * (own / unit) + i], parts[plane]);
 }
 __syncthreads();
@@ -1797,8 +1814,9 @@ for (int channel = share.first_channel; channel < share.end_channel; channel += 
 #pragma unroll 1
 for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
 fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
-{channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
-out.image}, s);
+{channel, out.x * s.stride_across + s.window_left[i],
+out.y * s.stride_down + s.window_top[i], out.image},
+s);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -1812,8 +1830,8 @@ CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const Te
 const TilePlace first(share.first_tile, s);
 #pragma unroll 1
 for (int step = first.pixel_tile; step < s.prefetch_steps; step += s.pixel_tiles)
-prefetch_box(map,
-filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps, first.corner.channel, s));
+prefetch_box(map, filter_corner(share.first_channel + step / s.steps * Slab<In>::channels, step % s.steps,
+first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
@@ -2003,6 +2021,18 @@ int channel, x, y, image;
 
 CULOAD_DEVICE u32 shared_address(const void* pointer) {
 return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
+
+CULOAD_DEVICE u32 multiprocessor() {
+u32 index;
+asm volatile("mov.u32 %0, %%smid;" : "=r"(index));
+return index;
+}
+
+CULOAD_DEVICE u32 launch_number() {
+u64 grid;
+asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+return static_cast<u32>(grid) | 1U << 31;
 }
 
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
@@ -2271,7 +2301,8 @@ visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
 }
 
 CULOAD_DEVICE void load_all(Raw<bytes>* raws, const Out* tensor) const {
-each(tensor, 0, turns, [&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
+each(tensor, 0, turns,
+[&](int turn, bool exists, const Out* at) { raws[turn] = load_if<bytes>(exists, at); });
 }
 
 
@@ -2410,6 +2441,8 @@ Index plane_bytes, plane_channels;
 
 Index gather_warps, gather_items;
 
+Index minds_crowding;
+
 Index keeps_filters;
 
 Index prefetch_steps, pixel_tiles;
@@ -2430,6 +2463,7 @@ Index in_height, in_width, taps, dilation_down, dilation_across;
 
 Index windows, window_left[hopper_most_windows], window_top[hopper_most_windows],
 window_ends[hopper_most_windows];
+
 
 Index steps, step_codes[hopper_most_taps];
 };
@@ -2467,8 +2501,8 @@ FOR_UNROLLED(e, 2) rest[e] -= get<bfloat16>(parts[part], 2 * i + e);
 {"hopper_tile.cuh", R"cuda(
 #pragma once
 
-#include "cuload/hopper_thirds.cuh"
 #include "cuload/hopper_sizes.cuh"
+#include "cuload/hopper_thirds.cuh"
 #include "cuload/hopper_wgmma.cuh"
 
 namespace cuload { namespace kernels {
@@ -3109,7 +3143,8 @@ Index in_at[Tile::pixels], out_at[Tile::pixels];
 int top[Tile::pixels], left[Tile::pixels];
 bool exists[Tile::pixels];
 FOR_UNROLLED(p, Tile::pixels) {
-const Division<Index> x = divide((block.quotient * Tile::pixels + p) * Tile::threads + threadIdx.x, s.out_width);
+const Division<Index> x =
+divide((block.quotient * Tile::pixels + p) * Tile::threads + threadIdx.x, s.out_width);
 const Division<Index> y = divide(x.quotient, s.out_height);
 exists[p] = y.quotient < s.images;
 const Index image = exists[p] ? y.quotient : 0;
@@ -3126,7 +3161,8 @@ const int terms = padded * Taps::taps;
 for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
 const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
 const Index filter = first_filter + i % Tile::filters;
-weights[i] = get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+weights[i] =
+get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
 filters + (filter * s.w.outer + channel * s.w.channel +
 tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
 0);
