@@ -184,11 +184,12 @@ class Execution {
         ids.push_back(x_id + static_cast<std::int64_t>(i));
         given.push_back(pointers[i]);
       }
-      pack_ = Descriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)
-                  .set_all(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, given)
-                  .integers(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, ids)
-                  .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, workspace_.get())
-                  .finalize();
+      pack_ = std::make_shared<const Descriptor>(
+          Descriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)
+              .set_all(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, given)
+              .integers(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, ids)
+              .set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, workspace_.get())
+              .finalize());
       bound_ = pointers;
     }
     check(cudnnBackendExecute(handle_, plan_.get(), pack_->get()), "cudnnBackendExecute");
@@ -198,7 +199,7 @@ class Execution {
   cudnnHandle_t handle_;
   Descriptor plan_;
   Owned<void*> workspace_;
-  std::optional<Descriptor> pack_;
+  std::shared_ptr<const Descriptor> pack_;
   std::array<const void*, 5> bound_ = {};
 };
 

@@ -112,7 +112,7 @@ TEST_CASE("wgmma: the instances with the most sums for their registers compile w
 
   // For each kind of form, the largest, with the heaviest epilogue that comes up.
   std::map<std::string, std::pair<std::int64_t, KernelCall>> largest, by_threads;
-  for (unsigned seed = 0; seed < 144; ++seed) {
+  for (unsigned seed = 0; seed < 240; ++seed) {
     const Drawn drawn(seed, std::int64_t{1} << 30, h100());
     for (const auto& ranked : drawn.tiles) {
       const HopperTile& tile = ranked.tile;

@@ -289,7 +289,7 @@ TEST_CASE("wgmma: every tile has its own name, fits its shared memory, and keeps
       CHECK(broken_launch(drawn, tile, call) == "");
       CHECK(broken_memory(drawn, tile, call) == "");
     }
-    manners.add(drawn.manners(drawn.tiles[names.size() / 4].tile));
+    for (std::size_t i = 0; i < names.size(); i += 8) manners.add(drawn.manners(drawn.tiles[i].tile));
   });
   CHECK(manners.missing() == "");
 }
