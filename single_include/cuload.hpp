@@ -16372,7 +16372,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e772fccdff7f8d6be9ab098dd6146e62";
+inline constexpr const char* kernel_files_digest = "e762edb01633adcdc72fc112f8b66196";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -17397,7 +17397,7 @@ begin<Tile::threads>();
 Raw<bytes> own[rows];
 FOR_UNROLLED(row, rows) own[row] = load_if<bytes>(is_below(first_row + row, s.in_height), in + row * s.x.row);
 float weights[Taps::taps];
-FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * s.w.outer + tap);
+FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * Taps::taps + tap);
 float biases[Tile::vector];
 FOR_UNROLLED(i, Tile::vector) biases[i] = i ? biases[0] : epilogue.bias_at(channel);
 
@@ -17429,7 +17429,7 @@ const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row +
 FOR_UNROLLED(down, Tile::height) {
 const bool wanted = writes && top + down < s.out_height.value;
 epilogue.template finish<Tile::vector>(sums[down], biases, corner + down * s.y.row, wanted);
-if (wanted) write<Tile::vector>(out + corner + down * s.y.row, sums[down]);
+if (wanted) write<Tile::vector>(out + (corner + down * s.y.row), sums[down]);
 }
 }
 
@@ -17728,7 +17728,7 @@ return;
 }
 const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
 if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-clear_window_ends<Slab<In>::planes>(s, team_threads);
+if (!Access::is_planar) clear_window_ends<Slab<In>::planes>(s, team_threads);
 if (!Access::written) map_pixels<Form>(s, team_threads);
 publish_shared_memory();
 sync_threads(0, blockDim.x);
@@ -17871,6 +17871,9 @@ barrier_release(shared_address(&barriers.full));
 )cuda"},
 {"hopper_output.cuh", R"cuda(
 
+
+
+
 #pragma once
 
 #include "cuload/epilogue.cuh"
@@ -17890,6 +17893,11 @@ return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s
 
 template <class Form>
 CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+if constexpr (Form::Access::is_planar) {
+for (int i = threadIdx.x; i < s.filters + 8; i += threads)
+control().staged_at[i] = static_cast<u16>(staged_row(i, s) / 16);
+return;
+}
 const int width = s.tile_width.value, height = s.tile_height.value;
 const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
 #pragma unroll 1
@@ -17921,8 +17929,8 @@ biases_(s, epilogue, member, corner) {
 if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
 wait_for_stores();
 const u32 barrier = shared_address(&control().inputs[member.team]);
-const int chunks = ((s.own_filters - 1) >> s.chunk_shift) + 1;
-barrier_expect(barrier, inputs * chunks * (pixels() << (s.chunk_shift + 1)));
+const int chunks = ((row_length() - 1) >> s.chunk_shift) + 1;
+barrier_expect(barrier, inputs * chunks * ((is_planar ? s.own_filters : pixels()) << (s.chunk_shift + 1)));
 FOR_UNROLLED(i, inputs) {
 each_chunk([&](const Corner& at, u32 staged) {
 load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
@@ -17936,7 +17944,7 @@ CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int pa
 biases_.share(member_);
 if (member_.thread == 0) wait_for_stores();
 member_.sync();
-if (inputs && s_.is_ragged) {
+if (inputs && !is_planar && s_.is_ragged) {
 if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
 if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
 member_.sync();
@@ -17946,7 +17954,7 @@ barrier_wait(shared_address(&control().inputs[member_.team]), parity);
 FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
 publish_shared_memory();
 member_.sync();
-if (s_.is_ragged) {
+if (!is_planar && s_.is_ragged) {
 copy_ragged<false>(operands.out, staging_);
 } else if (member_.thread == 0) {
 each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
@@ -17955,24 +17963,28 @@ commit_stores();
 }
 
 private:
+static constexpr bool is_planar = Form::Access::is_planar;
 static constexpr int inputs = Finish::has_addend + Finish::has_residual;
 
 CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
+CULOAD_DEVICE int row_length() const { return is_planar ? s_.tile_width.value : s_.own_filters; }
 CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
 
 template <class Visit>
 CULOAD_DEVICE void each_chunk(Visit visit) const {
 u32 staged = shared_address(staging_);
 #pragma unroll 1
-for (int filter = 0; filter < s_.own_filters; filter += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
-visit(Corner{corner_.channel + filter, corner_.x, corner_.y, corner_.image}, staged);
+for (int along = 0; along < row_length(); along += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
+visit(is_planar ? Corner{corner_.x + along, corner_.channel, 0, corner_.image}
+: Corner{corner_.channel + along, corner_.x, corner_.y, corner_.image},
+staged);
 }
 
 
 CULOAD_DEVICE void stage(const float* sums, int block) const {
-constexpr bool turned = Form::filters_are_rows;
+constexpr bool by_row = Form::filters_are_rows, turned = by_row != is_planar;
 const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4 * 16;
-const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
+const float* const biases = control().biases[member_.team] + (by_row ? first_row + lane / 4 : lane % 4 * 2);
 
 const int row = first_row + (lane & 8), column = lane / 16 * 8;
 const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
@@ -17986,7 +17998,7 @@ if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_
 FOR_UNROLLED(i, 16 * j + 8 < Form::width ? 4 : 2) {
 float values[2];
 FOR_UNROLLED(e, 2) {
-const float bias = Finish::has_bias ? biases[turned ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
+const float bias = Finish::has_bias ? biases[by_row ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
 values[e] = epilogue_.apply(sums[8 * j + 2 * i + e], bias, get<Out>(addends, 2 * i + e),
 get<Out>(residuals, 2 * i + e));
 }
@@ -18151,16 +18163,15 @@ return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
 
-template <int Planes>
+
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-const TensorMap& map, Corner corner, const Plan& s) {
+const TensorMap& map, Corner corner, int boxes = 1, int box_step = 0,
+int box_bytes = 0) {
 const u32 full = shared_address(&barriers[cursor.slot].full);
 barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
 barrier_expect(full, ring.loaded_bytes);
-FOR_UNROLLED(plane, Planes) {
-load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
-corner.channel += s.plane_channels;
-}
+for (int box = 0; box < boxes; ++box, corner.channel += box_step)
+load_box(slot_address(ring, cursor.slot) + box * box_bytes, map, corner, full);
 cursor.advance(ring.slots);
 }
 
@@ -18175,10 +18186,14 @@ for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
-{channel, out.x * s.stride_across + s.window_left[i],
-out.y * s.stride_down + s.window_top[i], out.image},
-s);
+if constexpr (Form::Access::is_planar)
+fill_slot(cursor, s.window_ring, control().windows, map, {out.x, channel, 0, out.image},
+s.tile_width.value / 64, 64, 64 * 128);
+else
+fill_slot(cursor, s.window_ring, control().windows, map,
+{channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
+out.image},
+Slab<In>::planes, s.plane_channels, s.plane_bytes);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -18202,7 +18217,7 @@ const int filter = TilePlace(tile, s).corner.channel;
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
+fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
 if (s.keeps_filters) break;
 }
 }
@@ -18281,11 +18296,14 @@ static constexpr int row = Rows::row_bytes / 16;
 
 CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
 FOR_UNROLLED(i, Form::stack) {
-const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+constexpr bool turns = Form::Access::is_planar;
+const u32 block = pixels + row * i * s_.block_step;
+const u64 x = turns ? turned_descriptor(block + 128 * k)
+: matrix_descriptor<Rows::row_bytes>(block + 2 * k, s_.run_step);
 const u64 w = matrix_descriptor<Rows::row_bytes>(
 filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
-adds);
+Wgmma<Form::width>::template run<In, turns && !Form::filters_are_rows, turns && Form::filters_are_rows>(
+sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w, adds);
 }
 }
 
@@ -18600,6 +18618,7 @@ if (Finish::has_bias) biases_.share(member_), member_.sync();
 #pragma unroll 1
 for (int patch = 0; patch < own_patches(); ++patch) {
 const Vectors own(*this, patch);
+if (along_pixels && !__any_sync(~0U, own.exists(0))) continue;
 Raw<bytes> addends[turns] = {}, residuals[turns] = {};
 if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
 if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
@@ -18641,9 +18660,15 @@ static CULOAD_DEVICE int in_line() { return threadIdx.x % lanes * vector; }
 CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
 const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
 : tile.place_of(patch, threadIdx.x % (512 / length), 0);
-offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+offset_ = offset_of(place.at, tile.s_.y, tile.s_);
+if (!along_pixels) lines_ = __ballot_sync(~0U, place.has_pixel) >> line(0);
 filter = place.filter + (along_pixels ? 0 : in_line());
 filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+}
+
+[[nodiscard]] CULOAD_DEVICE bool exists(int turn) const {
+return along_pixels ? turn * lines_in_turn < filters_left_
+: filters_left_ > 0 && (lines_ >> turn * lines_in_turn & 1);
 }
 
 
@@ -18653,11 +18678,10 @@ T* start = tensor + (along_pixels ? offset_ + first * step_ : in_line());
 FOR_UNROLLED(i, count) {
 const int turn = first + i;
 if constexpr (along_pixels) {
-visit(turn, turn * lines_in_turn < filters_left_, start);
+visit(turn, exists(turn), start);
 step_on(start, step_);
 } else {
-const i64 offset = __shfl_sync(~0U, offset_, line(turn));
-visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+visit(turn, exists(turn), start + __shfl_sync(~0U, offset_, line(turn)));
 }
 }
 }
@@ -18673,6 +18697,8 @@ int filter;
 private:
 i64 offset_, step_;
 int filters_left_;
+
+u32 lines_ = 0;
 };
 
 [[nodiscard]] CULOAD_DEVICE int own_patches() const {
@@ -18738,6 +18764,8 @@ float values[vector];
 read<vector>(values, staged + turn * lines_in_turn * pitch);
 FOR_UNROLLED(e, vector) {
 const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+
+if (sizeof(Out) == 4 && !own.exists(turn)) values[e] = 1;
 values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
 }
 results[turn] = rounded<vector, Out>(values);
@@ -18891,10 +18919,13 @@ static constexpr int planes = is_same<In, thirds> ? 3 : 1, row_bytes = planes > 
 
 
 
+
 template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
 struct HopperAccess {
 static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
 static constexpr bool along_pixels = AlongPixels;
+
+static constexpr bool is_planar = AlongPixels && Written == 0;
 };
 
 
@@ -19062,6 +19093,13 @@ asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle | RowBy
 return descriptor;
 }
 
+
+
+CULOAD_DEVICE u64 turned_descriptor(u32 start) {
+constexpr u32 next_square = 512;
+return matrix_descriptor<128>(start + ((next_square - 1) << 16), 8);
+}
+
 CULOAD_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 CULOAD_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 template <int StillRunning>
@@ -19122,26 +19160,35 @@ asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "           
 "wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
 CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
 : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
-: "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
-template <> struct Wgmma<width> {                                                                              \
-template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
-if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
-else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
-else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
-}                                                                                                            \
+: "l"(a), "l"(b), "r"(adds), "n"(int{TurnsA}), "n"(int{TurnsB}))
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at, turn_a, turn_b)                                        \
+template <> struct Wgmma<width> {                                                                     \
+template <class In, bool TurnsA = false, bool TurnsB = false>                                       \
+static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                                \
+if constexpr (is_same<In, tf32>)                                                                  \
+CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at);                            \
+else if constexpr (is_same<In, half>)                                                             \
+CULOAD_WGMMA_OF("k16.f32.f16.f16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);    \
+else                                                                                              \
+CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);  \
+}                                                                                                   \
 };
-CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
-CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
-CULOAD_WGMMA(56, 28, 29, 30) CULOAD_WGMMA(64, 32, 33, 34) CULOAD_WGMMA(72, 36, 37, 38)
-CULOAD_WGMMA(80, 40, 41, 42) CULOAD_WGMMA(88, 44, 45, 46) CULOAD_WGMMA(96, 48, 49, 50)
-CULOAD_WGMMA(104, 52, 53, 54) CULOAD_WGMMA(112, 56, 57, 58) CULOAD_WGMMA(120, 60, 61, 62)
-CULOAD_WGMMA(128, 64, 65, 66) CULOAD_WGMMA(136, 68, 69, 70) CULOAD_WGMMA(144, 72, 73, 74)
-CULOAD_WGMMA(152, 76, 77, 78) CULOAD_WGMMA(160, 80, 81, 82) CULOAD_WGMMA(168, 84, 85, 86)
-CULOAD_WGMMA(176, 88, 89, 90) CULOAD_WGMMA(184, 92, 93, 94) CULOAD_WGMMA(192, 96, 97, 98)
-CULOAD_WGMMA(200, 100, 101, 102) CULOAD_WGMMA(208, 104, 105, 106) CULOAD_WGMMA(216, 108, 109, 110)
-CULOAD_WGMMA(224, 112, 113, 114) CULOAD_WGMMA(232, 116, 117, 118) CULOAD_WGMMA(240, 120, 121, 122)
-CULOAD_WGMMA(248, 124, 125, 126) CULOAD_WGMMA(256, 128, 129, 130)
+CULOAD_WGMMA(8, 4, 5, 6, 7, 8) CULOAD_WGMMA(16, 8, 9, 10, 11, 12)
+CULOAD_WGMMA(24, 12, 13, 14, 15, 16) CULOAD_WGMMA(32, 16, 17, 18, 19, 20)
+CULOAD_WGMMA(40, 20, 21, 22, 23, 24) CULOAD_WGMMA(48, 24, 25, 26, 27, 28)
+CULOAD_WGMMA(56, 28, 29, 30, 31, 32) CULOAD_WGMMA(64, 32, 33, 34, 35, 36)
+CULOAD_WGMMA(72, 36, 37, 38, 39, 40) CULOAD_WGMMA(80, 40, 41, 42, 43, 44)
+CULOAD_WGMMA(88, 44, 45, 46, 47, 48) CULOAD_WGMMA(96, 48, 49, 50, 51, 52)
+CULOAD_WGMMA(104, 52, 53, 54, 55, 56) CULOAD_WGMMA(112, 56, 57, 58, 59, 60)
+CULOAD_WGMMA(120, 60, 61, 62, 63, 64) CULOAD_WGMMA(128, 64, 65, 66, 67, 68)
+CULOAD_WGMMA(136, 68, 69, 70, 71, 72) CULOAD_WGMMA(144, 72, 73, 74, 75, 76)
+CULOAD_WGMMA(152, 76, 77, 78, 79, 80) CULOAD_WGMMA(160, 80, 81, 82, 83, 84)
+CULOAD_WGMMA(168, 84, 85, 86, 87, 88) CULOAD_WGMMA(176, 88, 89, 90, 91, 92)
+CULOAD_WGMMA(184, 92, 93, 94, 95, 96) CULOAD_WGMMA(192, 96, 97, 98, 99, 100)
+CULOAD_WGMMA(200, 100, 101, 102, 103, 104) CULOAD_WGMMA(208, 104, 105, 106, 107, 108)
+CULOAD_WGMMA(216, 108, 109, 110, 111, 112) CULOAD_WGMMA(224, 112, 113, 114, 115, 116)
+CULOAD_WGMMA(232, 116, 117, 118, 119, 120) CULOAD_WGMMA(240, 120, 121, 122, 123, 124)
+CULOAD_WGMMA(248, 124, 125, 126, 127, 128) CULOAD_WGMMA(256, 128, 129, 130, 131, 132)
 
 
 }}
@@ -19546,7 +19593,7 @@ const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
 const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
 inputs[c][t][p] = load_if<sizeof(In)>(
 inside && (c == 0 || channel + c < channels),
-in + in_at[p] + ((channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
 }
 FOR_UNROLLED(c, Tile::channels)
 FOR_UNROLLED(t, Taps::width) {
@@ -19567,7 +19614,7 @@ out_at[p] + f * s.y.channel, is_wanted(f, p));
 }
 FOR_UNROLLED(i, 4 * Tile::pixels) {
 const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
-if (is_wanted(f, p)) write<1>(out + out_at[p] + f * s.y.channel, &sums[f][p]);
+if (is_wanted(f, p)) write<1>(out + (out_at[p] + f * s.y.channel), &sums[f][p]);
 }
 }
 }
@@ -27711,6 +27758,10 @@ inline bool has_even_rows(const Tensor& t) {
   return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
 
+inline bool is_pointwise(const Conv& c) {
+  return c.taps() == 1 && volume(c.stride) == 1 && c.x.spatial() == c.y.spatial();
+}
+
 /// Whether each f32 number is multiplied as three bf16.
 inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
@@ -27726,10 +27777,23 @@ inline bool suits_wgmma(const Conv& c, const Target& target) {
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
+/// Whether tensor copies can reach x and y with their pixels innermost. wgmma can turn only 16-bit numbers, and
+/// only for one tap. A tile then keeps to one image, so those must not be small.
+inline bool suits_planar_copies(const Conv& c, const Target& target) {
+  const std::int64_t pixels = volume(c.y.spatial());
+  const auto suits = [&](const Tensor& t) {
+    return t.strides[4] == 1 && has_even_rows(t) && (t.shape[0] == 1 || t.strides[0]) && t.strides[1] &&
+           (t.strides[0] | t.strides[1]) >> 38 == 0 &&
+           common_width(address_width(t.at, c.type, target), {pixels, t.strides[0], t.strides[1]}) == 8;
+  };
+  return is_16_bit(c.type) && is_pointwise(c) && pixels >= 192 && suits(c.x) && suits(c.y) &&
+         address_width(c.epilogue, c.type, target) == 8 && !target.few_kernels;
+}
+
 /// How the inputs reach shared memory: by tensor copies from a packed copy or from the caller's own, or gathered.
 struct HopperFeed {
   std::optional<Tensor> packed_x = {}, packed_w = {};
-  bool gathers = false;
+  bool gathers = false, planar = false;
 };
 
 class HopperShape {
@@ -27741,6 +27805,7 @@ class HopperShape {
         copied_w(feed.packed_w.value_or(given.w)),
         ranged(is_ranged),
         gathers(feed.gathers),
+        planar(feed.planar),
         thirds(needs_thirds(given)),
         slab(128 / width_of(given.type)),
         planes(thirds ? 3 : 1),
@@ -27748,9 +27813,11 @@ class HopperShape {
     for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
       if (ref) inputs.push_back(ref);
     along_pixels = conv.y.strides[1] != 1;
-    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1);
-    if (is_pointwise() && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
-        (!reads_x() || can_join(conv.x, true)))
+    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1 && !planar);
+    if (planar)
+      join_rows();
+    else if (is_pointwise(conv) && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
+             (!reads_x() || can_join(conv.x, true)))
       join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
@@ -27758,9 +27825,10 @@ class HopperShape {
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
     std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
-    ragged = !scatters && (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
+    ragged = !scatters && !planar &&
+             (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
-    if (gathers && is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
+    if (gathers && is_pointwise(conv)) gathered = pixel_vector(conv.x, 16, target);
     out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
     if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
     if (scatters && !along_pixels)
@@ -27799,7 +27867,7 @@ class HopperShape {
   Conv conv;
   /// What tensor copies read.
   Tensor copied_x, copied_w;
-  bool ranged, gathers, thirds;
+  bool ranged, gathers, planar, thirds;
   /// Whether sm90/hopper_scatter.cuh writes the output, and along what. Otherwise tensor copies do, unless it is
   /// `ragged`.
   bool scatters = false, along_pixels = false, ragged = false;
@@ -27813,9 +27881,6 @@ class HopperShape {
   std::vector<Ref> inputs;
 
  private:
-  [[nodiscard]] bool is_pointwise() const {
-    return conv.taps() == 1 && volume(conv.stride) == 1 && conv.x.spatial() == conv.y.spatial();
-  }
   static std::int64_t pixel_stride(const Tensor& t) {
     return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0];
   }
@@ -27823,6 +27888,10 @@ class HopperShape {
   static bool can_join(const Tensor& t, bool for_threads) {
     return has_even_rows(t) &&
            (for_threads || t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * pixel_stride(t));
+  }
+
+  void join_rows() {
+    for (Tensor* t : {&conv.x, &conv.y, &copied_x}) t->shape[4] *= std::exchange(t->shape[3], 1);
   }
 
   void join_pixels() {
@@ -27919,6 +27988,8 @@ struct HopperLayout {
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
     const std::int64_t plane_bytes = round_up(row * std::max(loaded, read), 1024);
     windows = {sizes::hopper_control_bytes, 0, shape.planes * plane_bytes, shape.planes * row * loaded};
+    // A step of half a slab reads no more than that.
+    if (shape.planar && shape.channels <= shape.slab / 2 && tile.split == 1) windows.loaded_bytes /= 2;
     // What the slot holds past the last filter reaches no output.
     loaded_filters = step_taps * shape.planes == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
     const std::int64_t filter_bytes = row * shape.planes * step_taps;
@@ -27963,6 +28034,12 @@ struct HopperLayout {
  private:
   void lay_out_staging(const HopperShape& shape, const HopperTile& tile) {
     const std::int64_t own = tile.filters() / tile.split, pixels = tile.box.count();
+    if (shape.planar) {
+      chunk = 64;
+      chunk_bytes = 2 * chunk * round_up(own, 16);
+      staging_bytes = pixels / chunk * chunk_bytes;
+      return;
+    }
     if (!shape.scatters) {
       chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
                                             : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
@@ -28059,7 +28136,7 @@ class HopperCall {
     return instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width, layout_.step_taps,
                     tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1,
                     instance("HopperAccess", layout_.gathered, layout_.written,
-                             shape_.scatters && shape_.along_pixels, layout_.most_threads));
+                             shape_.planar || (shape_.scatters && shape_.along_pixels), layout_.most_threads));
   }
 
   void describe_tiles(Sizes& s) const {
@@ -28126,8 +28203,12 @@ class HopperCall {
             {1, 1, 1, 1},
             shape_.ranged};
   }
+  static TensorBox planar_box(const Tensor& t, const Ref& at, std::int64_t channels) {
+    return {at, {t.shape[4], t.shape[1], 1, t.shape[0]}, {t.strides[1], 0, t.strides[0]}, {64, channels, 1, 1}};
+  }
   [[nodiscard]] TensorBox window_box() const {
     const Tensor& x = shape_.copied_x;
+    if (shape_.planar) return planar_box(x, x.at, layout_.windows.loaded_bytes / (2 * box_.width));
     TensorBox box =
         image_box(x, shape_.gathers ? Ref() : x.at, {shape_.slab, box_.pitch, box_.window_height, box_.images});
     box.bytes = shape_.row_bytes / shape_.slab;
@@ -28135,6 +28216,7 @@ class HopperCall {
     return box;
   }
   [[nodiscard]] TensorBox output_box(const Ref& at) const {
+    if (shape_.planar) return planar_box(c_.y, at, tile_.filters() / tile_.split);
     return image_box(c_.y, at, {layout_.chunk, box_.width, box_.height, box_.images});
   }
   [[nodiscard]] TensorBox filter_box() const {
@@ -28279,7 +28361,10 @@ class TileCost {
 
   /// Each row of a stored chunk costs about a line of the cache, however short it is.
   [[nodiscard]] double cache_cycles() const {
-    const std::int64_t rows = tile_.box.count() * ceil_div(own_filters(), layout_.chunk) * tensors();
+    const std::int64_t chunks = shape_.planar
+                                    ? std::min(own_filters(), shape_.filters) * tile_.box.width / layout_.chunk
+                                    : tile_.box.count() * ceil_div(own_filters(), layout_.chunk);
+    const std::int64_t rows = chunks * tensors();
     return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 
@@ -28300,7 +28385,8 @@ class TileCost {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. FITNOTE
+/// In cycles. The constants are fitted to 2,800 timings of 250 layers on an H200. Among one layer's tiles it errs
+/// by 8%, and its first choice takes 2% longer than the best.
 class ScatteredTileCost {
  public:
   ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
@@ -28311,25 +28397,23 @@ class ScatteredTileCost {
         steps_(real(layout.steps)),
         crowd_(real(ceil_div(all_tiles(), target.multiprocessors)) / real(layout.rounds)),
         multiprocessors_(real(target.multiprocessors)),
-        leaves_room_(2 * layout.shared_bytes < target.shared_bytes &&
-                     (tile.halved || (!shape.gathers && tile.groups * tile.teams == 1))),
         misses_cache_(2 * element() * (shape.conv.x.count() + shape.conv.y.count()) > target.cache_bytes) {}
 
   [[nodiscard]] double cycles() const {
     const double busy = tensor_cycles(), finish = finish_cycles();
     const double multiply =
-        softly_longest({busy, copy_cycles(), gather_cycles(), 430 * steps_, 1600 * steps_ / layout_.lead(shape_)});
+        softly_longest({busy, copy_cycles(), gather_cycles(), 290 * steps_, 1500 * steps_ / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
     const double round = crowd_ > 1
-                             ? softly_longest({multiply, 1.17 * (multiply / crowd_ + finish) + 0.23 * finish})
-                         : tile_.teams > 1 ? 0.93 * softly_longest({multiply, 0.56 * (multiply + finish)})
-                                           : softly_longest({multiply, 0.83 * (busy + finish)});
-    const double work = real(layout_.rounds - 1) * round + multiply + 0.71 * finish;
+                             ? softly_longest({multiply, 1.19 * (multiply / crowd_ + finish) + 0.15 * finish})
+                         : tile_.teams > 1 ? 0.94 * softly_longest({multiply, 0.55 * (multiply + finish)})
+                                           : softly_longest({multiply, 0.9 * (busy + finish)});
+    const double work = real(layout_.rounds - 1) * round + multiply + 0.82 * finish;
     const double exchange =
-        tile_.split > 1 ? 1000 + 68 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
+        tile_.split > 1 ? 670 + 62 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
     const double first_window =
-        shape_.gathers ? 0.58 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
-    return std::hypot(work, cache_cycles()) + exchange + first_window + (leaves_room_ && crowd_ <= 1 ? 2400 : 1700);
+        shape_.gathers ? 0.36 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
+    return std::hypot(work, cache_cycles()) + exchange + first_window + 2200;
   }
 
  private:
@@ -28355,52 +28439,54 @@ class ScatteredTileCost {
                                : tile_.split > 1 ? 4 * layout_.slabs
                                                  : 2 * ceil_div(shape_.channels, shape_.slab / 2);
     const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
-    const double reads = 1.08 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.03 : 0.0019);
-    const double products = 0.96 * std::max(count * width / 2, reads) + 290;
+    const double reads = 1.11 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.0055 : 0.00099);
+    const double products = 0.9 * std::max(count * width / 2, reads) + 240;
     if (!shape_.thirds) return products * crowd_;
     // While a warpgroup adds a step's sums, only another one can keep the tensor cores busy.
-    const double adding = steps_ * (110 + 2.4 * real(tile_.sums()));
+    const double adding = steps_ * (170 + 1.19 * real(tile_.sums()));
     return std::max(products * crowd_, products / real(tile_.groups) + adding);
   }
 
   [[nodiscard]] double copy_cycles() const {
-    const double window = shape_.gathers ? 0 : 0.62 * window_bytes();
-    return (window + 0.73 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
+    const double window = shape_.gathers ? 0 : 0.79 * window_bytes();
+    return (window + 1.15 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
   }
 
   /// What a warp takes to load its part of a window, and to store it.
   [[nodiscard]] double item_cycles() const {
     const double numbers = real(std::min<std::int64_t>(layout_.gathered, 2) * shape_.slab);
-    const double each = (layout_.gathered > 1 ? 3.7 : 7.1) + (shape_.thirds ? 6.3 : 0);
-    return ((misses_cache_ ? 1300 : 1300) + numbers * each) * (1 + 0.14 * scatter());
+    const double each = (layout_.gathered > 1 ? 4.6 : 5.0) + (shape_.thirds ? 9.7 : 0);
+    return (1200 + numbers * each) * (1 + 0.18 * scatter());
   }
   [[nodiscard]] double gather_cycles() const {
     if (!shape_.gathers) return 0;
     const double items = real(layout_.slabs * shape_.windows * layout_.gather_items);
-    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.066 * crowd_);
+    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.087 * crowd_);
   }
 
   [[nodiscard]] double finish_cycles() const {
     const double patches = real(tile_.stack * ceil_div(tile_.width / tile_.split, 32));
     const double inputs = real(static_cast<std::int64_t>(shape_.inputs.size()));
-    const double activation = row_of(shape_.conv.epilogue.activation).fast_error > 0 ? 150 : 0;
-    const double each = 560 + activation + (660 + 120 * inputs) / real(layout_.written) + 460 * inputs;
-    return 180 + patches * each * (tile_.groups > 1 ? 1.8 : 1);
+    const double activation = row_of(shape_.conv.epilogue.activation).fast_error == 0 ? 0
+                              : element() == 2                                        ? 150
+                                                                                      : 1500;
+    const double each = 790 + activation + (380 + 110 * inputs) / real(layout_.written) + 800 * inputs;
+    return 190 + patches * each * (tile_.groups > 1 ? 1.44 : 1);
   }
 
   /// Short stretches waste the rest of their sectors. Where pixels are rows, a warp has 16 of them.
   [[nodiscard]] double cache_cycles() const {
     const double in = !shape_.gathers
                           ? window_bytes()
-                          : 1.18 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 1.8 * scatter());
+                          : 3.3 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 0.99 * scatter());
     const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
-    const double waste = (is_short ? 4.6 / real(element()) : 0) + (shape_.along_pixels ? 3.4 * scatter() : 0);
+    const double waste = (is_short ? 7.1 / real(element()) : 0) + (shape_.along_pixels ? 2.6 * scatter() : 0);
     const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
     const double out =
         real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
-    const double bytes = in + 0.58 * filter_bytes() + out * ((misses_cache_ ? 2.1 : 1.6) + waste);
-    const double from_memory = misses_cache_ ? 1.2 * real(shape_.conv.x.count() * element()) : 0;
-    return (bytes * real(all_tiles()) + from_memory) / (58 * multiprocessors_);
+    const double bytes = in + 1.32 * filter_bytes() + out * (0.93 + waste);
+    const double from_memory = misses_cache_ ? 0.73 * real(shape_.conv.x.count() * element()) : 0;
+    return (bytes * real(all_tiles()) + from_memory) / (75 * multiprocessors_);
   }
 
   const HopperShape& shape_;
@@ -28408,8 +28494,8 @@ class ScatteredTileCost {
   const HopperLayout& layout_;
   /// `crowd_` is the tiles that the busiest multiprocessor has in one round.
   double steps_, crowd_, multiprocessors_;
-  /// Whether the next kernel can start beside it, and whether its tensors outgrow L2.
-  bool leaves_room_, misses_cache_;
+  /// Whether its tensors outgrow L2.
+  bool misses_cache_;
 };
 
 /// What the copies before the kernel take.
@@ -28417,9 +28503,9 @@ inline double packing_cycles(const Program& begun) {
   double cycles = 0;
   for (const Step& step : begun.steps) {
     if (step.once) continue;
-    cycles += 4000;
+    cycles += 4300;
     for (const Pack& pack : std::get<Packs>(step.work))
-      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 770 : 1500);
+      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 790 : 1300);
   }
   return cycles;
 }
@@ -28438,6 +28524,10 @@ class TileSearch {
  public:
   TileSearch(const HopperShape& shape, const Target& target) : shape_(shape), target_(target) {
     for (const std::int64_t width : box_widths()) {
+      if (shape.planar) {
+        try_box(*box_of(1, 1, width));
+        continue;
+      }
       if (target.few_kernels) {
         try_usual_form(width);
         continue;
@@ -28456,10 +28546,8 @@ class TileSearch {
              std::int64_t width)
       : shape_(shape), target_(target) {
     if (std::min({images, height, width}) < 1 || std::max({images, height, width}) > 256) return;
-    const auto box = box_of(images, height, width);
-    if (!box || box->span > 512) return;
-    if (box->span <= 256) try_filters_as_rows(*box);
-    try_pixels_as_rows(*box, floor_power_of_two(2 * ceil_div(box->span, 64) - 1));
+    if (shape.planar && (images * height > 1 || width % 64)) return;
+    if (const auto box = box_of(images, height, width); box && box->span <= 512) try_box(*box);
   }
 
   /// The best first.
@@ -28475,6 +28563,7 @@ class TileSearch {
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
+    if (shape_.planar) return {64, 128, 192, 256};
     std::vector<std::int64_t> widths;
     const auto add = [&](std::int64_t width) {
       if (width <= std::min<std::int64_t>(shape_.width, 256) && !std::count(widths.begin(), widths.end(), width))
@@ -28522,6 +28611,13 @@ class TileSearch {
     return largest;
   }
 
+  void try_box(const PixelBox& box) {
+    if (box.span <= 256) try_filters_as_rows(box);
+    const std::int64_t blocks = floor_power_of_two(2 * ceil_div(box.span, 64) - 1);
+    // A planar tile has no spare row to stage what lies beyond it.
+    if (!shape_.planar || 64 * blocks == box.span) try_pixels_as_rows(box, blocks);
+  }
+
   /// The one form for this many filters that is never far from the best.
   void try_usual_form(std::int64_t width) {
     each_box(width, 128, [&](const PixelBox& box) {
@@ -28565,7 +28661,7 @@ class TileSearch {
 
   void try_schedules(HopperTile tile) {
     const std::int64_t registers = tile.registers(shape_);
-    if (registers > 128) return;
+    if (registers > (shape_.scatters && shape_.inputs.size() > 1 ? 96 : 128)) return;
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.
@@ -28691,13 +28787,14 @@ inline Conv without_unread_pixels(Conv c) {
 /// Packs what is neither gathered nor within reach of tensor copies.
 inline HopperWay way_of(const Conv& c, const Target& target, bool gathers, bool is_ranged = false) {
   Program program = {"wgmma"};
-  HopperFeed feed = {{}, {}, gathers};
+  HopperFeed feed = {{}, {}, gathers, !gathers && suits_planar_copies(c, target)};
   Packs packs;
   const auto pack = [&](const Tensor& from) {
     const bool is_constant = target.constant_second && from.at.role == Role::second;
     return packs.emplace_back(reserve_pack(program, from, c.type, needs_thirds(c), is_constant)).to;
   };
-  if (!gathers && !takes_image_as_it_lies(c, target)) feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
+  if (!gathers && !feed.planar && !takes_image_as_it_lies(c, target))
+    feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
   if (!takes_filters_as_they_lie(c, target)) feed.packed_w = pack(c.w);
   add_packs(program, packs, target);
   if (gathers || !packs.empty()) program.name = gathers ? "gather+wgmma" : "repack+wgmma";
@@ -28715,7 +28812,8 @@ inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target
   if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
   const Conv c = without_unread_pixels(given);
   std::vector<HopperWay> ways = {way_of(c, target, false)};
-  if (given.x.strides[1] != 1 && !target.few_kernels) ways.push_back(way_of(c, target, true));
+  if (given.x.strides[1] != 1 && !ways[0].shape.planar && !target.few_kernels)
+    ways.push_back(way_of(c, target, true));
   return ways;
 }
 
@@ -28969,9 +29067,10 @@ inline void apply_common_rules(const Gemm& g, const Target& target, Programs& pr
 /// Whether the first tile can be counted on to beat both cuBLASLt and wgmma.
 inline bool dot_leads_on_sm90(const Gemm& g, const Target& target) {
   // The tile follows the sizes, which the one-call functions could not afford.
-  if (target.few_kernels || !has_mma(target, g.a.type) || g.batch > 1) return false;
+  if (target.few_kernels || !(has_mma(target, g.a.type) || g.a.type == Type::f32) || g.batch > 1) return false;
   // A block sums the whole of k, so a few blocks with a long one leave the GPU idle.
   if (g.k > 8192 && g.n < 1024) return false;
+  if (g.a.type == Type::f32) return g.k >= 512 && g.m <= 32 && g.n * g.k <= (g.m <= 8 ? 32 : 4) << 20;
   // These tiles take two columns, so a short k leaves many blocks with little to do.
   if (g.m <= 2) return g.n * g.k <= 16 << 20 && (g.k >= 1024 || g.n <= 4096);
   if (g.m <= 16) return g.n * g.k <= 4 << 20 || streams_b(g);
@@ -28992,7 +29091,11 @@ inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& progra
   if (!wgmma) return;
   const Gemm& g = restated(*wgmma);
   if (g.a.type == Type::f32) {
-    wgmma->preferred = g.compute == Compute::f32 && has_full_tensor_cores(target) && g.multiply_adds() >= 1e8;
+    const bool is_short = g.m > 16 && g.k >= 64 && g.k <= 6144 && g.n * g.k <= 8 << 20 && g.multiply_adds() <= 1e10;
+    // Halves need three products where thirds need six.
+    const Program* const halves = first_of(programs, "split-f32");
+    const bool pays = has_full_tensor_cores(target) && g.multiply_adds() >= 1e8 && !(halves && halves->preferred);
+    wgmma->preferred = g.compute == Compute::tf32 ? !fuses(g) || (is_short && !target.few_kernels) : pays;
     return;
   }
   // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.
@@ -56316,7 +56419,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e772fccdff7f8d6be9ab098dd6146e62";
+inline constexpr const char* kernel_files_digest = "e762edb01633adcdc72fc112f8b66196";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -57341,7 +57444,7 @@ begin<Tile::threads>();
 Raw<bytes> own[rows];
 FOR_UNROLLED(row, rows) own[row] = load_if<bytes>(is_below(first_row + row, s.in_height), in + row * s.x.row);
 float weights[Taps::taps];
-FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * s.w.outer + tap);
+FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * Taps::taps + tap);
 float biases[Tile::vector];
 FOR_UNROLLED(i, Tile::vector) biases[i] = i ? biases[0] : epilogue.bias_at(channel);
 
@@ -57373,7 +57476,7 @@ const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row +
 FOR_UNROLLED(down, Tile::height) {
 const bool wanted = writes && top + down < s.out_height.value;
 epilogue.template finish<Tile::vector>(sums[down], biases, corner + down * s.y.row, wanted);
-if (wanted) write<Tile::vector>(out + corner + down * s.y.row, sums[down]);
+if (wanted) write<Tile::vector>(out + (corner + down * s.y.row), sums[down]);
 }
 }
 
@@ -57672,7 +57775,7 @@ return;
 }
 const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
 if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-clear_window_ends<Slab<In>::planes>(s, team_threads);
+if (!Access::is_planar) clear_window_ends<Slab<In>::planes>(s, team_threads);
 if (!Access::written) map_pixels<Form>(s, team_threads);
 publish_shared_memory();
 sync_threads(0, blockDim.x);
@@ -57815,6 +57918,9 @@ barrier_release(shared_address(&barriers.full));
 )cuda"},
 {"hopper_output.cuh", R"cuda(
 
+
+
+
 #pragma once
 
 #include "cuload/epilogue.cuh"
@@ -57834,6 +57940,11 @@ return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s
 
 template <class Form>
 CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+if constexpr (Form::Access::is_planar) {
+for (int i = threadIdx.x; i < s.filters + 8; i += threads)
+control().staged_at[i] = static_cast<u16>(staged_row(i, s) / 16);
+return;
+}
 const int width = s.tile_width.value, height = s.tile_height.value;
 const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
 #pragma unroll 1
@@ -57865,8 +57976,8 @@ biases_(s, epilogue, member, corner) {
 if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
 wait_for_stores();
 const u32 barrier = shared_address(&control().inputs[member.team]);
-const int chunks = ((s.own_filters - 1) >> s.chunk_shift) + 1;
-barrier_expect(barrier, inputs * chunks * (pixels() << (s.chunk_shift + 1)));
+const int chunks = ((row_length() - 1) >> s.chunk_shift) + 1;
+barrier_expect(barrier, inputs * chunks * ((is_planar ? s.own_filters : pixels()) << (s.chunk_shift + 1)));
 FOR_UNROLLED(i, inputs) {
 each_chunk([&](const Corner& at, u32 staged) {
 load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
@@ -57880,7 +57991,7 @@ CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int pa
 biases_.share(member_);
 if (member_.thread == 0) wait_for_stores();
 member_.sync();
-if (inputs && s_.is_ragged) {
+if (inputs && !is_planar && s_.is_ragged) {
 if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
 if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
 member_.sync();
@@ -57890,7 +58001,7 @@ barrier_wait(shared_address(&control().inputs[member_.team]), parity);
 FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
 publish_shared_memory();
 member_.sync();
-if (s_.is_ragged) {
+if (!is_planar && s_.is_ragged) {
 copy_ragged<false>(operands.out, staging_);
 } else if (member_.thread == 0) {
 each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
@@ -57899,24 +58010,28 @@ commit_stores();
 }
 
 private:
+static constexpr bool is_planar = Form::Access::is_planar;
 static constexpr int inputs = Finish::has_addend + Finish::has_residual;
 
 CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
+CULOAD_DEVICE int row_length() const { return is_planar ? s_.tile_width.value : s_.own_filters; }
 CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
 
 template <class Visit>
 CULOAD_DEVICE void each_chunk(Visit visit) const {
 u32 staged = shared_address(staging_);
 #pragma unroll 1
-for (int filter = 0; filter < s_.own_filters; filter += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
-visit(Corner{corner_.channel + filter, corner_.x, corner_.y, corner_.image}, staged);
+for (int along = 0; along < row_length(); along += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
+visit(is_planar ? Corner{corner_.x + along, corner_.channel, 0, corner_.image}
+: Corner{corner_.channel + along, corner_.x, corner_.y, corner_.image},
+staged);
 }
 
 
 CULOAD_DEVICE void stage(const float* sums, int block) const {
-constexpr bool turned = Form::filters_are_rows;
+constexpr bool by_row = Form::filters_are_rows, turned = by_row != is_planar;
 const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4 * 16;
-const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
+const float* const biases = control().biases[member_.team] + (by_row ? first_row + lane / 4 : lane % 4 * 2);
 
 const int row = first_row + (lane & 8), column = lane / 16 * 8;
 const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
@@ -57930,7 +58045,7 @@ if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_
 FOR_UNROLLED(i, 16 * j + 8 < Form::width ? 4 : 2) {
 float values[2];
 FOR_UNROLLED(e, 2) {
-const float bias = Finish::has_bias ? biases[turned ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
+const float bias = Finish::has_bias ? biases[by_row ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
 values[e] = epilogue_.apply(sums[8 * j + 2 * i + e], bias, get<Out>(addends, 2 * i + e),
 get<Out>(residuals, 2 * i + e));
 }
@@ -58095,16 +58210,15 @@ return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
 
-template <int Planes>
+
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-const TensorMap& map, Corner corner, const Plan& s) {
+const TensorMap& map, Corner corner, int boxes = 1, int box_step = 0,
+int box_bytes = 0) {
 const u32 full = shared_address(&barriers[cursor.slot].full);
 barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
 barrier_expect(full, ring.loaded_bytes);
-FOR_UNROLLED(plane, Planes) {
-load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
-corner.channel += s.plane_channels;
-}
+for (int box = 0; box < boxes; ++box, corner.channel += box_step)
+load_box(slot_address(ring, cursor.slot) + box * box_bytes, map, corner, full);
 cursor.advance(ring.slots);
 }
 
@@ -58119,10 +58233,14 @@ for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
-{channel, out.x * s.stride_across + s.window_left[i],
-out.y * s.stride_down + s.window_top[i], out.image},
-s);
+if constexpr (Form::Access::is_planar)
+fill_slot(cursor, s.window_ring, control().windows, map, {out.x, channel, 0, out.image},
+s.tile_width.value / 64, 64, 64 * 128);
+else
+fill_slot(cursor, s.window_ring, control().windows, map,
+{channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
+out.image},
+Slab<In>::planes, s.plane_channels, s.plane_bytes);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -58146,7 +58264,7 @@ const int filter = TilePlace(tile, s).corner.channel;
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
+fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
 if (s.keeps_filters) break;
 }
 }
@@ -58225,11 +58343,14 @@ static constexpr int row = Rows::row_bytes / 16;
 
 CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
 FOR_UNROLLED(i, Form::stack) {
-const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+constexpr bool turns = Form::Access::is_planar;
+const u32 block = pixels + row * i * s_.block_step;
+const u64 x = turns ? turned_descriptor(block + 128 * k)
+: matrix_descriptor<Rows::row_bytes>(block + 2 * k, s_.run_step);
 const u64 w = matrix_descriptor<Rows::row_bytes>(
 filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
-adds);
+Wgmma<Form::width>::template run<In, turns && !Form::filters_are_rows, turns && Form::filters_are_rows>(
+sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w, adds);
 }
 }
 
@@ -58544,6 +58665,7 @@ if (Finish::has_bias) biases_.share(member_), member_.sync();
 #pragma unroll 1
 for (int patch = 0; patch < own_patches(); ++patch) {
 const Vectors own(*this, patch);
+if (along_pixels && !__any_sync(~0U, own.exists(0))) continue;
 Raw<bytes> addends[turns] = {}, residuals[turns] = {};
 if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
 if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
@@ -58585,9 +58707,15 @@ static CULOAD_DEVICE int in_line() { return threadIdx.x % lanes * vector; }
 CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
 const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
 : tile.place_of(patch, threadIdx.x % (512 / length), 0);
-offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+offset_ = offset_of(place.at, tile.s_.y, tile.s_);
+if (!along_pixels) lines_ = __ballot_sync(~0U, place.has_pixel) >> line(0);
 filter = place.filter + (along_pixels ? 0 : in_line());
 filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+}
+
+[[nodiscard]] CULOAD_DEVICE bool exists(int turn) const {
+return along_pixels ? turn * lines_in_turn < filters_left_
+: filters_left_ > 0 && (lines_ >> turn * lines_in_turn & 1);
 }
 
 
@@ -58597,11 +58725,10 @@ T* start = tensor + (along_pixels ? offset_ + first * step_ : in_line());
 FOR_UNROLLED(i, count) {
 const int turn = first + i;
 if constexpr (along_pixels) {
-visit(turn, turn * lines_in_turn < filters_left_, start);
+visit(turn, exists(turn), start);
 step_on(start, step_);
 } else {
-const i64 offset = __shfl_sync(~0U, offset_, line(turn));
-visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+visit(turn, exists(turn), start + __shfl_sync(~0U, offset_, line(turn)));
 }
 }
 }
@@ -58617,6 +58744,8 @@ int filter;
 private:
 i64 offset_, step_;
 int filters_left_;
+
+u32 lines_ = 0;
 };
 
 [[nodiscard]] CULOAD_DEVICE int own_patches() const {
@@ -58682,6 +58811,8 @@ float values[vector];
 read<vector>(values, staged + turn * lines_in_turn * pitch);
 FOR_UNROLLED(e, vector) {
 const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+
+if (sizeof(Out) == 4 && !own.exists(turn)) values[e] = 1;
 values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
 }
 results[turn] = rounded<vector, Out>(values);
@@ -58835,10 +58966,13 @@ static constexpr int planes = is_same<In, thirds> ? 3 : 1, row_bytes = planes > 
 
 
 
+
 template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
 struct HopperAccess {
 static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
 static constexpr bool along_pixels = AlongPixels;
+
+static constexpr bool is_planar = AlongPixels && Written == 0;
 };
 
 
@@ -59006,6 +59140,13 @@ asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle | RowBy
 return descriptor;
 }
 
+
+
+CULOAD_DEVICE u64 turned_descriptor(u32 start) {
+constexpr u32 next_square = 512;
+return matrix_descriptor<128>(start + ((next_square - 1) << 16), 8);
+}
+
 CULOAD_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 CULOAD_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 template <int StillRunning>
@@ -59066,26 +59207,35 @@ asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "           
 "wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
 CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
 : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
-: "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
-template <> struct Wgmma<width> {                                                                              \
-template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
-if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
-else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
-else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
-}                                                                                                            \
+: "l"(a), "l"(b), "r"(adds), "n"(int{TurnsA}), "n"(int{TurnsB}))
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at, turn_a, turn_b)                                        \
+template <> struct Wgmma<width> {                                                                     \
+template <class In, bool TurnsA = false, bool TurnsB = false>                                       \
+static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                                \
+if constexpr (is_same<In, tf32>)                                                                  \
+CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at);                            \
+else if constexpr (is_same<In, half>)                                                             \
+CULOAD_WGMMA_OF("k16.f32.f16.f16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);    \
+else                                                                                              \
+CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);  \
+}                                                                                                   \
 };
-CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
-CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
-CULOAD_WGMMA(56, 28, 29, 30) CULOAD_WGMMA(64, 32, 33, 34) CULOAD_WGMMA(72, 36, 37, 38)
-CULOAD_WGMMA(80, 40, 41, 42) CULOAD_WGMMA(88, 44, 45, 46) CULOAD_WGMMA(96, 48, 49, 50)
-CULOAD_WGMMA(104, 52, 53, 54) CULOAD_WGMMA(112, 56, 57, 58) CULOAD_WGMMA(120, 60, 61, 62)
-CULOAD_WGMMA(128, 64, 65, 66) CULOAD_WGMMA(136, 68, 69, 70) CULOAD_WGMMA(144, 72, 73, 74)
-CULOAD_WGMMA(152, 76, 77, 78) CULOAD_WGMMA(160, 80, 81, 82) CULOAD_WGMMA(168, 84, 85, 86)
-CULOAD_WGMMA(176, 88, 89, 90) CULOAD_WGMMA(184, 92, 93, 94) CULOAD_WGMMA(192, 96, 97, 98)
-CULOAD_WGMMA(200, 100, 101, 102) CULOAD_WGMMA(208, 104, 105, 106) CULOAD_WGMMA(216, 108, 109, 110)
-CULOAD_WGMMA(224, 112, 113, 114) CULOAD_WGMMA(232, 116, 117, 118) CULOAD_WGMMA(240, 120, 121, 122)
-CULOAD_WGMMA(248, 124, 125, 126) CULOAD_WGMMA(256, 128, 129, 130)
+CULOAD_WGMMA(8, 4, 5, 6, 7, 8) CULOAD_WGMMA(16, 8, 9, 10, 11, 12)
+CULOAD_WGMMA(24, 12, 13, 14, 15, 16) CULOAD_WGMMA(32, 16, 17, 18, 19, 20)
+CULOAD_WGMMA(40, 20, 21, 22, 23, 24) CULOAD_WGMMA(48, 24, 25, 26, 27, 28)
+CULOAD_WGMMA(56, 28, 29, 30, 31, 32) CULOAD_WGMMA(64, 32, 33, 34, 35, 36)
+CULOAD_WGMMA(72, 36, 37, 38, 39, 40) CULOAD_WGMMA(80, 40, 41, 42, 43, 44)
+CULOAD_WGMMA(88, 44, 45, 46, 47, 48) CULOAD_WGMMA(96, 48, 49, 50, 51, 52)
+CULOAD_WGMMA(104, 52, 53, 54, 55, 56) CULOAD_WGMMA(112, 56, 57, 58, 59, 60)
+CULOAD_WGMMA(120, 60, 61, 62, 63, 64) CULOAD_WGMMA(128, 64, 65, 66, 67, 68)
+CULOAD_WGMMA(136, 68, 69, 70, 71, 72) CULOAD_WGMMA(144, 72, 73, 74, 75, 76)
+CULOAD_WGMMA(152, 76, 77, 78, 79, 80) CULOAD_WGMMA(160, 80, 81, 82, 83, 84)
+CULOAD_WGMMA(168, 84, 85, 86, 87, 88) CULOAD_WGMMA(176, 88, 89, 90, 91, 92)
+CULOAD_WGMMA(184, 92, 93, 94, 95, 96) CULOAD_WGMMA(192, 96, 97, 98, 99, 100)
+CULOAD_WGMMA(200, 100, 101, 102, 103, 104) CULOAD_WGMMA(208, 104, 105, 106, 107, 108)
+CULOAD_WGMMA(216, 108, 109, 110, 111, 112) CULOAD_WGMMA(224, 112, 113, 114, 115, 116)
+CULOAD_WGMMA(232, 116, 117, 118, 119, 120) CULOAD_WGMMA(240, 120, 121, 122, 123, 124)
+CULOAD_WGMMA(248, 124, 125, 126, 127, 128) CULOAD_WGMMA(256, 128, 129, 130, 131, 132)
 
 
 }}
@@ -59490,7 +59640,7 @@ const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
 const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
 inputs[c][t][p] = load_if<sizeof(In)>(
 inside && (c == 0 || channel + c < channels),
-in + in_at[p] + ((channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
 }
 FOR_UNROLLED(c, Tile::channels)
 FOR_UNROLLED(t, Taps::width) {
@@ -59511,7 +59661,7 @@ out_at[p] + f * s.y.channel, is_wanted(f, p));
 }
 FOR_UNROLLED(i, 4 * Tile::pixels) {
 const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
-if (is_wanted(f, p)) write<1>(out + out_at[p] + f * s.y.channel, &sums[f][p]);
+if (is_wanted(f, p)) write<1>(out + (out_at[p] + f * s.y.channel), &sums[f][p]);
 }
 }
 }
@@ -64857,6 +65007,10 @@ inline bool has_even_rows(const Tensor& t) {
   return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
 
+inline bool is_pointwise(const Conv& c) {
+  return c.taps() == 1 && volume(c.stride) == 1 && c.x.spatial() == c.y.spatial();
+}
+
 /// Whether each f32 number is multiplied as three bf16.
 inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
@@ -64872,10 +65026,23 @@ inline bool suits_wgmma(const Conv& c, const Target& target) {
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
+/// Whether tensor copies can reach x and y with their pixels innermost. wgmma can turn only 16-bit numbers, and
+/// only for one tap. A tile then keeps to one image, so those must not be small.
+inline bool suits_planar_copies(const Conv& c, const Target& target) {
+  const std::int64_t pixels = volume(c.y.spatial());
+  const auto suits = [&](const Tensor& t) {
+    return t.strides[4] == 1 && has_even_rows(t) && (t.shape[0] == 1 || t.strides[0]) && t.strides[1] &&
+           (t.strides[0] | t.strides[1]) >> 38 == 0 &&
+           common_width(address_width(t.at, c.type, target), {pixels, t.strides[0], t.strides[1]}) == 8;
+  };
+  return is_16_bit(c.type) && is_pointwise(c) && pixels >= 192 && suits(c.x) && suits(c.y) &&
+         address_width(c.epilogue, c.type, target) == 8 && !target.few_kernels;
+}
+
 /// How the inputs reach shared memory: by tensor copies from a packed copy or from the caller's own, or gathered.
 struct HopperFeed {
   std::optional<Tensor> packed_x = {}, packed_w = {};
-  bool gathers = false;
+  bool gathers = false, planar = false;
 };
 
 class HopperShape {
@@ -64887,6 +65054,7 @@ class HopperShape {
         copied_w(feed.packed_w.value_or(given.w)),
         ranged(is_ranged),
         gathers(feed.gathers),
+        planar(feed.planar),
         thirds(needs_thirds(given)),
         slab(128 / width_of(given.type)),
         planes(thirds ? 3 : 1),
@@ -64894,9 +65062,11 @@ class HopperShape {
     for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
       if (ref) inputs.push_back(ref);
     along_pixels = conv.y.strides[1] != 1;
-    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1);
-    if (is_pointwise() && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
-        (!reads_x() || can_join(conv.x, true)))
+    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1 && !planar);
+    if (planar)
+      join_rows();
+    else if (is_pointwise(conv) && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
+             (!reads_x() || can_join(conv.x, true)))
       join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
@@ -64904,9 +65074,10 @@ class HopperShape {
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
     std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
-    ragged = !scatters && (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
+    ragged = !scatters && !planar &&
+             (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
-    if (gathers && is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
+    if (gathers && is_pointwise(conv)) gathered = pixel_vector(conv.x, 16, target);
     out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
     if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
     if (scatters && !along_pixels)
@@ -64945,7 +65116,7 @@ class HopperShape {
   Conv conv;
   /// What tensor copies read.
   Tensor copied_x, copied_w;
-  bool ranged, gathers, thirds;
+  bool ranged, gathers, planar, thirds;
   /// Whether sm90/hopper_scatter.cuh writes the output, and along what. Otherwise tensor copies do, unless it is
   /// `ragged`.
   bool scatters = false, along_pixels = false, ragged = false;
@@ -64959,9 +65130,6 @@ class HopperShape {
   std::vector<Ref> inputs;
 
  private:
-  [[nodiscard]] bool is_pointwise() const {
-    return conv.taps() == 1 && volume(conv.stride) == 1 && conv.x.spatial() == conv.y.spatial();
-  }
   static std::int64_t pixel_stride(const Tensor& t) {
     return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0];
   }
@@ -64969,6 +65137,10 @@ class HopperShape {
   static bool can_join(const Tensor& t, bool for_threads) {
     return has_even_rows(t) &&
            (for_threads || t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * pixel_stride(t));
+  }
+
+  void join_rows() {
+    for (Tensor* t : {&conv.x, &conv.y, &copied_x}) t->shape[4] *= std::exchange(t->shape[3], 1);
   }
 
   void join_pixels() {
@@ -65065,6 +65237,8 @@ struct HopperLayout {
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
     const std::int64_t plane_bytes = round_up(row * std::max(loaded, read), 1024);
     windows = {sizes::hopper_control_bytes, 0, shape.planes * plane_bytes, shape.planes * row * loaded};
+    // A step of half a slab reads no more than that.
+    if (shape.planar && shape.channels <= shape.slab / 2 && tile.split == 1) windows.loaded_bytes /= 2;
     // What the slot holds past the last filter reaches no output.
     loaded_filters = step_taps * shape.planes == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
     const std::int64_t filter_bytes = row * shape.planes * step_taps;
@@ -65109,6 +65283,12 @@ struct HopperLayout {
  private:
   void lay_out_staging(const HopperShape& shape, const HopperTile& tile) {
     const std::int64_t own = tile.filters() / tile.split, pixels = tile.box.count();
+    if (shape.planar) {
+      chunk = 64;
+      chunk_bytes = 2 * chunk * round_up(own, 16);
+      staging_bytes = pixels / chunk * chunk_bytes;
+      return;
+    }
     if (!shape.scatters) {
       chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
                                             : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);
@@ -65205,7 +65385,7 @@ class HopperCall {
     return instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width, layout_.step_taps,
                     tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1,
                     instance("HopperAccess", layout_.gathered, layout_.written,
-                             shape_.scatters && shape_.along_pixels, layout_.most_threads));
+                             shape_.planar || (shape_.scatters && shape_.along_pixels), layout_.most_threads));
   }
 
   void describe_tiles(Sizes& s) const {
@@ -65272,8 +65452,12 @@ class HopperCall {
             {1, 1, 1, 1},
             shape_.ranged};
   }
+  static TensorBox planar_box(const Tensor& t, const Ref& at, std::int64_t channels) {
+    return {at, {t.shape[4], t.shape[1], 1, t.shape[0]}, {t.strides[1], 0, t.strides[0]}, {64, channels, 1, 1}};
+  }
   [[nodiscard]] TensorBox window_box() const {
     const Tensor& x = shape_.copied_x;
+    if (shape_.planar) return planar_box(x, x.at, layout_.windows.loaded_bytes / (2 * box_.width));
     TensorBox box =
         image_box(x, shape_.gathers ? Ref() : x.at, {shape_.slab, box_.pitch, box_.window_height, box_.images});
     box.bytes = shape_.row_bytes / shape_.slab;
@@ -65281,6 +65465,7 @@ class HopperCall {
     return box;
   }
   [[nodiscard]] TensorBox output_box(const Ref& at) const {
+    if (shape_.planar) return planar_box(c_.y, at, tile_.filters() / tile_.split);
     return image_box(c_.y, at, {layout_.chunk, box_.width, box_.height, box_.images});
   }
   [[nodiscard]] TensorBox filter_box() const {
@@ -65425,7 +65610,10 @@ class TileCost {
 
   /// Each row of a stored chunk costs about a line of the cache, however short it is.
   [[nodiscard]] double cache_cycles() const {
-    const std::int64_t rows = tile_.box.count() * ceil_div(own_filters(), layout_.chunk) * tensors();
+    const std::int64_t chunks = shape_.planar
+                                    ? std::min(own_filters(), shape_.filters) * tile_.box.width / layout_.chunk
+                                    : tile_.box.count() * ceil_div(own_filters(), layout_.chunk);
+    const std::int64_t rows = chunks * tensors();
     return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 
@@ -65446,7 +65634,8 @@ class TileCost {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. FITNOTE
+/// In cycles. The constants are fitted to 2,800 timings of 250 layers on an H200. Among one layer's tiles it errs
+/// by 8%, and its first choice takes 2% longer than the best.
 class ScatteredTileCost {
  public:
   ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
@@ -65457,25 +65646,23 @@ class ScatteredTileCost {
         steps_(real(layout.steps)),
         crowd_(real(ceil_div(all_tiles(), target.multiprocessors)) / real(layout.rounds)),
         multiprocessors_(real(target.multiprocessors)),
-        leaves_room_(2 * layout.shared_bytes < target.shared_bytes &&
-                     (tile.halved || (!shape.gathers && tile.groups * tile.teams == 1))),
         misses_cache_(2 * element() * (shape.conv.x.count() + shape.conv.y.count()) > target.cache_bytes) {}
 
   [[nodiscard]] double cycles() const {
     const double busy = tensor_cycles(), finish = finish_cycles();
     const double multiply =
-        softly_longest({busy, copy_cycles(), gather_cycles(), 430 * steps_, 1600 * steps_ / layout_.lead(shape_)});
+        softly_longest({busy, copy_cycles(), gather_cycles(), 290 * steps_, 1500 * steps_ / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
     const double round = crowd_ > 1
-                             ? softly_longest({multiply, 1.17 * (multiply / crowd_ + finish) + 0.23 * finish})
-                         : tile_.teams > 1 ? 0.93 * softly_longest({multiply, 0.56 * (multiply + finish)})
-                                           : softly_longest({multiply, 0.83 * (busy + finish)});
-    const double work = real(layout_.rounds - 1) * round + multiply + 0.71 * finish;
+                             ? softly_longest({multiply, 1.19 * (multiply / crowd_ + finish) + 0.15 * finish})
+                         : tile_.teams > 1 ? 0.94 * softly_longest({multiply, 0.55 * (multiply + finish)})
+                                           : softly_longest({multiply, 0.9 * (busy + finish)});
+    const double work = real(layout_.rounds - 1) * round + multiply + 0.82 * finish;
     const double exchange =
-        tile_.split > 1 ? 1000 + 68 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
+        tile_.split > 1 ? 670 + 62 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
     const double first_window =
-        shape_.gathers ? 0.58 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
-    return std::hypot(work, cache_cycles()) + exchange + first_window + (leaves_room_ && crowd_ <= 1 ? 2400 : 1700);
+        shape_.gathers ? 0.36 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
+    return std::hypot(work, cache_cycles()) + exchange + first_window + 2200;
   }
 
  private:
@@ -65501,52 +65688,54 @@ class ScatteredTileCost {
                                : tile_.split > 1 ? 4 * layout_.slabs
                                                  : 2 * ceil_div(shape_.channels, shape_.slab / 2);
     const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
-    const double reads = 1.08 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.03 : 0.0019);
-    const double products = 0.96 * std::max(count * width / 2, reads) + 290;
+    const double reads = 1.11 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.0055 : 0.00099);
+    const double products = 0.9 * std::max(count * width / 2, reads) + 240;
     if (!shape_.thirds) return products * crowd_;
     // While a warpgroup adds a step's sums, only another one can keep the tensor cores busy.
-    const double adding = steps_ * (110 + 2.4 * real(tile_.sums()));
+    const double adding = steps_ * (170 + 1.19 * real(tile_.sums()));
     return std::max(products * crowd_, products / real(tile_.groups) + adding);
   }
 
   [[nodiscard]] double copy_cycles() const {
-    const double window = shape_.gathers ? 0 : 0.62 * window_bytes();
-    return (window + 0.73 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
+    const double window = shape_.gathers ? 0 : 0.79 * window_bytes();
+    return (window + 1.15 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
   }
 
   /// What a warp takes to load its part of a window, and to store it.
   [[nodiscard]] double item_cycles() const {
     const double numbers = real(std::min<std::int64_t>(layout_.gathered, 2) * shape_.slab);
-    const double each = (layout_.gathered > 1 ? 3.7 : 7.1) + (shape_.thirds ? 6.3 : 0);
-    return ((misses_cache_ ? 1300 : 1300) + numbers * each) * (1 + 0.14 * scatter());
+    const double each = (layout_.gathered > 1 ? 4.6 : 5.0) + (shape_.thirds ? 9.7 : 0);
+    return (1200 + numbers * each) * (1 + 0.18 * scatter());
   }
   [[nodiscard]] double gather_cycles() const {
     if (!shape_.gathers) return 0;
     const double items = real(layout_.slabs * shape_.windows * layout_.gather_items);
-    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.066 * crowd_);
+    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.087 * crowd_);
   }
 
   [[nodiscard]] double finish_cycles() const {
     const double patches = real(tile_.stack * ceil_div(tile_.width / tile_.split, 32));
     const double inputs = real(static_cast<std::int64_t>(shape_.inputs.size()));
-    const double activation = row_of(shape_.conv.epilogue.activation).fast_error > 0 ? 150 : 0;
-    const double each = 560 + activation + (660 + 120 * inputs) / real(layout_.written) + 460 * inputs;
-    return 180 + patches * each * (tile_.groups > 1 ? 1.8 : 1);
+    const double activation = row_of(shape_.conv.epilogue.activation).fast_error == 0 ? 0
+                              : element() == 2                                        ? 150
+                                                                                      : 1500;
+    const double each = 790 + activation + (380 + 110 * inputs) / real(layout_.written) + 800 * inputs;
+    return 190 + patches * each * (tile_.groups > 1 ? 1.44 : 1);
   }
 
   /// Short stretches waste the rest of their sectors. Where pixels are rows, a warp has 16 of them.
   [[nodiscard]] double cache_cycles() const {
     const double in = !shape_.gathers
                           ? window_bytes()
-                          : 1.18 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 1.8 * scatter());
+                          : 3.3 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 0.99 * scatter());
     const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
-    const double waste = (is_short ? 4.6 / real(element()) : 0) + (shape_.along_pixels ? 3.4 * scatter() : 0);
+    const double waste = (is_short ? 7.1 / real(element()) : 0) + (shape_.along_pixels ? 2.6 * scatter() : 0);
     const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
     const double out =
         real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
-    const double bytes = in + 0.58 * filter_bytes() + out * ((misses_cache_ ? 2.1 : 1.6) + waste);
-    const double from_memory = misses_cache_ ? 1.2 * real(shape_.conv.x.count() * element()) : 0;
-    return (bytes * real(all_tiles()) + from_memory) / (58 * multiprocessors_);
+    const double bytes = in + 1.32 * filter_bytes() + out * (0.93 + waste);
+    const double from_memory = misses_cache_ ? 0.73 * real(shape_.conv.x.count() * element()) : 0;
+    return (bytes * real(all_tiles()) + from_memory) / (75 * multiprocessors_);
   }
 
   const HopperShape& shape_;
@@ -65554,8 +65743,8 @@ class ScatteredTileCost {
   const HopperLayout& layout_;
   /// `crowd_` is the tiles that the busiest multiprocessor has in one round.
   double steps_, crowd_, multiprocessors_;
-  /// Whether the next kernel can start beside it, and whether its tensors outgrow L2.
-  bool leaves_room_, misses_cache_;
+  /// Whether its tensors outgrow L2.
+  bool misses_cache_;
 };
 
 /// What the copies before the kernel take.
@@ -65563,9 +65752,9 @@ inline double packing_cycles(const Program& begun) {
   double cycles = 0;
   for (const Step& step : begun.steps) {
     if (step.once) continue;
-    cycles += 4000;
+    cycles += 4300;
     for (const Pack& pack : std::get<Packs>(step.work))
-      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 770 : 1500);
+      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 790 : 1300);
   }
   return cycles;
 }
@@ -65584,6 +65773,10 @@ class TileSearch {
  public:
   TileSearch(const HopperShape& shape, const Target& target) : shape_(shape), target_(target) {
     for (const std::int64_t width : box_widths()) {
+      if (shape.planar) {
+        try_box(*box_of(1, 1, width));
+        continue;
+      }
       if (target.few_kernels) {
         try_usual_form(width);
         continue;
@@ -65602,10 +65795,8 @@ class TileSearch {
              std::int64_t width)
       : shape_(shape), target_(target) {
     if (std::min({images, height, width}) < 1 || std::max({images, height, width}) > 256) return;
-    const auto box = box_of(images, height, width);
-    if (!box || box->span > 512) return;
-    if (box->span <= 256) try_filters_as_rows(*box);
-    try_pixels_as_rows(*box, floor_power_of_two(2 * ceil_div(box->span, 64) - 1));
+    if (shape.planar && (images * height > 1 || width % 64)) return;
+    if (const auto box = box_of(images, height, width); box && box->span <= 512) try_box(*box);
   }
 
   /// The best first.
@@ -65621,6 +65812,7 @@ class TileSearch {
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
+    if (shape_.planar) return {64, 128, 192, 256};
     std::vector<std::int64_t> widths;
     const auto add = [&](std::int64_t width) {
       if (width <= std::min<std::int64_t>(shape_.width, 256) && !std::count(widths.begin(), widths.end(), width))
@@ -65668,6 +65860,13 @@ class TileSearch {
     return largest;
   }
 
+  void try_box(const PixelBox& box) {
+    if (box.span <= 256) try_filters_as_rows(box);
+    const std::int64_t blocks = floor_power_of_two(2 * ceil_div(box.span, 64) - 1);
+    // A planar tile has no spare row to stage what lies beyond it.
+    if (!shape_.planar || 64 * blocks == box.span) try_pixels_as_rows(box, blocks);
+  }
+
   /// The one form for this many filters that is never far from the best.
   void try_usual_form(std::int64_t width) {
     each_box(width, 128, [&](const PixelBox& box) {
@@ -65711,7 +65910,7 @@ class TileSearch {
 
   void try_schedules(HopperTile tile) {
     const std::int64_t registers = tile.registers(shape_);
-    if (registers > 128) return;
+    if (registers > (shape_.scatters && shape_.inputs.size() > 1 ? 96 : 128)) return;
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.
@@ -65837,13 +66036,14 @@ inline Conv without_unread_pixels(Conv c) {
 /// Packs what is neither gathered nor within reach of tensor copies.
 inline HopperWay way_of(const Conv& c, const Target& target, bool gathers, bool is_ranged = false) {
   Program program = {"wgmma"};
-  HopperFeed feed = {{}, {}, gathers};
+  HopperFeed feed = {{}, {}, gathers, !gathers && suits_planar_copies(c, target)};
   Packs packs;
   const auto pack = [&](const Tensor& from) {
     const bool is_constant = target.constant_second && from.at.role == Role::second;
     return packs.emplace_back(reserve_pack(program, from, c.type, needs_thirds(c), is_constant)).to;
   };
-  if (!gathers && !takes_image_as_it_lies(c, target)) feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
+  if (!gathers && !feed.planar && !takes_image_as_it_lies(c, target))
+    feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
   if (!takes_filters_as_they_lie(c, target)) feed.packed_w = pack(c.w);
   add_packs(program, packs, target);
   if (gathers || !packs.empty()) program.name = gathers ? "gather+wgmma" : "repack+wgmma";
@@ -65861,7 +66061,8 @@ inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target
   if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
   const Conv c = without_unread_pixels(given);
   std::vector<HopperWay> ways = {way_of(c, target, false)};
-  if (given.x.strides[1] != 1 && !target.few_kernels) ways.push_back(way_of(c, target, true));
+  if (given.x.strides[1] != 1 && !ways[0].shape.planar && !target.few_kernels)
+    ways.push_back(way_of(c, target, true));
   return ways;
 }
 
@@ -66813,9 +67014,10 @@ inline void apply_common_rules(const Gemm& g, const Target& target, Programs& pr
 /// Whether the first tile can be counted on to beat both cuBLASLt and wgmma.
 inline bool dot_leads_on_sm90(const Gemm& g, const Target& target) {
   // The tile follows the sizes, which the one-call functions could not afford.
-  if (target.few_kernels || !has_mma(target, g.a.type) || g.batch > 1) return false;
+  if (target.few_kernels || !(has_mma(target, g.a.type) || g.a.type == Type::f32) || g.batch > 1) return false;
   // A block sums the whole of k, so a few blocks with a long one leave the GPU idle.
   if (g.k > 8192 && g.n < 1024) return false;
+  if (g.a.type == Type::f32) return g.k >= 512 && g.m <= 32 && g.n * g.k <= (g.m <= 8 ? 32 : 4) << 20;
   // These tiles take two columns, so a short k leaves many blocks with little to do.
   if (g.m <= 2) return g.n * g.k <= 16 << 20 && (g.k >= 1024 || g.n <= 4096);
   if (g.m <= 16) return g.n * g.k <= 4 << 20 || streams_b(g);
@@ -66836,7 +67038,11 @@ inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& progra
   if (!wgmma) return;
   const Gemm& g = restated(*wgmma);
   if (g.a.type == Type::f32) {
-    wgmma->preferred = g.compute == Compute::f32 && has_full_tensor_cores(target) && g.multiply_adds() >= 1e8;
+    const bool is_short = g.m > 16 && g.k >= 64 && g.k <= 6144 && g.n * g.k <= 8 << 20 && g.multiply_adds() <= 1e10;
+    // Halves need three products where thirds need six.
+    const Program* const halves = first_of(programs, "split-f32");
+    const bool pays = has_full_tensor_cores(target) && g.multiply_adds() >= 1e8 && !(halves && halves->preferred);
+    wgmma->preferred = g.compute == Compute::tf32 ? !fuses(g) || (is_short && !target.few_kernels) : pays;
     return;
   }
   // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.

@@ -34,6 +34,7 @@ FORMS = [
     ("half", "0, 1, 192, 1, 1, 1, 1", PLAIN),
     ("bfloat16", "0, 1, 64, 2, 1, 2, 0", TWO_INPUTS),
     ("half", "1, 1, 128, 1, 0, 1, 1, HopperAccess<8, 8, 1, 512>", BIAS_RELU),
+    ("bfloat16", "1, 1, 192, 1, 0, 1, 1, HopperAccess<0, 0, 1, 320>", TWO_INPUTS),
     ("tf32", "0, 1, 256, 1, 0, 1, 0, HopperAccess<1, 1, 1, 384>", PLAIN),
     ("tf32", "0, 1, 64, 1, 1, 2, 1, HopperAccess<0, 4, 0, 320>", TWO_INPUTS),
     ("thirds", "1, 1, 128, 1, 0, 1, 0, HopperAccess<0, 2, 1, 320>", BIAS_RELU),

@@ -37,13 +37,17 @@ class Chains {
       ConvProblem planar = {planes, Layout::packed(type, {chain_channels, chain_channels, taps, taps}), planes, 1,
                             taps / 2};
       const test::Guarded* filters = weights(taps * taps * chain_channels);
-      add(planar, filters, {"gather+wgmma", "repack+wgmma", "cudnn"});
+      const bool is_copied_as_it_lies = type == Type::f16 && taps == 1;
+      add(planar, filters,
+          is_copied_as_it_lies ? Strings{"wgmma"} : Strings{"gather+wgmma", "repack+wgmma", "cudnn"});
       planar.activation = Activation::tanh;
       planar.residual = planar.residual_after_activation = true;
       if (type == Type::f32) planar.compute = Compute::tf32;
-      add(planar, filters, {"gather+wgmma"});
+      add(planar, filters, {is_copied_as_it_lies ? "wgmma" : "gather+wgmma"});
       if (type == Type::f32 && taps == 1) add(planar, filters, {"short-sum"});
     }
+    add(ConvProblem{planes, Layout::packed(type, {chain_channels, 1, 3, 3}), planes, 1, 1, 1, chain_channels},
+        weights(9), {"planar"});
     if (type == Type::f16) add_channels_last();
     workspace_ = test::Guarded(context, static_cast<std::size_t>(workspace_bytes_));
   }

@@ -132,6 +132,11 @@ class Drawn {
       note_for_type("in a cluster", tile.split > 1), note_for_type("with filters as rows", tile.filters_are_rows);
     }
     note("scattered along filters", shape->scatters && !shape->along_pixels);
+    note("planar with filters as rows", shape->planar && tile.filters_are_rows);
+    note("planar and stacked", shape->planar && tile.stack > 1),
+        note("planar in a cluster", shape->planar && tile.split > 1);
+    note("planar with an input", shape->planar && !shape->inputs.empty());
+    note("planar with half a slab", shape->planar && shape->channels <= 32);
     note("gathered for two teams", shape->gathers && tile.teams > 1);
     note("gathered for a cluster", shape->gathers && tile.split > 1);
     note("gathered with a stride", shape->gathers && s.windows > 1);
@@ -181,7 +186,11 @@ class Drawn {
     }
     if (random.one_in(3)) p.padding_end = end;
     const std::int64_t in = channels(), images = any({1, 1, 2, 3, 5, 32});
-    const auto side = [&] { return any({1, 3, 4, 7, 7, 8, 9, 14, 16, 19, 28, 33, 56, 75, 224, 300}); };
+    const bool is_aligned = is_pointwise && random.one_in(2);
+    const auto side = [&] {
+      return is_aligned ? any({12, 14, 16, 20, 28})
+                        : any({1, 3, 4, 7, 7, 8, 9, 14, 16, 19, 28, 33, 56, 75, 224, 300});
+    };
     p.x = tensor({images, in, side(), side()}, !has_planes && !random.one_in(16), random.one_in(6));
     p.w = tensor({filters(), in, taps.values[0], taps.values[1]}, has_planes == random.one_in(8), false);
     const auto y = conv_output(p);

@@ -74,7 +74,8 @@ std::string broken_memory(const Drawn& drawn, const HopperTile& tile, const Kern
   RULE((windows.at | windows.slot_bytes | filters.at | filters.slot_bytes | s.staging_at | s.chunk_bytes) % 1024 ==
        0);
   RULE(s.plane_bytes % 1024 == 0 && drawn.shape->planes * s.plane_bytes == windows.slot_bytes);
-  RULE(windows.loaded_bytes == drawn.shape->planes * bytes_of(boxes_of(call)[0]) &&
+  const std::int64_t window_boxes = drawn.shape->planar ? s.tile_width.value / 64 : drawn.shape->planes;
+  RULE(windows.loaded_bytes == window_boxes * bytes_of(boxes_of(call)[0]) &&
        windows.loaded_bytes <= windows.slot_bytes);
   RULE(filters.loaded_bytes == bytes_of(boxes_of(call)[1]) && filters.loaded_bytes <= filters.slot_bytes);
   RULE(windows.slots <= sizes::hopper_window_slots && filters.slots <= sizes::hopper_filter_slots);
@@ -87,6 +88,14 @@ std::string broken_memory(const Drawn& drawn, const HopperTile& tile, const Kern
   const std::int64_t pixels = s.tile_images * s.tile_height.value * s.tile_width.value;
   if (drawn.shape->scatters) {
     RULE(s.staging_bytes == 4 * s.groups * sizes::scatter_staging_bytes);
+  } else if (drawn.shape->planar) {
+    // Each square of a window and each chunk of the staging is 64 pixels of one image, and wgmma takes no others.
+    RULE(pixels == s.tile_width.value && chunk == 64 && windows.slot_bytes == 128 * pixels);
+    RULE(pixels == (tile.filters_are_rows ? tile.width : 64 * tile.stack * s.groups));
+    RULE(boxes_of(call)[0].counts[1] >= std::min<std::int64_t>(round_up(s.channels, 32), 64));
+    RULE(s.chunk_bytes >= 128 * round_up(s.own_filters, 16) && s.staging_bytes == window_boxes * s.chunk_bytes);
+    for (std::size_t i = 2; i < boxes_of(call).size(); ++i)
+      RULE(bytes_of(boxes_of(call)[i]) == 128 * s.own_filters);
   } else {
     RULE(s.chunk_bytes >= (pixels + 1) * 2 * chunk);
     RULE(s.staging_bytes >= ceil_div(round_up(s.own_filters, 16), chunk) * s.chunk_bytes);
@@ -206,6 +215,10 @@ class Addressing {
     return at.x * box.strides[0] + at.y * box.strides[1] + at.image * box.strides[2];
   }
 
+  static std::int64_t planar_offset(const TensorBox& box, const Pixel& at) {
+    return at.x < box.shape[0] && at.image < box.shape[3] ? at.x + at.image * box.strides[2] : -1;
+  }
+
   /// As threads find it.
   [[nodiscard]] std::int64_t offset_in(const sizes::ImageStrides<std::int64_t>& strides, std::int64_t width,
                                        std::int64_t height, const Pixel& at) const {
@@ -226,6 +239,7 @@ class Addressing {
     const Pixel own = place_of(row, s_.pitch.value, s_.window_height.value);
     if (own.x >= s_.tile_width.value || own.y >= s_.tile_height.value || own.image >= s_.tile_images) return -1;
     const Pixel at = {corner.x + own.x, corner.y + own.y, corner.image + own.image};
+    if (shape_.planar) return planar_offset(boxes_of(call_)[2], at);
     return s_.is_ragged || shape_.scatters ? offset_in(s_.y, s_.width, s_.height, at)
                                            : offset_in(boxes_of(call_)[2], at);
   }
@@ -233,6 +247,7 @@ class Addressing {
   /// The kernel clears the rows of a slot that lie past the box.
   [[nodiscard]] std::int64_t loaded_offset(const Pixel& corner, std::int64_t window, std::int64_t row) const {
     const TensorBox& box = boxes_of(call_)[0];
+    if (shape_.planar) return planar_offset(box, {corner.x + row, 0, corner.image});
     const std::int64_t behind = shape_.gathers ? row % layout_.gathered : 0;
     const Pixel own = place_of(row - behind, box.counts[1], box.counts[2]);
     if (own.image >= box.counts[3]) return -1;

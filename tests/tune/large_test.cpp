@@ -74,11 +74,15 @@ TEST_CASE("gpu: planar and f32 tensors past 2^31 elements") {
   const Strings both = {"gather+wgmma", "repack+wgmma"};
   for (const auto& [type, compute] : {std::pair(Type::f16, Compute::automatic), std::pair(Type::f32, Compute::tf32),
                                       std::pair(Type::f32, Compute::f32)}) {
-    const Layout images = Layout::packed(type, {33, 64, 1024, 1024});
+    // Tensor copies cannot reach these planes.
+    const Layout images = Layout::packed(type, {33, 64, 1023, 1022});
     ConvProblem problem = {images, Layout::packed(type, {64, 64, 1, 1}), images};
     problem.compute = compute;
     force_each(problem, both);
   }
+  const Layout planes = Layout::packed(Type::f16, {33, 64, 1024, 1024});
+  force_each(ConvProblem{planes, Layout::packed(Type::f16, {64, 64, 1, 1}), planes}, {"wgmma"});
+  force_each(ConvProblem{planes, Layout::packed(Type::f16, {64, 1, 3, 3}), planes, 1, 1, 1, 64}, {"planar"});
   const Layout images = Layout::packed(Type::f32, {65, 8, 2048, 2048});
   force_each(ConvProblem{images, Layout::packed(Type::f32, {8, 8, 3, 3}), images, 1, 1},
              {"gather+wgmma", "short-sum"});

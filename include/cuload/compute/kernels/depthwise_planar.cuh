@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(Tile::threads, 4)
   Raw<bytes> own[rows];
   FOR_UNROLLED(row, rows) own[row] = load_if<bytes>(is_below(first_row + row, s.in_height), in + row * s.x.row);
   float weights[Taps::taps];
-  FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * s.w.outer + tap);
+  FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * Taps::taps + tap);
   float biases[Tile::vector];
   FOR_UNROLLED(i, Tile::vector) biases[i] = i ? biases[0] : epilogue.bias_at(channel);
 
@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(Tile::threads, 4)
   FOR_UNROLLED(down, Tile::height) {
     const bool wanted = writes && top + down < s.out_height.value;
     epilogue.template finish<Tile::vector>(sums[down], biases, corner + down * s.y.row, wanted);
-    if (wanted) write<Tile::vector>(out + corner + down * s.y.row, sums[down]);
+    if (wanted) write<Tile::vector>(out + (corner + down * s.y.row), sums[down]);
   }
 }
 

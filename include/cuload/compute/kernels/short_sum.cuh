@@ -69,7 +69,7 @@ __global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
             const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
             inputs[c][t][p] = load_if<sizeof(In)>(
                 inside && (c == 0 || channel + c < channels),
-                in + in_at[p] + ((channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+                in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
           }
       FOR_UNROLLED(c, Tile::channels)
         FOR_UNROLLED(t, Taps::width) {
@@ -90,7 +90,7 @@ __global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
     }
     FOR_UNROLLED(i, 4 * Tile::pixels) {
       const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
-      if (is_wanted(f, p)) write<1>(out + out_at[p] + f * s.y.channel, &sums[f][p]);
+      if (is_wanted(f, p)) write<1>(out + (out_at[p] + f * s.y.channel), &sums[f][p]);
     }
   }
 }

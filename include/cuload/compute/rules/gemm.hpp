@@ -59,9 +59,10 @@ inline void apply_common_rules(const Gemm& g, const Target& target, Programs& pr
 /// Whether the first tile can be counted on to beat both cuBLASLt and wgmma.
 inline bool dot_leads_on_sm90(const Gemm& g, const Target& target) {
   // The tile follows the sizes, which the one-call functions could not afford.
-  if (target.few_kernels || !has_mma(target, g.a.type) || g.batch > 1) return false;
+  if (target.few_kernels || !(has_mma(target, g.a.type) || g.a.type == Type::f32) || g.batch > 1) return false;
   // A block sums the whole of k, so a few blocks with a long one leave the GPU idle.
   if (g.k > 8192 && g.n < 1024) return false;
+  if (g.a.type == Type::f32) return g.k >= 512 && g.m <= 32 && g.n * g.k <= (g.m <= 8 ? 32 : 4) << 20;
   // These tiles take two columns, so a short k leaves many blocks with little to do.
   if (g.m <= 2) return g.n * g.k <= 16 << 20 && (g.k >= 1024 || g.n <= 4096);
   if (g.m <= 16) return g.n * g.k <= 4 << 20 || streams_b(g);
@@ -82,7 +83,11 @@ inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& progra
   if (!wgmma) return;
   const Gemm& g = restated(*wgmma);
   if (g.a.type == Type::f32) {
-    wgmma->preferred = g.compute == Compute::f32 && has_full_tensor_cores(target) && g.multiply_adds() >= 1e8;
+    const bool is_short = g.m > 16 && g.k >= 64 && g.k <= 6144 && g.n * g.k <= 8 << 20 && g.multiply_adds() <= 1e10;
+    // Halves need three products where thirds need six.
+    const Program* const halves = first_of(programs, "split-f32");
+    const bool pays = has_full_tensor_cores(target) && g.multiply_adds() >= 1e8 && !(halves && halves->preferred);
+    wgmma->preferred = g.compute == Compute::tf32 ? !fuses(g) || (is_short && !target.few_kernels) : pays;
     return;
   }
   // cuBLASLt needs a second pass for some epilogues, and a copy of a ragged output.

@@ -46,7 +46,7 @@ class HopperCall {
     return instance("HopperForm", tile_.filters_are_rows, tile_.stack, tile_.width, layout_.step_taps,
                     tile_.split > 1, two_fit ? 2 : 1, c_.taps() == 1,
                     instance("HopperAccess", layout_.gathered, layout_.written,
-                             shape_.scatters && shape_.along_pixels, layout_.most_threads));
+                             shape_.planar || (shape_.scatters && shape_.along_pixels), layout_.most_threads));
   }
 
   void describe_tiles(Sizes& s) const {
@@ -113,8 +113,12 @@ class HopperCall {
             {1, 1, 1, 1},
             shape_.ranged};
   }
+  static TensorBox planar_box(const Tensor& t, const Ref& at, std::int64_t channels) {
+    return {at, {t.shape[4], t.shape[1], 1, t.shape[0]}, {t.strides[1], 0, t.strides[0]}, {64, channels, 1, 1}};
+  }
   [[nodiscard]] TensorBox window_box() const {
     const Tensor& x = shape_.copied_x;
+    if (shape_.planar) return planar_box(x, x.at, layout_.windows.loaded_bytes / (2 * box_.width));
     TensorBox box =
         image_box(x, shape_.gathers ? Ref() : x.at, {shape_.slab, box_.pitch, box_.window_height, box_.images});
     box.bytes = shape_.row_bytes / shape_.slab;
@@ -122,6 +126,7 @@ class HopperCall {
     return box;
   }
   [[nodiscard]] TensorBox output_box(const Ref& at) const {
+    if (shape_.planar) return planar_box(c_.y, at, tile_.filters() / tile_.split);
     return image_box(c_.y, at, {layout_.chunk, box_.width, box_.height, box_.images});
   }
   [[nodiscard]] TensorBox filter_box() const {

@@ -107,7 +107,10 @@ class TileCost {
 
   /// Each row of a stored chunk costs about a line of the cache, however short it is.
   [[nodiscard]] double cache_cycles() const {
-    const std::int64_t rows = tile_.box.count() * ceil_div(own_filters(), layout_.chunk) * tensors();
+    const std::int64_t chunks = shape_.planar
+                                    ? std::min(own_filters(), shape_.filters) * tile_.box.width / layout_.chunk
+                                    : tile_.box.count() * ceil_div(own_filters(), layout_.chunk);
+    const std::int64_t rows = chunks * tensors();
     return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 

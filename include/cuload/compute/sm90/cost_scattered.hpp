@@ -5,7 +5,8 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. FITNOTE
+/// In cycles. The constants are fitted to 2,800 timings of 250 layers on an H200. Among one layer's tiles it errs
+/// by 8%, and its first choice takes 2% longer than the best.
 class ScatteredTileCost {
  public:
   ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
@@ -16,25 +17,23 @@ class ScatteredTileCost {
         steps_(real(layout.steps)),
         crowd_(real(ceil_div(all_tiles(), target.multiprocessors)) / real(layout.rounds)),
         multiprocessors_(real(target.multiprocessors)),
-        leaves_room_(2 * layout.shared_bytes < target.shared_bytes &&
-                     (tile.halved || (!shape.gathers && tile.groups * tile.teams == 1))),
         misses_cache_(2 * element() * (shape.conv.x.count() + shape.conv.y.count()) > target.cache_bytes) {}
 
   [[nodiscard]] double cycles() const {
     const double busy = tensor_cycles(), finish = finish_cycles();
     const double multiply =
-        softly_longest({busy, copy_cycles(), gather_cycles(), 430 * steps_, 1600 * steps_ / layout_.lead(shape_)});
+        softly_longest({busy, copy_cycles(), gather_cycles(), 290 * steps_, 1500 * steps_ / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
     const double round = crowd_ > 1
-                             ? softly_longest({multiply, 1.17 * (multiply / crowd_ + finish) + 0.23 * finish})
-                         : tile_.teams > 1 ? 0.93 * softly_longest({multiply, 0.56 * (multiply + finish)})
-                                           : softly_longest({multiply, 0.83 * (busy + finish)});
-    const double work = real(layout_.rounds - 1) * round + multiply + 0.71 * finish;
+                             ? softly_longest({multiply, 1.19 * (multiply / crowd_ + finish) + 0.15 * finish})
+                         : tile_.teams > 1 ? 0.94 * softly_longest({multiply, 0.55 * (multiply + finish)})
+                                           : softly_longest({multiply, 0.9 * (busy + finish)});
+    const double work = real(layout_.rounds - 1) * round + multiply + 0.82 * finish;
     const double exchange =
-        tile_.split > 1 ? 1000 + 68 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
+        tile_.split > 1 ? 670 + 62 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
     const double first_window =
-        shape_.gathers ? 0.58 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
-    return std::hypot(work, cache_cycles()) + exchange + first_window + (leaves_room_ && crowd_ <= 1 ? 2400 : 1700);
+        shape_.gathers ? 0.36 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
+    return std::hypot(work, cache_cycles()) + exchange + first_window + 2200;
   }
 
  private:
@@ -60,52 +59,54 @@ class ScatteredTileCost {
                                : tile_.split > 1 ? 4 * layout_.slabs
                                                  : 2 * ceil_div(shape_.channels, shape_.slab / 2);
     const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
-    const double reads = 1.08 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.03 : 0.0019);
-    const double products = 0.96 * std::max(count * width / 2, reads) + 290;
+    const double reads = 1.11 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.0055 : 0.00099);
+    const double products = 0.9 * std::max(count * width / 2, reads) + 240;
     if (!shape_.thirds) return products * crowd_;
     // While a warpgroup adds a step's sums, only another one can keep the tensor cores busy.
-    const double adding = steps_ * (110 + 2.4 * real(tile_.sums()));
+    const double adding = steps_ * (170 + 1.19 * real(tile_.sums()));
     return std::max(products * crowd_, products / real(tile_.groups) + adding);
   }
 
   [[nodiscard]] double copy_cycles() const {
-    const double window = shape_.gathers ? 0 : 0.62 * window_bytes();
-    return (window + 0.73 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
+    const double window = shape_.gathers ? 0 : 0.79 * window_bytes();
+    return (window + 1.15 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
   }
 
   /// What a warp takes to load its part of a window, and to store it.
   [[nodiscard]] double item_cycles() const {
     const double numbers = real(std::min<std::int64_t>(layout_.gathered, 2) * shape_.slab);
-    const double each = (layout_.gathered > 1 ? 3.7 : 7.1) + (shape_.thirds ? 6.3 : 0);
-    return ((misses_cache_ ? 1300 : 1300) + numbers * each) * (1 + 0.14 * scatter());
+    const double each = (layout_.gathered > 1 ? 4.6 : 5.0) + (shape_.thirds ? 9.7 : 0);
+    return (1200 + numbers * each) * (1 + 0.18 * scatter());
   }
   [[nodiscard]] double gather_cycles() const {
     if (!shape_.gathers) return 0;
     const double items = real(layout_.slabs * shape_.windows * layout_.gather_items);
-    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.066 * crowd_);
+    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.087 * crowd_);
   }
 
   [[nodiscard]] double finish_cycles() const {
     const double patches = real(tile_.stack * ceil_div(tile_.width / tile_.split, 32));
     const double inputs = real(static_cast<std::int64_t>(shape_.inputs.size()));
-    const double activation = row_of(shape_.conv.epilogue.activation).fast_error > 0 ? 150 : 0;
-    const double each = 560 + activation + (660 + 120 * inputs) / real(layout_.written) + 460 * inputs;
-    return 180 + patches * each * (tile_.groups > 1 ? 1.8 : 1);
+    const double activation = row_of(shape_.conv.epilogue.activation).fast_error == 0 ? 0
+                              : element() == 2                                        ? 150
+                                                                                      : 1500;
+    const double each = 790 + activation + (380 + 110 * inputs) / real(layout_.written) + 800 * inputs;
+    return 190 + patches * each * (tile_.groups > 1 ? 1.44 : 1);
   }
 
   /// Short stretches waste the rest of their sectors. Where pixels are rows, a warp has 16 of them.
   [[nodiscard]] double cache_cycles() const {
     const double in = !shape_.gathers
                           ? window_bytes()
-                          : 1.18 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 1.8 * scatter());
+                          : 3.3 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 0.99 * scatter());
     const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
-    const double waste = (is_short ? 4.6 / real(element()) : 0) + (shape_.along_pixels ? 3.4 * scatter() : 0);
+    const double waste = (is_short ? 7.1 / real(element()) : 0) + (shape_.along_pixels ? 2.6 * scatter() : 0);
     const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
     const double out =
         real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
-    const double bytes = in + 0.58 * filter_bytes() + out * ((misses_cache_ ? 2.1 : 1.6) + waste);
-    const double from_memory = misses_cache_ ? 1.2 * real(shape_.conv.x.count() * element()) : 0;
-    return (bytes * real(all_tiles()) + from_memory) / (58 * multiprocessors_);
+    const double bytes = in + 1.32 * filter_bytes() + out * (0.93 + waste);
+    const double from_memory = misses_cache_ ? 0.73 * real(shape_.conv.x.count() * element()) : 0;
+    return (bytes * real(all_tiles()) + from_memory) / (75 * multiprocessors_);
   }
 
   const HopperShape& shape_;
@@ -113,8 +114,8 @@ class ScatteredTileCost {
   const HopperLayout& layout_;
   /// `crowd_` is the tiles that the busiest multiprocessor has in one round.
   double steps_, crowd_, multiprocessors_;
-  /// Whether the next kernel can start beside it, and whether its tensors outgrow L2.
-  bool leaves_room_, misses_cache_;
+  /// Whether its tensors outgrow L2.
+  bool misses_cache_;
 };
 
 /// What the copies before the kernel take.
@@ -122,9 +123,9 @@ inline double packing_cycles(const Program& begun) {
   double cycles = 0;
   for (const Step& step : begun.steps) {
     if (step.once) continue;
-    cycles += 4000;
+    cycles += 4300;
     for (const Pack& pack : std::get<Packs>(step.work))
-      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 770 : 1500);
+      cycles += static_cast<double>(pack.from.count() * width_of(pack.type)) / (pack.thirds ? 790 : 1300);
   }
   return cycles;
 }

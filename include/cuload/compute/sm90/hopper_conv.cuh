@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(Form::Access::most_threads, Form::blocks)
   }
   const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
   if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-  clear_window_ends<Slab<In>::planes>(s, team_threads);
+  if (!Access::is_planar) clear_window_ends<Slab<In>::planes>(s, team_threads);
   if (!Access::written) map_pixels<Form>(s, team_threads);
   publish_shared_memory();
   sync_threads(0, blockDim.x);

@@ -1,5 +1,8 @@
-// Finishes a tile whose output has 16 bits and channels last. It is staged in shared memory as a box of the output,
-// in the place where the same box of a residual has arrived meanwhile.
+// Finishes a tile of 16-bit numbers that tensor copies can store. It is staged in shared memory as a box of the
+// output, in the place where the same box of a residual has arrived meanwhile.
+//
+// This speaks of channels last, where a row of the staging is a pixel. In a planar tile, pixels and filters change
+// places.
 #pragma once
 
 #include "../kernels/epilogue.cuh"
@@ -19,6 +22,11 @@ CULOAD_DEVICE int staged_offset(int row, int filter, const Plan& s) {
 /// Fills `Control::staged_at`. The pixels of the border go to a spare row at the end.
 template <class Form>
 CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+  if constexpr (Form::Access::is_planar) {
+    for (int i = threadIdx.x; i < s.filters + 8; i += threads)
+      control().staged_at[i] = static_cast<u16>(staged_row(i, s) / 16);
+    return;
+  }
   const int width = s.tile_width.value, height = s.tile_height.value;
   const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
 #pragma unroll 1
@@ -50,8 +58,8 @@ class TileWriter {
     if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
     wait_for_stores();
     const u32 barrier = shared_address(&control().inputs[member.team]);
-    const int chunks = ((s.own_filters - 1) >> s.chunk_shift) + 1;
-    barrier_expect(barrier, inputs * chunks * (pixels() << (s.chunk_shift + 1)));
+    const int chunks = ((row_length() - 1) >> s.chunk_shift) + 1;
+    barrier_expect(barrier, inputs * chunks * ((is_planar ? s.own_filters : pixels()) << (s.chunk_shift + 1)));
     FOR_UNROLLED(i, inputs) {
       each_chunk([&](const Corner& at, u32 staged) {
         load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
@@ -65,7 +73,7 @@ class TileWriter {
     biases_.share(member_);
     if (member_.thread == 0) wait_for_stores();
     member_.sync();
-    if (inputs && s_.is_ragged) {
+    if (inputs && !is_planar && s_.is_ragged) {
       if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
       if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
       member_.sync();
@@ -75,7 +83,7 @@ class TileWriter {
     FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
     publish_shared_memory();
     member_.sync();
-    if (s_.is_ragged) {
+    if (!is_planar && s_.is_ragged) {
       copy_ragged<false>(operands.out, staging_);
     } else if (member_.thread == 0) {
       each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
@@ -84,24 +92,28 @@ class TileWriter {
   }
 
  private:
+  static constexpr bool is_planar = Form::Access::is_planar;
   static constexpr int inputs = Finish::has_addend + Finish::has_residual;
 
   CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
+  CULOAD_DEVICE int row_length() const { return is_planar ? s_.tile_width.value : s_.own_filters; }
   CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
 
   template <class Visit>
   CULOAD_DEVICE void each_chunk(Visit visit) const {
     u32 staged = shared_address(staging_);
 #pragma unroll 1
-    for (int filter = 0; filter < s_.own_filters; filter += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
-      visit(Corner{corner_.channel + filter, corner_.x, corner_.y, corner_.image}, staged);
+    for (int along = 0; along < row_length(); along += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
+      visit(is_planar ? Corner{corner_.x + along, corner_.channel, 0, corner_.image}
+                      : Corner{corner_.channel + along, corner_.x, corner_.y, corner_.image},
+            staged);
   }
 
   /// Finishes one block of 64 rows, 16 columns at a time.
   CULOAD_DEVICE void stage(const float* sums, int block) const {
-    constexpr bool turned = Form::filters_are_rows;
+    constexpr bool by_row = Form::filters_are_rows, turned = by_row != is_planar;
     const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4 * 16;
-    const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
+    const float* const biases = control().biases[member_.team] + (by_row ? first_row + lane / 4 : lane % 4 * 2);
     // This lane gives the address of one row of an 8 x 8 matrix.
     const int row = first_row + (lane & 8), column = lane / 16 * 8;
     const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
@@ -115,7 +127,7 @@ class TileWriter {
       FOR_UNROLLED(i, 16 * j + 8 < Form::width ? 4 : 2) {
         float values[2];
         FOR_UNROLLED(e, 2) {
-          const float bias = Finish::has_bias ? biases[turned ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
+          const float bias = Finish::has_bias ? biases[by_row ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
           values[e] = epilogue_.apply(sums[8 * j + 2 * i + e], bias, get<Out>(addends, 2 * i + e),
                                       get<Out>(residuals, 2 * i + e));
         }

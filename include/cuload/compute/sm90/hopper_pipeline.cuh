@@ -12,17 +12,16 @@ CULOAD_DEVICE u32 slot_address(const RingSizes<int>& ring, int slot) {
   return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
-/// Waits until the cursor's slot is free, and has a box copied into it, or one for each of the `Planes`.
-template <int Planes>
+/// Waits until the cursor's slot is free, and has `boxes` copied into it. Each lies `box_step` further
+/// along the innermost dimension than the last, and `box_bytes` further in the slot.
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-                             const TensorMap& map, Corner corner, const Plan& s) {
+                             const TensorMap& map, Corner corner, int boxes = 1, int box_step = 0,
+                             int box_bytes = 0) {
   const u32 full = shared_address(&barriers[cursor.slot].full);
   barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
   barrier_expect(full, ring.loaded_bytes);
-  FOR_UNROLLED(plane, Planes) {
-    load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
-    corner.channel += s.plane_channels;
-  }
+  for (int box = 0; box < boxes; ++box, corner.channel += box_step)
+    load_box(slot_address(ring, cursor.slot) + box * box_bytes, map, corner, full);
   cursor.advance(ring.slots);
 }
 
@@ -37,10 +36,14 @@ CULOAD_DEVICE void load_windows(const Plan& s, const BlockShare& share, const Te
     for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
       for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-        fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
-                                    {channel, out.x * s.stride_across + s.window_left[i],
-                                     out.y * s.stride_down + s.window_top[i], out.image},
-                                    s);
+        if constexpr (Form::Access::is_planar)
+          fill_slot(cursor, s.window_ring, control().windows, map, {out.x, channel, 0, out.image},
+                    s.tile_width.value / 64, 64, 64 * 128);
+        else
+          fill_slot(cursor, s.window_ring, control().windows, map,
+                    {channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
+                     out.image},
+                    Slab<In>::planes, s.plane_channels, s.plane_bytes);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -64,7 +67,7 @@ CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const Te
     for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
       for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-        fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
+        fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
     if (s.keeps_filters) break;
   }
 }
@@ -143,11 +146,14 @@ class Multiplier {
   /// Starts the product of the `k`-th 32 bytes of a window's rows and those of the `matrix`-th filters of a slot.
   CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
     FOR_UNROLLED(i, Form::stack) {
-      const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+      constexpr bool turns = Form::Access::is_planar;
+      const u32 block = pixels + row * i * s_.block_step;
+      const u64 x = turns ? turned_descriptor(block + 128 * k)
+                          : matrix_descriptor<Rows::row_bytes>(block + 2 * k, s_.run_step);
       const u64 w = matrix_descriptor<Rows::row_bytes>(
           filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-      Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
-                                           adds);
+      Wgmma<Form::width>::template run<In, turns && !Form::filters_are_rows, turns && Form::filters_are_rows>(
+          sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w, adds);
     }
   }
 

@@ -62,6 +62,7 @@ class TileScatterer {
 #pragma unroll 1
     for (int patch = 0; patch < own_patches(); ++patch) {
       const Vectors own(*this, patch);
+      if (along_pixels && !__any_sync(~0U, own.exists(0))) continue;
       Raw<bytes> addends[turns] = {}, residuals[turns] = {};
       if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
       if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
@@ -103,9 +104,15 @@ class TileScatterer {
     CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
       const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
                                        : tile.place_of(patch, threadIdx.x % (512 / length), 0);
-      offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+      offset_ = offset_of(place.at, tile.s_.y, tile.s_);
+      if (!along_pixels) lines_ = __ballot_sync(~0U, place.has_pixel) >> line(0);
       filter = place.filter + (along_pixels ? 0 : in_line());
       filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+    }
+
+    [[nodiscard]] CULOAD_DEVICE bool exists(int turn) const {
+      return along_pixels ? turn * lines_in_turn < filters_left_
+                          : filters_left_ > 0 && (lines_ >> turn * lines_in_turn & 1);
     }
 
     /// `visit` gets the turn, whether its vector exists, and its address.
@@ -115,11 +122,10 @@ class TileScatterer {
       FOR_UNROLLED(i, count) {
         const int turn = first + i;
         if constexpr (along_pixels) {
-          visit(turn, turn * lines_in_turn < filters_left_, start);
+          visit(turn, exists(turn), start);
           step_on(start, step_);
         } else {
-          const i64 offset = __shfl_sync(~0U, offset_, line(turn));
-          visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+          visit(turn, exists(turn), start + __shfl_sync(~0U, offset_, line(turn)));
         }
       }
     }
@@ -135,6 +141,8 @@ class TileScatterer {
    private:
     i64 offset_, step_;
     int filters_left_;
+    /// A bit for each line from the lane's first on that has a pixel.
+    u32 lines_ = 0;
   };
 
   [[nodiscard]] CULOAD_DEVICE int own_patches() const {
@@ -200,6 +208,8 @@ class TileScatterer {
         read<vector>(values, staged + turn * lines_in_turn * pitch);
         FOR_UNROLLED(e, vector) {
           const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+          // An exact activation may divide, which takes many times as long for the zeros beyond the output's edge.
+          if (sizeof(Out) == 4 && !own.exists(turn)) values[e] = 1;
           values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
         }
         results[turn] = rounded<vector, Out>(values);

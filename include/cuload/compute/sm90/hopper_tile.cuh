@@ -29,10 +29,13 @@ struct Slab {
 
 /// What threads move, and in vectors of how many numbers. 0 leaves it to tensor copies. A block has at most
 /// `Threads`: two warpgroups, a warp that loads filters, and one that loads windows or several that gather them.
+/// With `AlongPixels`, the output's pixels are contiguous.
 template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
 struct HopperAccess {
   static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
   static constexpr bool along_pixels = AlongPixels;
+  /// Whether tensor copies move both images with their pixels innermost, which one tap of 16 bits allows.
+  static constexpr bool is_planar = AlongPixels && Written == 0;
 };
 
 /// A warpgroup computes `Stack` blocks of 64 rows and `Width` columns. The rows are filters or pixels. `Blocks` fit

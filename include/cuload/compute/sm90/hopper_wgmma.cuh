@@ -22,6 +22,13 @@ CULOAD_DEVICE u64 matrix_descriptor(u32 start, int run_step) {
   return descriptor;
 }
 
+/// A matrix of 16-bit numbers that lies turned, in squares of 64 channels by 64 pixels. A row of memory is one
+/// channel's pixels, so 16 channels further is 128 units on.
+CULOAD_DEVICE u64 turned_descriptor(u32 start) {
+  constexpr u32 next_square = 512;
+  return matrix_descriptor<128>(start + ((next_square - 1) << 16), 8);
+}
+
 CULOAD_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 CULOAD_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 template <int StillRunning>
@@ -82,26 +89,35 @@ struct Wgmma;
                "wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
                CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
                : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
-               : "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
-  template <> struct Wgmma<width> {                                                                              \
-    template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
-      if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
-      else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
-      else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
-    }                                                                                                            \
+               : "l"(a), "l"(b), "r"(adds), "n"(int{TurnsA}), "n"(int{TurnsB}))
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at, turn_a, turn_b)                                        \
+  template <> struct Wgmma<width> {                                                                     \
+    template <class In, bool TurnsA = false, bool TurnsB = false>                                       \
+    static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                                \
+      if constexpr (is_same<In, tf32>)                                                                  \
+        CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at);                            \
+      else if constexpr (is_same<In, half>)                                                             \
+        CULOAD_WGMMA_OF("k16.f32.f16.f16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);    \
+      else                                                                                              \
+        CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);  \
+    }                                                                                                   \
   };
-CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
-CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
-CULOAD_WGMMA(56, 28, 29, 30) CULOAD_WGMMA(64, 32, 33, 34) CULOAD_WGMMA(72, 36, 37, 38)
-CULOAD_WGMMA(80, 40, 41, 42) CULOAD_WGMMA(88, 44, 45, 46) CULOAD_WGMMA(96, 48, 49, 50)
-CULOAD_WGMMA(104, 52, 53, 54) CULOAD_WGMMA(112, 56, 57, 58) CULOAD_WGMMA(120, 60, 61, 62)
-CULOAD_WGMMA(128, 64, 65, 66) CULOAD_WGMMA(136, 68, 69, 70) CULOAD_WGMMA(144, 72, 73, 74)
-CULOAD_WGMMA(152, 76, 77, 78) CULOAD_WGMMA(160, 80, 81, 82) CULOAD_WGMMA(168, 84, 85, 86)
-CULOAD_WGMMA(176, 88, 89, 90) CULOAD_WGMMA(184, 92, 93, 94) CULOAD_WGMMA(192, 96, 97, 98)
-CULOAD_WGMMA(200, 100, 101, 102) CULOAD_WGMMA(208, 104, 105, 106) CULOAD_WGMMA(216, 108, 109, 110)
-CULOAD_WGMMA(224, 112, 113, 114) CULOAD_WGMMA(232, 116, 117, 118) CULOAD_WGMMA(240, 120, 121, 122)
-CULOAD_WGMMA(248, 124, 125, 126) CULOAD_WGMMA(256, 128, 129, 130)
+CULOAD_WGMMA(8, 4, 5, 6, 7, 8) CULOAD_WGMMA(16, 8, 9, 10, 11, 12)
+CULOAD_WGMMA(24, 12, 13, 14, 15, 16) CULOAD_WGMMA(32, 16, 17, 18, 19, 20)
+CULOAD_WGMMA(40, 20, 21, 22, 23, 24) CULOAD_WGMMA(48, 24, 25, 26, 27, 28)
+CULOAD_WGMMA(56, 28, 29, 30, 31, 32) CULOAD_WGMMA(64, 32, 33, 34, 35, 36)
+CULOAD_WGMMA(72, 36, 37, 38, 39, 40) CULOAD_WGMMA(80, 40, 41, 42, 43, 44)
+CULOAD_WGMMA(88, 44, 45, 46, 47, 48) CULOAD_WGMMA(96, 48, 49, 50, 51, 52)
+CULOAD_WGMMA(104, 52, 53, 54, 55, 56) CULOAD_WGMMA(112, 56, 57, 58, 59, 60)
+CULOAD_WGMMA(120, 60, 61, 62, 63, 64) CULOAD_WGMMA(128, 64, 65, 66, 67, 68)
+CULOAD_WGMMA(136, 68, 69, 70, 71, 72) CULOAD_WGMMA(144, 72, 73, 74, 75, 76)
+CULOAD_WGMMA(152, 76, 77, 78, 79, 80) CULOAD_WGMMA(160, 80, 81, 82, 83, 84)
+CULOAD_WGMMA(168, 84, 85, 86, 87, 88) CULOAD_WGMMA(176, 88, 89, 90, 91, 92)
+CULOAD_WGMMA(184, 92, 93, 94, 95, 96) CULOAD_WGMMA(192, 96, 97, 98, 99, 100)
+CULOAD_WGMMA(200, 100, 101, 102, 103, 104) CULOAD_WGMMA(208, 104, 105, 106, 107, 108)
+CULOAD_WGMMA(216, 108, 109, 110, 111, 112) CULOAD_WGMMA(224, 112, 113, 114, 115, 116)
+CULOAD_WGMMA(232, 116, 117, 118, 119, 120) CULOAD_WGMMA(240, 120, 121, 122, 123, 124)
+CULOAD_WGMMA(248, 124, 125, 126, 127, 128) CULOAD_WGMMA(256, 128, 129, 130, 131, 132)
 // clang-format on
 
 }}  // namespace cuload::kernels

@@ -27,13 +27,14 @@ inline Conv without_unread_pixels(Conv c) {
 /// Packs what is neither gathered nor within reach of tensor copies.
 inline HopperWay way_of(const Conv& c, const Target& target, bool gathers, bool is_ranged = false) {
   Program program = {"wgmma"};
-  HopperFeed feed = {{}, {}, gathers};
+  HopperFeed feed = {{}, {}, gathers, !gathers && suits_planar_copies(c, target)};
   Packs packs;
   const auto pack = [&](const Tensor& from) {
     const bool is_constant = target.constant_second && from.at.role == Role::second;
     return packs.emplace_back(reserve_pack(program, from, c.type, needs_thirds(c), is_constant)).to;
   };
-  if (!gathers && !takes_image_as_it_lies(c, target)) feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
+  if (!gathers && !feed.planar && !takes_image_as_it_lies(c, target))
+    feed.packed_x = pack(c.x), packs[0].is_ranged = is_ranged;
   if (!takes_filters_as_they_lie(c, target)) feed.packed_w = pack(c.w);
   add_packs(program, packs, target);
   if (gathers || !packs.empty()) program.name = gathers ? "gather+wgmma" : "repack+wgmma";
@@ -51,7 +52,8 @@ inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target
   if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
   const Conv c = without_unread_pixels(given);
   std::vector<HopperWay> ways = {way_of(c, target, false)};
-  if (given.x.strides[1] != 1 && !target.few_kernels) ways.push_back(way_of(c, target, true));
+  if (given.x.strides[1] != 1 && !ways[0].shape.planar && !target.few_kernels)
+    ways.push_back(way_of(c, target, true));
   return ways;
 }
 

@@ -14,6 +14,10 @@ class TileSearch {
  public:
   TileSearch(const HopperShape& shape, const Target& target) : shape_(shape), target_(target) {
     for (const std::int64_t width : box_widths()) {
+      if (shape.planar) {
+        try_box(*box_of(1, 1, width));
+        continue;
+      }
       if (target.few_kernels) {
         try_usual_form(width);
         continue;
@@ -32,10 +36,8 @@ class TileSearch {
              std::int64_t width)
       : shape_(shape), target_(target) {
     if (std::min({images, height, width}) < 1 || std::max({images, height, width}) > 256) return;
-    const auto box = box_of(images, height, width);
-    if (!box || box->span > 512) return;
-    if (box->span <= 256) try_filters_as_rows(*box);
-    try_pixels_as_rows(*box, floor_power_of_two(2 * ceil_div(box->span, 64) - 1));
+    if (shape.planar && (images * height > 1 || width % 64)) return;
+    if (const auto box = box_of(images, height, width); box && box->span <= 512) try_box(*box);
   }
 
   /// The best first.
@@ -51,6 +53,7 @@ class TileSearch {
   }
 
   [[nodiscard]] std::vector<std::int64_t> box_widths() const {
+    if (shape_.planar) return {64, 128, 192, 256};
     std::vector<std::int64_t> widths;
     const auto add = [&](std::int64_t width) {
       if (width <= std::min<std::int64_t>(shape_.width, 256) && !std::count(widths.begin(), widths.end(), width))
@@ -98,6 +101,13 @@ class TileSearch {
     return largest;
   }
 
+  void try_box(const PixelBox& box) {
+    if (box.span <= 256) try_filters_as_rows(box);
+    const std::int64_t blocks = floor_power_of_two(2 * ceil_div(box.span, 64) - 1);
+    // A planar tile has no spare row to stage what lies beyond it.
+    if (!shape_.planar || 64 * blocks == box.span) try_pixels_as_rows(box, blocks);
+  }
+
   /// The one form for this many filters that is never far from the best.
   void try_usual_form(std::int64_t width) {
     each_box(width, 128, [&](const PixelBox& box) {
@@ -141,7 +151,7 @@ class TileSearch {
 
   void try_schedules(HopperTile tile) {
     const std::int64_t registers = tile.registers(shape_);
-    if (registers > 128) return;
+    if (registers > (shape_.scatters && shape_.inputs.size() > 1 ? 96 : 128)) return;
     const std::int64_t tiles = ceil_div(shape_.filters, tile.filters()) * ceil_div(shape_.images, tile.box.images) *
                                ceil_div(shape_.height, tile.box.height) * ceil_div(shape_.width, tile.box.width);
     // A cluster lies within one group of multiprocessors, so large ones leave some unused.

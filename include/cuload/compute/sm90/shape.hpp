@@ -20,6 +20,10 @@ inline bool has_even_rows(const Tensor& t) {
   return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
 
+inline bool is_pointwise(const Conv& c) {
+  return c.taps() == 1 && volume(c.stride) == 1 && c.x.spatial() == c.y.spatial();
+}
+
 /// Whether each f32 number is multiplied as three bf16.
 inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
@@ -35,10 +39,23 @@ inline bool suits_wgmma(const Conv& c, const Target& target) {
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
+/// Whether tensor copies can reach x and y with their pixels innermost. wgmma can turn only 16-bit numbers, and
+/// only for one tap. A tile then keeps to one image, so those must not be small.
+inline bool suits_planar_copies(const Conv& c, const Target& target) {
+  const std::int64_t pixels = volume(c.y.spatial());
+  const auto suits = [&](const Tensor& t) {
+    return t.strides[4] == 1 && has_even_rows(t) && (t.shape[0] == 1 || t.strides[0]) && t.strides[1] &&
+           (t.strides[0] | t.strides[1]) >> 38 == 0 &&
+           common_width(address_width(t.at, c.type, target), {pixels, t.strides[0], t.strides[1]}) == 8;
+  };
+  return is_16_bit(c.type) && is_pointwise(c) && pixels >= 192 && suits(c.x) && suits(c.y) &&
+         address_width(c.epilogue, c.type, target) == 8 && !target.few_kernels;
+}
+
 /// How the inputs reach shared memory: by tensor copies from a packed copy or from the caller's own, or gathered.
 struct HopperFeed {
   std::optional<Tensor> packed_x = {}, packed_w = {};
-  bool gathers = false;
+  bool gathers = false, planar = false;
 };
 
 class HopperShape {
@@ -50,6 +67,7 @@ class HopperShape {
         copied_w(feed.packed_w.value_or(given.w)),
         ranged(is_ranged),
         gathers(feed.gathers),
+        planar(feed.planar),
         thirds(needs_thirds(given)),
         slab(128 / width_of(given.type)),
         planes(thirds ? 3 : 1),
@@ -57,9 +75,11 @@ class HopperShape {
     for (const Ref& ref : {conv.epilogue.addend, conv.epilogue.residual})
       if (ref) inputs.push_back(ref);
     along_pixels = conv.y.strides[1] != 1;
-    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1);
-    if (is_pointwise() && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
-        (!reads_x() || can_join(conv.x, true)))
+    scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1 && !planar);
+    if (planar)
+      join_rows();
+    else if (is_pointwise(conv) && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
+             (!reads_x() || can_join(conv.x, true)))
       join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
@@ -67,9 +87,10 @@ class HopperShape {
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
     std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
-    ragged = !scatters && (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
+    ragged = !scatters && !planar &&
+             (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
-    if (gathers && is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
+    if (gathers && is_pointwise(conv)) gathered = pixel_vector(conv.x, 16, target);
     out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
     if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
     if (scatters && !along_pixels)
@@ -108,7 +129,7 @@ class HopperShape {
   Conv conv;
   /// What tensor copies read.
   Tensor copied_x, copied_w;
-  bool ranged, gathers, thirds;
+  bool ranged, gathers, planar, thirds;
   /// Whether sm90/hopper_scatter.cuh writes the output, and along what. Otherwise tensor copies do, unless it is
   /// `ragged`.
   bool scatters = false, along_pixels = false, ragged = false;
@@ -122,9 +143,6 @@ class HopperShape {
   std::vector<Ref> inputs;
 
  private:
-  [[nodiscard]] bool is_pointwise() const {
-    return conv.taps() == 1 && volume(conv.stride) == 1 && conv.x.spatial() == conv.y.spatial();
-  }
   static std::int64_t pixel_stride(const Tensor& t) {
     return t.strides[t.shape[4] > 1 ? 4 : t.shape[3] > 1 ? 3 : 0];
   }
@@ -132,6 +150,10 @@ class HopperShape {
   static bool can_join(const Tensor& t, bool for_threads) {
     return has_even_rows(t) &&
            (for_threads || t.shape[0] == 1 || t.strides[0] == t.shape[3] * t.shape[4] * pixel_stride(t));
+  }
+
+  void join_rows() {
+    for (Tensor* t : {&conv.x, &conv.y, &copied_x}) t->shape[4] *= std::exchange(t->shape[3], 1);
   }
 
   void join_pixels() {

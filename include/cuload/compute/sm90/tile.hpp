@@ -77,6 +77,8 @@ struct HopperLayout {
         ((box.images - 1) * box.window_height + box.height - 1) * box.pitch + box.width + border;
     const std::int64_t plane_bytes = round_up(row * std::max(loaded, read), 1024);
     windows = {sizes::hopper_control_bytes, 0, shape.planes * plane_bytes, shape.planes * row * loaded};
+    // A step of half a slab reads no more than that.
+    if (shape.planar && shape.channels <= shape.slab / 2 && tile.split == 1) windows.loaded_bytes /= 2;
     // What the slot holds past the last filter reaches no output.
     loaded_filters = step_taps * shape.planes == 1 ? std::min(tile.filters(), shape.filters) : tile.filters();
     const std::int64_t filter_bytes = row * shape.planes * step_taps;
@@ -121,6 +123,12 @@ struct HopperLayout {
  private:
   void lay_out_staging(const HopperShape& shape, const HopperTile& tile) {
     const std::int64_t own = tile.filters() / tile.split, pixels = tile.box.count();
+    if (shape.planar) {
+      chunk = 64;
+      chunk_bytes = 2 * chunk * round_up(own, 16);
+      staging_bytes = pixels / chunk * chunk_bytes;
+      return;
+    }
     if (!shape.scatters) {
       chunk = filter_tiles * tile.split > 1 ? common_width(64, {own})
                                             : std::min<std::int64_t>(floor_power_of_two(2 * own - 1), 64);

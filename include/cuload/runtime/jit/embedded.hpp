@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e772fccdff7f8d6be9ab098dd6146e62";
+inline constexpr const char* kernel_files_digest = "e762edb01633adcdc72fc112f8b66196";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -1035,7 +1035,7 @@ begin<Tile::threads>();
 Raw<bytes> own[rows];
 FOR_UNROLLED(row, rows) own[row] = load_if<bytes>(is_below(first_row + row, s.in_height), in + row * s.x.row);
 float weights[Taps::taps];
-FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * s.w.outer + tap);
+FOR_UNROLLED(tap, Taps::taps) weights[tap] = read(filters + channel * Taps::taps + tap);
 float biases[Tile::vector];
 FOR_UNROLLED(i, Tile::vector) biases[i] = i ? biases[0] : epilogue.bias_at(channel);
 
@@ -1067,7 +1067,7 @@ const Index corner = image * s.y.outer + channel * s.y.channel + top * s.y.row +
 FOR_UNROLLED(down, Tile::height) {
 const bool wanted = writes && top + down < s.out_height.value;
 epilogue.template finish<Tile::vector>(sums[down], biases, corner + down * s.y.row, wanted);
-if (wanted) write<Tile::vector>(out + corner + down * s.y.row, sums[down]);
+if (wanted) write<Tile::vector>(out + (corner + down * s.y.row), sums[down]);
 }
 }
 
@@ -1366,7 +1366,7 @@ return;
 }
 const bool is_alone = !s.minds_crowding || (threadIdx.x == 0 && enter_multiprocessor());
 if (!Access::written && threadIdx.x == 0 && !s.is_ragged) prefetch_map(maps.y);
-clear_window_ends<Slab<In>::planes>(s, team_threads);
+if (!Access::is_planar) clear_window_ends<Slab<In>::planes>(s, team_threads);
 if (!Access::written) map_pixels<Form>(s, team_threads);
 publish_shared_memory();
 sync_threads(0, blockDim.x);
@@ -1509,6 +1509,9 @@ barrier_release(shared_address(&barriers.full));
 )cuda"},
 {"hopper_output.cuh", R"cuda(
 
+
+
+
 #pragma once
 
 #include "cuload/epilogue.cuh"
@@ -1528,6 +1531,11 @@ return (filter >> s.chunk_shift) * s.chunk_bytes + (row ^ 2 * (filter & ((1 << s
 
 template <class Form>
 CULOAD_DEVICE void map_pixels(const Plan& s, int threads) {
+if constexpr (Form::Access::is_planar) {
+for (int i = threadIdx.x; i < s.filters + 8; i += threads)
+control().staged_at[i] = static_cast<u16>(staged_row(i, s) / 16);
+return;
+}
 const int width = s.tile_width.value, height = s.tile_height.value;
 const int count = Form::filters_are_rows ? Form::width + 8 : 64 * Form::stack * s.groups;
 #pragma unroll 1
@@ -1559,8 +1567,8 @@ biases_(s, epilogue, member, corner) {
 if (inputs == 0 || member.thread != 0 || s.is_ragged) return;
 wait_for_stores();
 const u32 barrier = shared_address(&control().inputs[member.team]);
-const int chunks = ((s.own_filters - 1) >> s.chunk_shift) + 1;
-barrier_expect(barrier, inputs * chunks * (pixels() << (s.chunk_shift + 1)));
+const int chunks = ((row_length() - 1) >> s.chunk_shift) + 1;
+barrier_expect(barrier, inputs * chunks * ((is_planar ? s.own_filters : pixels()) << (s.chunk_shift + 1)));
 FOR_UNROLLED(i, inputs) {
 each_chunk([&](const Corner& at, u32 staged) {
 load_box(staged + i * s.staging_bytes, maps.inputs[i], at, barrier);
@@ -1574,7 +1582,7 @@ CULOAD_DEVICE void write(const Sums& sums, const Operands<Out>& operands, int pa
 biases_.share(member_);
 if (member_.thread == 0) wait_for_stores();
 member_.sync();
-if (inputs && s_.is_ragged) {
+if (inputs && !is_planar && s_.is_ragged) {
 if (Finish::has_addend) copy_ragged<true>(const_cast<Out*>(epilogue_.addend), staging_);
 if (Finish::has_residual) copy_ragged<true>(const_cast<Out*>(epilogue_.residual), last_input());
 member_.sync();
@@ -1584,7 +1592,7 @@ barrier_wait(shared_address(&control().inputs[member_.team]), parity);
 FOR_UNROLLED(i, Form::stack) stage(sums[i], member_.group * Form::stack + i);
 publish_shared_memory();
 member_.sync();
-if (s_.is_ragged) {
+if (!is_planar && s_.is_ragged) {
 copy_ragged<false>(operands.out, staging_);
 } else if (member_.thread == 0) {
 each_chunk([&](const Corner& at, u32 staged) { store_box(maps_.y, at, staged); });
@@ -1593,24 +1601,28 @@ commit_stores();
 }
 
 private:
+static constexpr bool is_planar = Form::Access::is_planar;
 static constexpr int inputs = Finish::has_addend + Finish::has_residual;
 
 CULOAD_DEVICE int pixels() const { return s_.tile_images * s_.tile_height.value * s_.tile_width.value; }
+CULOAD_DEVICE int row_length() const { return is_planar ? s_.tile_width.value : s_.own_filters; }
 CULOAD_DEVICE char* last_input() const { return staging_ + (inputs - 1) * s_.staging_bytes; }
 
 template <class Visit>
 CULOAD_DEVICE void each_chunk(Visit visit) const {
 u32 staged = shared_address(staging_);
 #pragma unroll 1
-for (int filter = 0; filter < s_.own_filters; filter += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
-visit(Corner{corner_.channel + filter, corner_.x, corner_.y, corner_.image}, staged);
+for (int along = 0; along < row_length(); along += 1 << s_.chunk_shift, staged += s_.chunk_bytes)
+visit(is_planar ? Corner{corner_.x + along, corner_.channel, 0, corner_.image}
+: Corner{corner_.channel + along, corner_.x, corner_.y, corner_.image},
+staged);
 }
 
 
 CULOAD_DEVICE void stage(const float* sums, int block) const {
-constexpr bool turned = Form::filters_are_rows;
+constexpr bool by_row = Form::filters_are_rows, turned = by_row != is_planar;
 const int lane = threadIdx.x % 32, first_row = 64 * block + threadIdx.x / 32 % 4 * 16;
-const float* const biases = control().biases[member_.team] + (turned ? first_row + lane / 4 : lane % 4 * 2);
+const float* const biases = control().biases[member_.team] + (by_row ? first_row + lane / 4 : lane % 4 * 2);
 
 const int row = first_row + (lane & 8), column = lane / 16 * 8;
 const u16* const rows_at = control().staged_at + (turned ? column : row) + lane % 8;
@@ -1624,7 +1636,7 @@ if (Finish::has_residual) residuals = load_matrices<turned>(shared_address(last_
 FOR_UNROLLED(i, 16 * j + 8 < Form::width ? 4 : 2) {
 float values[2];
 FOR_UNROLLED(e, 2) {
-const float bias = Finish::has_bias ? biases[turned ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
+const float bias = Finish::has_bias ? biases[by_row ? i % 2 * 8 : 16 * j + i / 2 * 8 + e] : -0.0F;
 values[e] = epilogue_.apply(sums[8 * j + 2 * i + e], bias, get<Out>(addends, 2 * i + e),
 get<Out>(residuals, 2 * i + e));
 }
@@ -1789,16 +1801,15 @@ return shared_address(&control()) + ring.at + slot * ring.slot_bytes;
 }
 
 
-template <int Planes>
+
 CULOAD_DEVICE void fill_slot(RingCursor& cursor, const RingSizes<int>& ring, SlotBarriers* barriers,
-const TensorMap& map, Corner corner, const Plan& s) {
+const TensorMap& map, Corner corner, int boxes = 1, int box_step = 0,
+int box_bytes = 0) {
 const u32 full = shared_address(&barriers[cursor.slot].full);
 barrier_wait(shared_address(&barriers[cursor.slot].empty), cursor.parity ^ 1);
 barrier_expect(full, ring.loaded_bytes);
-FOR_UNROLLED(plane, Planes) {
-load_box(slot_address(ring, cursor.slot) + plane * s.plane_bytes, map, corner, full);
-corner.channel += s.plane_channels;
-}
+for (int box = 0; box < boxes; ++box, corner.channel += box_step)
+load_box(slot_address(ring, cursor.slot) + box * box_bytes, map, corner, full);
 cursor.advance(ring.slots);
 }
 
@@ -1813,10 +1824,14 @@ for (int tile = share.first_tile; tile < s.tiles; out = TilePlace(tile += share.
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int i = 0; i < (Form::has_one_tap ? 1 : s.windows); ++i)
-fill_slot<Slab<In>::planes>(cursor, s.window_ring, control().windows, map,
-{channel, out.x * s.stride_across + s.window_left[i],
-out.y * s.stride_down + s.window_top[i], out.image},
-s);
+if constexpr (Form::Access::is_planar)
+fill_slot(cursor, s.window_ring, control().windows, map, {out.x, channel, 0, out.image},
+s.tile_width.value / 64, 64, 64 * 128);
+else
+fill_slot(cursor, s.window_ring, control().windows, map,
+{channel, out.x * s.stride_across + s.window_left[i], out.y * s.stride_down + s.window_top[i],
+out.image},
+Slab<In>::planes, s.plane_channels, s.plane_bytes);
 }
 
 CULOAD_DEVICE Corner filter_corner(int channel, int step, int filter, const Plan& s) {
@@ -1840,7 +1855,7 @@ const int filter = TilePlace(tile, s).corner.channel;
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
 for (int step = 0; step < (Form::has_one_tap ? 1 : s.steps); ++step)
-fill_slot<1>(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s), s);
+fill_slot(cursor, s.filter_ring, control().filters, map, filter_corner(channel, step, filter, s));
 if (s.keeps_filters) break;
 }
 }
@@ -1919,11 +1934,14 @@ static constexpr int row = Rows::row_bytes / 16;
 
 CULOAD_DEVICE void start(Sums& sums, u32 pixels, u32 filters, int matrix, int k, int adds) const {
 FOR_UNROLLED(i, Form::stack) {
-const u64 x = matrix_descriptor<Rows::row_bytes>(pixels + row * i * s_.block_step + 2 * k, s_.run_step);
+constexpr bool turns = Form::Access::is_planar;
+const u32 block = pixels + row * i * s_.block_step;
+const u64 x = turns ? turned_descriptor(block + 128 * k)
+: matrix_descriptor<Rows::row_bytes>(block + 2 * k, s_.run_step);
 const u64 w = matrix_descriptor<Rows::row_bytes>(
 filters + row * matrix * (Form::filters_are_rows ? s_.filters : Form::width) + 2 * k, 8);
-Wgmma<Form::width>::template run<In>(sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w,
-adds);
+Wgmma<Form::width>::template run<In, turns && !Form::filters_are_rows, turns && Form::filters_are_rows>(
+sums[i], Form::filters_are_rows ? w : x, Form::filters_are_rows ? x : w, adds);
 }
 }
 
@@ -2238,6 +2256,7 @@ if (Finish::has_bias) biases_.share(member_), member_.sync();
 #pragma unroll 1
 for (int patch = 0; patch < own_patches(); ++patch) {
 const Vectors own(*this, patch);
+if (along_pixels && !__any_sync(~0U, own.exists(0))) continue;
 Raw<bytes> addends[turns] = {}, residuals[turns] = {};
 if (Finish::has_addend) own.load_all(addends, epilogue_.addend);
 if (Finish::has_residual) own.load_all(residuals, epilogue_.residual);
@@ -2279,9 +2298,15 @@ static CULOAD_DEVICE int in_line() { return threadIdx.x % lanes * vector; }
 CULOAD_DEVICE Vectors(const TileScatterer& tile, int patch) : step_(i64{lines_in_turn} * tile.s_.y.channel) {
 const Place place = along_pixels ? tile.place_of(patch, line(0), in_line())
 : tile.place_of(patch, threadIdx.x % (512 / length), 0);
-offset_ = along_pixels || place.has_pixel ? offset_of(place.at, tile.s_.y, tile.s_) : -1;
+offset_ = offset_of(place.at, tile.s_.y, tile.s_);
+if (!along_pixels) lines_ = __ballot_sync(~0U, place.has_pixel) >> line(0);
 filter = place.filter + (along_pixels ? 0 : in_line());
 filters_left_ = !along_pixels || place.has_pixel ? tile.filters_ - filter : 0;
+}
+
+[[nodiscard]] CULOAD_DEVICE bool exists(int turn) const {
+return along_pixels ? turn * lines_in_turn < filters_left_
+: filters_left_ > 0 && (lines_ >> turn * lines_in_turn & 1);
 }
 
 
@@ -2291,11 +2316,10 @@ T* start = tensor + (along_pixels ? offset_ + first * step_ : in_line());
 FOR_UNROLLED(i, count) {
 const int turn = first + i;
 if constexpr (along_pixels) {
-visit(turn, turn * lines_in_turn < filters_left_, start);
+visit(turn, exists(turn), start);
 step_on(start, step_);
 } else {
-const i64 offset = __shfl_sync(~0U, offset_, line(turn));
-visit(turn, offset >= 0 && filters_left_ > 0, start + offset);
+visit(turn, exists(turn), start + __shfl_sync(~0U, offset_, line(turn)));
 }
 }
 }
@@ -2311,6 +2335,8 @@ int filter;
 private:
 i64 offset_, step_;
 int filters_left_;
+
+u32 lines_ = 0;
 };
 
 [[nodiscard]] CULOAD_DEVICE int own_patches() const {
@@ -2376,6 +2402,8 @@ float values[vector];
 read<vector>(values, staged + turn * lines_in_turn * pitch);
 FOR_UNROLLED(e, vector) {
 const float bias = Finish::has_bias ? biases[along_pixels ? turn * lines_in_turn : e] : -0.0F;
+
+if (sizeof(Out) == 4 && !own.exists(turn)) values[e] = 1;
 values[e] = epilogue_.apply(values[e], bias, get<Out>(addends[turn], e), get<Out>(residuals[turn], e));
 }
 results[turn] = rounded<vector, Out>(values);
@@ -2529,10 +2557,13 @@ static constexpr int planes = is_same<In, thirds> ? 3 : 1, row_bytes = planes > 
 
 
 
+
 template <int Gathered = 0, int Written = 0, bool AlongPixels = false, int Threads = 320>
 struct HopperAccess {
 static constexpr int gathered = Gathered, written = Written, most_threads = Threads;
 static constexpr bool along_pixels = AlongPixels;
+
+static constexpr bool is_planar = AlongPixels && Written == 0;
 };
 
 
@@ -2700,6 +2731,13 @@ asm("mov.b64 %0, {%1, %2};" : "=l"(descriptor) : "r"(start), "r"(swizzle | RowBy
 return descriptor;
 }
 
+
+
+CULOAD_DEVICE u64 turned_descriptor(u32 start) {
+constexpr u32 next_square = 512;
+return matrix_descriptor<128>(start + ((next_square - 1) << 16), 8);
+}
+
 CULOAD_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 CULOAD_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 template <int StillRunning>
@@ -2760,26 +2798,35 @@ asm volatile("{.reg .pred adds; setp.ne.b32 adds, %" #adds_at ", 0; "           
 "wgmma.mma_async.sync.aligned.m64n" #width types " {%0, %1, %2, %3"                             \
 CULOAD_SUMS_##width(CULOAD_NAMES) "}, %" #a_at ", %" #b_at ", adds, 1, 1" turns ";}"            \
 : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) CULOAD_SUMS_##width(CULOAD_VALUES) \
-: "l"(a), "l"(b), "r"(adds))
-#define CULOAD_WGMMA(width, a_at, b_at, adds_at)                                                                 \
-template <> struct Wgmma<width> {                                                                              \
-template <class In> static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                     \
-if constexpr (is_same<In, half>) CULOAD_WGMMA_OF("k16.f32.f16.f16", ", 0, 0", width, a_at, b_at, adds_at); \
-else if constexpr (is_same<In, tf32>) CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at); \
-else CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", 0, 0", width, a_at, b_at, adds_at);                           \
-}                                                                                                            \
+: "l"(a), "l"(b), "r"(adds), "n"(int{TurnsA}), "n"(int{TurnsB}))
+#define CULOAD_WGMMA(width, a_at, b_at, adds_at, turn_a, turn_b)                                        \
+template <> struct Wgmma<width> {                                                                     \
+template <class In, bool TurnsA = false, bool TurnsB = false>                                       \
+static CULOAD_DEVICE void run(float* sums, u64 a, u64 b, int adds) {                                \
+if constexpr (is_same<In, tf32>)                                                                  \
+CULOAD_WGMMA_OF("k8.f32.tf32.tf32", "", width, a_at, b_at, adds_at);                            \
+else if constexpr (is_same<In, half>)                                                             \
+CULOAD_WGMMA_OF("k16.f32.f16.f16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);    \
+else                                                                                              \
+CULOAD_WGMMA_OF("k16.f32.bf16.bf16", ", %" #turn_a ", %" #turn_b, width, a_at, b_at, adds_at);  \
+}                                                                                                   \
 };
-CULOAD_WGMMA(8, 4, 5, 6) CULOAD_WGMMA(16, 8, 9, 10) CULOAD_WGMMA(24, 12, 13, 14)
-CULOAD_WGMMA(32, 16, 17, 18) CULOAD_WGMMA(40, 20, 21, 22) CULOAD_WGMMA(48, 24, 25, 26)
-CULOAD_WGMMA(56, 28, 29, 30) CULOAD_WGMMA(64, 32, 33, 34) CULOAD_WGMMA(72, 36, 37, 38)
-CULOAD_WGMMA(80, 40, 41, 42) CULOAD_WGMMA(88, 44, 45, 46) CULOAD_WGMMA(96, 48, 49, 50)
-CULOAD_WGMMA(104, 52, 53, 54) CULOAD_WGMMA(112, 56, 57, 58) CULOAD_WGMMA(120, 60, 61, 62)
-CULOAD_WGMMA(128, 64, 65, 66) CULOAD_WGMMA(136, 68, 69, 70) CULOAD_WGMMA(144, 72, 73, 74)
-CULOAD_WGMMA(152, 76, 77, 78) CULOAD_WGMMA(160, 80, 81, 82) CULOAD_WGMMA(168, 84, 85, 86)
-CULOAD_WGMMA(176, 88, 89, 90) CULOAD_WGMMA(184, 92, 93, 94) CULOAD_WGMMA(192, 96, 97, 98)
-CULOAD_WGMMA(200, 100, 101, 102) CULOAD_WGMMA(208, 104, 105, 106) CULOAD_WGMMA(216, 108, 109, 110)
-CULOAD_WGMMA(224, 112, 113, 114) CULOAD_WGMMA(232, 116, 117, 118) CULOAD_WGMMA(240, 120, 121, 122)
-CULOAD_WGMMA(248, 124, 125, 126) CULOAD_WGMMA(256, 128, 129, 130)
+CULOAD_WGMMA(8, 4, 5, 6, 7, 8) CULOAD_WGMMA(16, 8, 9, 10, 11, 12)
+CULOAD_WGMMA(24, 12, 13, 14, 15, 16) CULOAD_WGMMA(32, 16, 17, 18, 19, 20)
+CULOAD_WGMMA(40, 20, 21, 22, 23, 24) CULOAD_WGMMA(48, 24, 25, 26, 27, 28)
+CULOAD_WGMMA(56, 28, 29, 30, 31, 32) CULOAD_WGMMA(64, 32, 33, 34, 35, 36)
+CULOAD_WGMMA(72, 36, 37, 38, 39, 40) CULOAD_WGMMA(80, 40, 41, 42, 43, 44)
+CULOAD_WGMMA(88, 44, 45, 46, 47, 48) CULOAD_WGMMA(96, 48, 49, 50, 51, 52)
+CULOAD_WGMMA(104, 52, 53, 54, 55, 56) CULOAD_WGMMA(112, 56, 57, 58, 59, 60)
+CULOAD_WGMMA(120, 60, 61, 62, 63, 64) CULOAD_WGMMA(128, 64, 65, 66, 67, 68)
+CULOAD_WGMMA(136, 68, 69, 70, 71, 72) CULOAD_WGMMA(144, 72, 73, 74, 75, 76)
+CULOAD_WGMMA(152, 76, 77, 78, 79, 80) CULOAD_WGMMA(160, 80, 81, 82, 83, 84)
+CULOAD_WGMMA(168, 84, 85, 86, 87, 88) CULOAD_WGMMA(176, 88, 89, 90, 91, 92)
+CULOAD_WGMMA(184, 92, 93, 94, 95, 96) CULOAD_WGMMA(192, 96, 97, 98, 99, 100)
+CULOAD_WGMMA(200, 100, 101, 102, 103, 104) CULOAD_WGMMA(208, 104, 105, 106, 107, 108)
+CULOAD_WGMMA(216, 108, 109, 110, 111, 112) CULOAD_WGMMA(224, 112, 113, 114, 115, 116)
+CULOAD_WGMMA(232, 116, 117, 118, 119, 120) CULOAD_WGMMA(240, 120, 121, 122, 123, 124)
+CULOAD_WGMMA(248, 124, 125, 126, 127, 128) CULOAD_WGMMA(256, 128, 129, 130, 131, 132)
 
 
 }}
@@ -3184,7 +3231,7 @@ const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
 const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
 inputs[c][t][p] = load_if<sizeof(In)>(
 inside && (c == 0 || channel + c < channels),
-in + in_at[p] + ((channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
 }
 FOR_UNROLLED(c, Tile::channels)
 FOR_UNROLLED(t, Taps::width) {
@@ -3205,7 +3252,7 @@ out_at[p] + f * s.y.channel, is_wanted(f, p));
 }
 FOR_UNROLLED(i, 4 * Tile::pixels) {
 const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
-if (is_wanted(f, p)) write<1>(out + out_at[p] + f * s.y.channel, &sums[f][p]);
+if (is_wanted(f, p)) write<1>(out + (out_at[p] + f * s.y.channel), &sums[f][p]);
 }
 }
 }
