@@ -28385,8 +28385,8 @@ class TileCost {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are fitted to 2,800 timings of 250 layers on an H200. Among one layer's tiles it errs
-/// by 8%, and its first choice takes 2% longer than the best.
+/// In cycles. The constants are fitted to 2,800 timings of 235 layers on an H200. Among one layer's tiles it errs
+/// by 9%, and its first choice takes 2.5% longer than the best.
 class ScatteredTileCost {
  public:
   ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
@@ -65634,8 +65634,8 @@ class TileCost {
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are fitted to 2,800 timings of 250 layers on an H200. Among one layer's tiles it errs
-/// by 8%, and its first choice takes 2% longer than the best.
+/// In cycles. The constants are fitted to 2,800 timings of 235 layers on an H200. Among one layer's tiles it errs
+/// by 9%, and its first choice takes 2.5% longer than the best.
 class ScatteredTileCost {
  public:
   ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,

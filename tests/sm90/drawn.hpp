@@ -187,8 +187,10 @@ class Drawn {
     if (random.one_in(3)) p.padding_end = end;
     const std::int64_t in = channels(), images = any({1, 1, 2, 3, 5, 32});
     const bool is_aligned = is_pointwise && random.one_in(2);
+    // Only a GPU with room for all tiles at once gets clusters.
+    if (is_aligned && random.one_in(2)) target.multiprocessors = 64;
     const auto side = [&] {
-      return is_aligned ? any({12, 14, 16, 20, 28})
+      return is_aligned ? any({7, 14, 16, 16, 20, 28})
                         : any({1, 3, 4, 7, 7, 8, 9, 14, 16, 19, 28, 33, 56, 75, 224, 300});
     };
     p.x = tensor({images, in, side(), side()}, !has_planes && !random.one_in(16), random.one_in(6));

@@ -294,7 +294,7 @@ void each_problem(unsigned usual, std::int64_t budget, Visit visit) {
 
 TEST_CASE("wgmma: every tile has its own name, fits its shared memory, and keeps to the copy engine's limits") {
   MannerCounts manners;
-  each_problem(400, std::int64_t{1} << 34, [&](const Drawn& drawn) {
+  each_problem(600, std::int64_t{1} << 34, [&](const Drawn& drawn) {
     std::set<std::string> names;
     for (const auto& ranked : drawn.tiles) {
       const HopperTile& tile = ranked.tile;

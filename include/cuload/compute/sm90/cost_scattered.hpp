@@ -5,8 +5,8 @@
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// In cycles. The constants are fitted to 2,800 timings of 250 layers on an H200. Among one layer's tiles it errs
-/// by 8%, and its first choice takes 2% longer than the best.
+/// In cycles. The constants are fitted to 2,800 timings of 235 layers on an H200. Among one layer's tiles it errs
+/// by 9%, and its first choice takes 2.5% longer than the best.
 class ScatteredTileCost {
  public:
   ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
