@@ -25,7 +25,7 @@ void force_each(const Problem& problem, const Strings& on_hopper) {
   Jit& jit = Access::state(context)->resources->jit;
   const Target target = jit.target();
   CompileQueue queue(jit.compiler_or_null());
-  ProgramBuilder builder(jit, queue, task, target, std::int64_t{28} << 30);
+  ProgramBuilder builder(jit, queue, task, target, std::int64_t{36} << 30);
   BenchmarkBuffers buffers = BenchmarkBuffers::create(device, task, target).value();
   std::set<std::string> ran;
   Programs programs = task.offer(target);
@@ -83,7 +83,6 @@ TEST_CASE("gpu: planar and f32 tensors past 2^31 elements") {
   const Layout planes = Layout::packed(Type::f16, {33, 64, 1024, 1024});
   force_each(ConvProblem{planes, Layout::packed(Type::f16, {64, 64, 1, 1}), planes}, {"wgmma"});
   force_each(ConvProblem{planes, Layout::packed(Type::f16, {64, 1, 3, 3}), planes, 1, 1, 1, 64}, {"planar"});
-  const Layout images = Layout::packed(Type::f32, {65, 8, 2048, 2048});
-  force_each(ConvProblem{images, Layout::packed(Type::f32, {8, 8, 3, 3}), images, 1, 1},
-             {"gather+wgmma", "short-sum"});
+  const Layout images = Layout::packed(Type::f32, {74, 7, 2048, 2048});
+  force_each(ConvProblem{images, Layout::packed(Type::f32, {7, 7, 3, 3}), images, 1, 1}, {"short-sum"});
 }

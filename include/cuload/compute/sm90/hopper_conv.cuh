@@ -17,7 +17,7 @@ CULOAD_DEVICE void init_barriers(const Plan& s, int loader) {
   SlotBarriers* const slots = loader ? control().filters : control().windows;
 #pragma unroll 1
   for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
-    barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : s.gather_items);
+    barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : 32 * s.gather_items);
     barrier_init(shared_address(&slots[i].empty), team_warps);
   }
   if (lane == 0) {

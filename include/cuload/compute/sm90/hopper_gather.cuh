@@ -100,8 +100,7 @@ CULOAD_DEVICE void gather_windows(const Plan& s, const BlockShare& share, const 
             pixels.store_rows(dynamic_shared_memory() + s.window_ring.at + cursor.slot * s.window_ring.slot_bytes,
                               row, sharer, s.plane_bytes);
           publish_shared_memory();
-          __syncwarp();
-          barrier_release(shared_address(&barriers.full));
+          barrier_arrive(shared_address(&barriers.full));
         }
   }
 }

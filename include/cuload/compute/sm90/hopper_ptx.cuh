@@ -34,6 +34,9 @@ CULOAD_DEVICE u32 launch_number() {
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
 }
+CULOAD_DEVICE void barrier_arrive(u32 barrier) {
+  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
+}
 /// One arrival for a whole warp, unless `barrier` is 0.
 CULOAD_DEVICE void barrier_release(u32 barrier) {
   asm volatile(

@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "e762edb01633adcdc72fc112f8b66196";
+inline constexpr const char* kernel_files_digest = "8ea3c0fb51dd7b9063d2da3855ab8f27";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -1302,7 +1302,7 @@ const int lane = threadIdx.x % 32, team_warps = 4 * s.groups;
 SlotBarriers* const slots = loader ? control().filters : control().windows;
 #pragma unroll 1
 for (int i = lane; i < (loader ? s.filter_ring.slots : s.window_ring.slots); i += 32) {
-barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : s.gather_items);
+barrier_init(shared_address(&slots[i].full), loader || !s.gather_items ? 1 : 32 * s.gather_items);
 barrier_init(shared_address(&slots[i].empty), team_warps);
 }
 if (lane == 0) {
@@ -1499,8 +1499,7 @@ if (is_loaded)
 pixels.store_rows(dynamic_shared_memory() + s.window_ring.at + cursor.slot * s.window_ring.slot_bytes,
 row, sharer, s.plane_bytes);
 publish_shared_memory();
-__syncwarp();
-barrier_release(shared_address(&barriers.full));
+barrier_arrive(shared_address(&barriers.full));
 }
 }
 }
@@ -2055,6 +2054,9 @@ return static_cast<u32>(grid) | 1U << 31;
 
 CULOAD_DEVICE void barrier_init(u32 barrier, int arrivals) {
 asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals) : "memory");
+}
+CULOAD_DEVICE void barrier_arrive(u32 barrier) {
+asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
 }
 
 CULOAD_DEVICE void barrier_release(u32 barrier) {
