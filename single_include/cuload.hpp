@@ -28734,7 +28734,7 @@ inline std::vector<WayAndTile> promising_tiles(const std::vector<HopperWay>& way
 inline std::vector<WayAndTile> named_tile(const std::vector<HopperWay>& ways, const Target& target,
                                           const std::string& strategy, const std::string& name) {
   const Strings numbers = split(name, "x");
-  if (numbers.size() != 4) return {};
+  if (numbers.size() != 4 || numbers[0].empty()) return {};
   const auto number = [&](std::size_t i) { return leading_version(numbers[i]).major; };
   const std::string twin = replace_all(name, "t2", "g1");
   for (const HopperWay& way : ways)
@@ -28846,8 +28846,8 @@ inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target
   if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
       !suits_wgmma(c, target))
     return {};
-  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt adds in a tree, and is more
-  // accurate than thirds.
+  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt may add in a tree, which
+  // rounds less often than thirds do.
   const bool is_constant = target.constant_second && g.b.at.role == Role::second;
   if (needs_thirds(c)
           ? std::min(g.min_m ? g.min_m : g.m, g.n) <= 32
@@ -65985,7 +65985,7 @@ inline std::vector<WayAndTile> promising_tiles(const std::vector<HopperWay>& way
 inline std::vector<WayAndTile> named_tile(const std::vector<HopperWay>& ways, const Target& target,
                                           const std::string& strategy, const std::string& name) {
   const Strings numbers = split(name, "x");
-  if (numbers.size() != 4) return {};
+  if (numbers.size() != 4 || numbers[0].empty()) return {};
   const auto number = [&](std::size_t i) { return leading_version(numbers[i]).major; };
   const std::string twin = replace_all(name, "t2", "g1");
   for (const HopperWay& way : ways)
@@ -66953,8 +66953,8 @@ inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target
   if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
       !suits_wgmma(c, target))
     return {};
-  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt adds in a tree, and is more
-  // accurate than thirds.
+  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt may add in a tree, which
+  // rounds less often than thirds do.
   const bool is_constant = target.constant_second && g.b.at.role == Role::second;
   if (needs_thirds(c)
           ? std::min(g.min_m ? g.min_m : g.m, g.n) <= 32

@@ -215,3 +215,16 @@ TEST_CASE("wgmma: the rules choose the kernels for NCHW and f32 only on the card
   CHECK(starts_with(test::favourite_for(product, hopper).name, "repack+wgmma"));
   CHECK(test::favourite_for(product, h20).name == "cublaslt");
 }
+
+TEST_CASE("wgmma: a damaged name from a store finds no tile") {
+  const Gemm product = validate(test::linear_layer(Type::f16, 512, 256, 256)).value();
+  Target target = h100();
+  const auto offers = [&](const char* name) {
+    target.sought = name;
+    const Programs programs = offer(product, target);
+    return std::count_if(programs.begin(), programs.end(), is_wgmma);
+  };
+  CHECK(offers("wgmma:p64x1x1x64g1/any") == 1);
+  for (const char* name : {"wgmma:", "wgmma:x1x1x64g1", "wgmma:xxx", "wgmma:p64x0x1x64g1", "wgmma:p64x1x1x999g1"})
+    CHECK_MESSAGE(offers(name) == 0, name);
+}

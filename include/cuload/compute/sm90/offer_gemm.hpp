@@ -24,8 +24,8 @@ inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target
   if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
       !suits_wgmma(c, target))
     return {};
-  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt adds in a tree, and is more
-  // accurate than thirds.
+  // A copy pays only for thirds, and for a constant. With few rows or columns, cuBLASLt may add in a tree, which
+  // rounds less often than thirds do.
   const bool is_constant = target.constant_second && g.b.at.role == Role::second;
   if (needs_thirds(c)
           ? std::min(g.min_m ? g.min_m : g.m, g.n) <= 32

@@ -46,7 +46,7 @@ inline std::vector<WayAndTile> promising_tiles(const std::vector<HopperWay>& way
 inline std::vector<WayAndTile> named_tile(const std::vector<HopperWay>& ways, const Target& target,
                                           const std::string& strategy, const std::string& name) {
   const Strings numbers = split(name, "x");
-  if (numbers.size() != 4) return {};
+  if (numbers.size() != 4 || numbers[0].empty()) return {};
   const auto number = [&](std::size_t i) { return leading_version(numbers[i]).major; };
   const std::string twin = replace_all(name, "t2", "g1");
   for (const HopperWay& way : ways)
