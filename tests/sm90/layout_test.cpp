@@ -304,7 +304,9 @@ TEST_CASE("wgmma: every tile has its own name, fits its shared memory, and keeps
       CHECK(broken_launch(drawn, tile, call) == "");
       CHECK(broken_memory(drawn, tile, call) == "");
     }
-    for (std::size_t i = 0; i < names.size(); i += 8) manners.add(drawn.manners(drawn.tiles[i].tile));
+    // Few problems are planar, and few of their tiles have clusters.
+    for (std::size_t i = 0; i < names.size(); i += drawn.shape->planar ? 1 : 8)
+      manners.add(drawn.manners(drawn.tiles[i].tile));
   });
   CHECK(manners.missing() == "");
 }
