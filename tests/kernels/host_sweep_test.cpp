@@ -10,7 +10,7 @@ using namespace cuload::detail;
 
 namespace {
 
-constexpr unsigned seeds = 1000;
+constexpr unsigned seeds = 2000;
 constexpr std::int64_t budget = 60000;
 
 std::string kernel_name(const KernelCall& call) { return call.name.substr(0, call.name.find('<')); }
