@@ -46,6 +46,7 @@ std::string broken_launch(const Drawn& drawn, const HopperTile& tile, const Kern
     const std::int64_t pixels = s.tile_images * s.window_height.value * s.pitch.value;
     RULE(pixels % layout.gathered == 0 && s.gather_items == ceil_div(pixels, layout.gathered > 1 ? 64 : 32));
   }
+  RULE(layout.most_threads <= (!drawn.shape->gathers ? 320 : tile.halved ? 256 : 512));
   RULE(call.threads <= layout.most_threads && call.cluster <= 8 && call.grid[0] % call.cluster == 0);
   const std::int64_t clusters = call.grid[0] / call.cluster;
   RULE(clusters >= 1 && clusters <= s.tiles);
