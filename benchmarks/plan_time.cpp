@@ -96,13 +96,12 @@ class WorkloadPlanner {
   }
 
   void one_by_one(const std::string& title, Context& context, const PlanOptions& options = {}) const {
-    const std::size_t gemms = workload_.gemm.size();
     const auto plan = [&](std::size_t i, std::vector<std::string>& descriptions) {
-      const Runner made = i < gemms ? planned(context, problem_of(workload_.gemm[i]), options)
-                                    : planned(context, problem_of(workload_.conv[i - gemms]), options);
-      descriptions.push_back(made.description);
+      workload_.with_row(i, [&](const auto& row) {
+        descriptions.push_back(planned(context, problem_of(row), options).description);
+      });
     };
-    measure(title + ", one by one", context, gemms + workload_.conv.size(), plan);
+    measure(title + ", one by one", context, workload_.size(), plan);
   }
 
  private:
@@ -112,11 +111,10 @@ class WorkloadPlanner {
     const Costs before(context);
     report(title.c_str(), context, count, [&](std::size_t i) { work(i, descriptions); });
     print_costs(before, Costs(context), descriptions);
-    const std::size_t gemms = workload_.gemm.size();
-    for (std::size_t i = 0; verbose_ && i < descriptions.size(); ++i) {
-      const std::string& name = i < gemms ? workload_.gemm[i].name : workload_.conv[i - gemms].name;
-      std::fprintf(stderr, "%s, %s: %s\n", title.c_str(), name.c_str(), descriptions[i].c_str());
-    }
+    for (std::size_t i = 0; verbose_ && i < descriptions.size(); ++i)
+      workload_.with_row(i, [&](const auto& row) {
+        std::fprintf(stderr, "%s, %s: %s\n", title.c_str(), row.name.c_str(), descriptions[i].c_str());
+      });
   }
 
   const Workload& workload_;
