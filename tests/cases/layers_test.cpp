@@ -34,6 +34,13 @@ TEST_CASE("gpu: a convolution may add its own output, after the activation") {
   check_in_place(problem);
 }
 
+TEST_CASE("gpu: a depthwise 1 x 1 convolution of a few pixels in NCHW finds each channel") {
+  NEEDS_GPU();
+  const Layout image = Layout::packed(Type::f16, {1, 64, 4, 4});
+  const test::Case data(ConvProblem{image, Layout::packed(Type::f16, {64, 1, 1, 1}), image, 1, 0, 1, 64});
+  test::check_candidates(data, "", true);
+}
+
 TEST_CASE("gpu: a transposed convolution takes a bias, an activation and a residual") {
   NEEDS_GPU();
   for (const bool has_residual : {false, true}) {

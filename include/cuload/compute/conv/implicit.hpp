@@ -21,7 +21,7 @@ inline void offer_implicit(const Conv& c, const Target& target, Programs& progra
                   out_group,
                   length,
                   c.groups,
-                  {c.x.at, c.type, 0, 1, in_group},
+                  {c.x.at, c.type, 0, 1, in_group * c.x.strides[1]},
                   {c.w.at, c.type, 1, length, out_group * length},
                   {c.y.at, c.type, 0, c.y.strides[1], out_group * c.y.strides[1]},
                   c.compute,
