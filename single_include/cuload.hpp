@@ -30796,6 +30796,8 @@ class Chooser {
                                    [](Slot& slot) { return !slot.tuner || slot.tuner->is_compiled(); });
   }
 
+  [[nodiscard]] bool is_tried() const { return is_tried_; }
+
   /// Leaves open only the choices whose twins with fixed sizes are being compiled. `finish` reports any failure.
   void try_candidates(std::int64_t workspace_limit) {
     if (std::exchange(workspace_limit_, workspace_limit) != workspace_limit || has_smaller_clusters())
@@ -31251,6 +31253,17 @@ inline Result<std::vector<Task>> with_checked_options(std::vector<Task> tasks, c
   return tasks;
 }
 
+/// Calls `work` inside a Device::SetupScope, and tells it whether the device's stream is being captured.
+template <class Work>
+auto while_planning(Device& device, Work work) -> decltype(work(false)) {
+  if (Exit::begun()) return Exit::too_late();
+  const Device::SetupScope scope(device);
+  if (!scope) return scope.error();
+  const auto capturing = device.capturing(device.stream());
+  if (!capturing) return capturing.error();
+  return work(*capturing);
+}
+
 /// Makes one plan. An object needs a Device::SetupScope for its whole life, and only `finish` must be called.
 class PlanBuilder {
  public:
@@ -31259,14 +31272,11 @@ class PlanBuilder {
   static Result<std::shared_ptr<Plan>> build(const ResourcesPtr& resources, std::vector<Task> tasks,
                                              const PlanOptions& options,
                                              std::optional<std::int64_t> shared_workspace = {}) {
-    if (Exit::begun()) return Exit::too_late();
-    const std::shared_ptr<Device>& device = resources->jit.device;
-    const Device::SetupScope scope(*device);
-    if (!scope) return scope.error();
-    const auto capturing = device->capturing(device->stream());
-    if (!capturing) return capturing.error();
-    device->transient_failures().clear();
-    return PlanBuilder(resources, std::move(tasks), options, *capturing).finish(shared_workspace);
+    Device& device = *resources->jit.device;
+    return while_planning(device, [&](bool capturing) {
+      device.transient_failures().clear();
+      return PlanBuilder(resources, std::move(tasks), options, capturing).finish(shared_workspace);
+    });
   }
 
   PlanBuilder(const ResourcesPtr& resources, std::vector<Task> tasks, const PlanOptions& options, bool capturing)
@@ -31285,6 +31295,7 @@ class PlanBuilder {
   /// Whether the Context or the store will hold this plan's choices once `earlier` is made.
   [[nodiscard]] bool can_reuse(const PlanBuilder& earlier) const {
     const bool is_remembered = options_.measure && options_.budget_seconds <= earlier.options_.budget_seconds;
+    // Every pair of plans comes here, so the short key goes first: the long one has to be spelt.
     const auto is_same = [&](const Case& own, const Case& other) {
       return own.task.key == other.task.key &&
              memory_key(own.task, plan_.target_) == memory_key(other.task, earlier.plan_.target_);
@@ -31294,7 +31305,7 @@ class PlanBuilder {
            std::equal(own.begin(), own.end(), others.begin(), others.end(), is_same);
   }
 
-  // These four are the Chooser's steps, for a plan among others. `queue` outlives the builder.
+  // These five are the Chooser's steps, for a plan among others. `queue` outlives the builder.
   void start(CompileQueue& queue) {
     if (!is_empty()) start_choosing(options_, usual_workspace_limit(), &queue);
   }
@@ -31302,6 +31313,7 @@ class PlanBuilder {
     if (chooser_) chooser_->warm_up();
   }
   bool is_compiled() { return !chooser_ || chooser_->is_compiled(); }
+  [[nodiscard]] bool is_tried() const { return !chooser_ || chooser_->is_tried(); }
   void try_candidates() {
     if (chooser_) chooser_->try_candidates(usual_workspace_limit());
   }
@@ -33597,16 +33609,14 @@ class PlanScheduler {
   static Result<std::vector<std::shared_ptr<Plan>>> build(const ResourcesPtr& resources,
                                                           std::vector<PlanOrder> orders) {
     if (orders.empty()) return std::vector<std::shared_ptr<Plan>>();
-    if (Exit::begun()) return Exit::too_late();
-    Device& device = *resources->jit.device;
-    const Device::SetupScope scope(device);
-    if (!scope) return scope.error();
-    const auto capturing = device.capturing(device.stream());
-    if (!capturing) return capturing.error();
-    PlanScheduler scheduler(resources, orders.size());
-    for (std::size_t i = 0; i < orders.size(); ++i) scheduler.admit(i, std::move(orders[i]), *capturing);
-    if (const auto ok = scheduler.run(); !ok) return ok.error();
-    return std::move(scheduler.plans_);
+    return while_planning(*resources->jit.device,
+                          [&](bool capturing) -> Result<std::vector<std::shared_ptr<Plan>>> {
+                            PlanScheduler scheduler(resources, orders.size());
+                            for (std::size_t i = 0; i < orders.size(); ++i)
+                              scheduler.admit(i, std::move(orders[i]), capturing);
+                            if (const auto ok = scheduler.run(); !ok) return ok.error();
+                            return std::move(scheduler.plans_);
+                          });
   }
 
  private:
@@ -33619,7 +33629,6 @@ class PlanScheduler {
     std::size_t index;
     std::string title;
     PlanBuilder builder;
-    bool is_tried = false;
     /// Its own, so that one plan's failure keeps no other out of the store.
     TransientFailures failures;
   };
@@ -33658,7 +33667,7 @@ class PlanScheduler {
     const Clock::time_point deadline = seconds_after(Clock::now(), 2 * budgets);
     while (!started_.empty()) {
       const auto job = next_job(deadline);
-      if (!std::exchange(job->is_tried, true)) {
+      if (!job->builder.is_tried()) {
         work_on(*job, [](PlanBuilder& builder) { builder.try_candidates(); });
         // It may have asked for twins with fixed sizes, and the others go on while those compile.
         if (!job->builder.is_compiled()) continue;

@@ -57,6 +57,8 @@ class Chooser {
                                    [](Slot& slot) { return !slot.tuner || slot.tuner->is_compiled(); });
   }
 
+  [[nodiscard]] bool is_tried() const { return is_tried_; }
+
   /// Leaves open only the choices whose twins with fixed sizes are being compiled. `finish` reports any failure.
   void try_candidates(std::int64_t workspace_limit) {
     if (std::exchange(workspace_limit_, workspace_limit) != workspace_limit || has_smaller_clusters())

@@ -17,6 +17,17 @@ inline Result<std::vector<Task>> with_checked_options(std::vector<Task> tasks, c
   return tasks;
 }
 
+/// Calls `work` inside a Device::SetupScope, and tells it whether the device's stream is being captured.
+template <class Work>
+auto while_planning(Device& device, Work work) -> decltype(work(false)) {
+  if (Exit::begun()) return Exit::too_late();
+  const Device::SetupScope scope(device);
+  if (!scope) return scope.error();
+  const auto capturing = device.capturing(device.stream());
+  if (!capturing) return capturing.error();
+  return work(*capturing);
+}
+
 /// Makes one plan. An object needs a Device::SetupScope for its whole life, and only `finish` must be called.
 class PlanBuilder {
  public:
@@ -25,14 +36,11 @@ class PlanBuilder {
   static Result<std::shared_ptr<Plan>> build(const ResourcesPtr& resources, std::vector<Task> tasks,
                                              const PlanOptions& options,
                                              std::optional<std::int64_t> shared_workspace = {}) {
-    if (Exit::begun()) return Exit::too_late();
-    const std::shared_ptr<Device>& device = resources->jit.device;
-    const Device::SetupScope scope(*device);
-    if (!scope) return scope.error();
-    const auto capturing = device->capturing(device->stream());
-    if (!capturing) return capturing.error();
-    device->transient_failures().clear();
-    return PlanBuilder(resources, std::move(tasks), options, *capturing).finish(shared_workspace);
+    Device& device = *resources->jit.device;
+    return while_planning(device, [&](bool capturing) {
+      device.transient_failures().clear();
+      return PlanBuilder(resources, std::move(tasks), options, capturing).finish(shared_workspace);
+    });
   }
 
   PlanBuilder(const ResourcesPtr& resources, std::vector<Task> tasks, const PlanOptions& options, bool capturing)
@@ -51,6 +59,7 @@ class PlanBuilder {
   /// Whether the Context or the store will hold this plan's choices once `earlier` is made.
   [[nodiscard]] bool can_reuse(const PlanBuilder& earlier) const {
     const bool is_remembered = options_.measure && options_.budget_seconds <= earlier.options_.budget_seconds;
+    // Every pair of plans comes here, so the short key goes first: the long one has to be spelt.
     const auto is_same = [&](const Case& own, const Case& other) {
       return own.task.key == other.task.key &&
              memory_key(own.task, plan_.target_) == memory_key(other.task, earlier.plan_.target_);
@@ -60,7 +69,7 @@ class PlanBuilder {
            std::equal(own.begin(), own.end(), others.begin(), others.end(), is_same);
   }
 
-  // These four are the Chooser's steps, for a plan among others. `queue` outlives the builder.
+  // These five are the Chooser's steps, for a plan among others. `queue` outlives the builder.
   void start(CompileQueue& queue) {
     if (!is_empty()) start_choosing(options_, usual_workspace_limit(), &queue);
   }
@@ -68,6 +77,7 @@ class PlanBuilder {
     if (chooser_) chooser_->warm_up();
   }
   bool is_compiled() { return !chooser_ || chooser_->is_compiled(); }
+  [[nodiscard]] bool is_tried() const { return !chooser_ || chooser_->is_tried(); }
   void try_candidates() {
     if (chooser_) chooser_->try_candidates(usual_workspace_limit());
   }

@@ -27,16 +27,14 @@ class PlanScheduler {
   static Result<std::vector<std::shared_ptr<Plan>>> build(const ResourcesPtr& resources,
                                                           std::vector<PlanOrder> orders) {
     if (orders.empty()) return std::vector<std::shared_ptr<Plan>>();
-    if (Exit::begun()) return Exit::too_late();
-    Device& device = *resources->jit.device;
-    const Device::SetupScope scope(device);
-    if (!scope) return scope.error();
-    const auto capturing = device.capturing(device.stream());
-    if (!capturing) return capturing.error();
-    PlanScheduler scheduler(resources, orders.size());
-    for (std::size_t i = 0; i < orders.size(); ++i) scheduler.admit(i, std::move(orders[i]), *capturing);
-    if (const auto ok = scheduler.run(); !ok) return ok.error();
-    return std::move(scheduler.plans_);
+    return while_planning(*resources->jit.device,
+                          [&](bool capturing) -> Result<std::vector<std::shared_ptr<Plan>>> {
+                            PlanScheduler scheduler(resources, orders.size());
+                            for (std::size_t i = 0; i < orders.size(); ++i)
+                              scheduler.admit(i, std::move(orders[i]), capturing);
+                            if (const auto ok = scheduler.run(); !ok) return ok.error();
+                            return std::move(scheduler.plans_);
+                          });
   }
 
  private:
@@ -49,7 +47,6 @@ class PlanScheduler {
     std::size_t index;
     std::string title;
     PlanBuilder builder;
-    bool is_tried = false;
     /// Its own, so that one plan's failure keeps no other out of the store.
     TransientFailures failures;
   };
@@ -88,7 +85,7 @@ class PlanScheduler {
     const Clock::time_point deadline = seconds_after(Clock::now(), 2 * budgets);
     while (!started_.empty()) {
       const auto job = next_job(deadline);
-      if (!std::exchange(job->is_tried, true)) {
+      if (!job->builder.is_tried()) {
         work_on(*job, [](PlanBuilder& builder) { builder.try_candidates(); });
         // It may have asked for twins with fixed sizes, and the others go on while those compile.
         if (!job->builder.is_compiled()) continue;
