@@ -16372,7 +16372,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "8ea3c0fb51dd7b9063d2da3855ab8f27";
+inline constexpr const char* kernel_files_digest = "7303a2272184f1004e8cb82d86f1df5e";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -16989,11 +16989,14 @@ return {{upper[0] + hidden_zero, lower[0] + hidden_zero, upper[1] + hidden_zero,
 }
 CULOAD_DEVICE u32 hidden_zero(i64 rows) { return static_cast<u32>(rows >> 62); }
 
+
 template <class In>
 CULOAD_DEVICE void mma(float* sums, const Raw<16>& left, const u32* right) {
-static_assert(is_same<In, half> || is_same<In, bfloat16>);
+static_assert(is_same<In, half> || is_same<In, bfloat16> || is_same<In, float>);
 if constexpr (is_same<In, half>)
 mma_halves(sums, left.words, right);
+else if constexpr (is_same<In, float>)
+mma_tf32(sums, left.words, right);
 else
 mma_bfloat16s(sums, left.words, right);
 }
@@ -18211,7 +18214,7 @@ first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
-const int filter = TilePlace(tile, s).corner.channel;
+const int filter = filter_of(TilePlace(tile, s).corner, s);
 #pragma unroll 1
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
@@ -18522,12 +18525,6 @@ CULOAD_STORE_IF("b16 [%1], %2", "r"(w[0]));
 }
 
 
-CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
-asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
-return bits;
-}
-
-
 template <bool Transposed>
 CULOAD_DEVICE Raw<16> load_matrices(u32 row) {
 Raw<16> raw;
@@ -18575,7 +18572,8 @@ const Corner in = {0, out.x * s.stride_across + s.window_left[0] + at.remainder 
 out.y * s.stride_down + s.window_top[0] + at.quotient * s.dilation_down, out.image};
 if (!is_below(in.x, s.in_width) || !is_below(in.y, s.in_height)) continue;
 const float* pixel = x + offset_of(in, s.x, s);
-const float* weight = w + (static_cast<i64>(s.w.outer) * out.channel + static_cast<i64>(s.w.row) * at.quotient +
+const float* weight =
+w + (static_cast<i64>(s.w.outer) * filter_of(out, s) + static_cast<i64>(s.w.row) * at.quotient +
 static_cast<i64>(s.w.column) * at.remainder);
 
 #pragma unroll 1
@@ -18816,6 +18814,8 @@ Divisor<Index> split;
 
 Index filters, own_filters;
 
+Divisor<Index> filter_sets;
+
 
 Index tiles, pixels_first;
 Divisor<Index> inner_tiles, tiles_across, tiles_down, tile_width, tile_height;
@@ -19005,6 +19005,11 @@ y.remainder * s.tile_height.value, y.quotient * s.tile_images};
 };
 
 
+CULOAD_DEVICE int filter_of(const Corner& out, const Plan& s) {
+return divide(out.image, s.filter_sets).remainder * s.out_channels + out.channel;
+}
+
+
 CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
 const Division<int> x = divide(at.x, s.image_pixels);
 return static_cast<i64>(strides.outer) * (at.image + x.quotient) + static_cast<i64>(strides.row) * at.y +
@@ -19041,9 +19046,10 @@ static constexpr int turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 
 public:
 CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
 FOR_UNROLLED(i, turns) {
-const int own = member.thread + i * member.threads, filter = corner.channel + own;
-biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-epilogue.bias + filter);
+const int own = member.thread + i * member.threads;
+biases_[i] =
+load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && corner.channel + own < s.out_channels,
+epilogue.bias + (filter_of(corner, s) + own));
 }
 }
 
@@ -19485,6 +19491,28 @@ asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%
 }
 
 
+CULOAD_DEVICE void mma_tf32(float* sums, const unsigned* a, const unsigned* b) {
+#if __CUDA_ARCH__ >= 800
+asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#endif
+}
+
+
+CULOAD_DEVICE unsigned round_to_tf32(unsigned bits) {
+#if __CUDA_ARCH__ >= 900
+asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+#elif __CUDA_ARCH__ >= 800
+
+const float value = __uint_as_float(bits);
+asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+if (value != value) bits = 0x7FFFFFFF;
+#endif
+return bits;
+}
+
+
 CULOAD_DEVICE void mma_half_step_halves(float* sums, const unsigned* a, unsigned b) {
 #if __CUDA_ARCH__ >= 750
 asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
@@ -19533,20 +19561,23 @@ asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
 namespace cuload { namespace kernels {
 
 
-template <int Pixels, int Filters, int Channels>
+
+template <int Pixels, int Filters, int Channels, int Rows>
 struct ShortSumTile {
-static constexpr int pixels = Pixels, filters = Filters, channels = Channels, threads = 128;
+static constexpr int pixels = Pixels, filters = Filters, channels = Channels, rows = Rows, threads = 128;
 };
 
 template <class In, class Taps, class Tile, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
+__global__ void __launch_bounds__(Tile::threads, Tile::pixels* Tile::filters > 32 ? 3 : 4)
 short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
-const TiledConvSizes<typename Known::Index> given) {
+const ShortSumSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
-const TiledConvSizes<Index> tiled = Known::sizes(given);
-const ConvSizes<Index>& s = tiled.conv;
-const Division<Index> block = divide(blockIdx.x, tiled.lanes);
-const Index first_filter = block.remainder * Tile::filters;
+const ShortSumSizes<Index> sizes = Known::sizes(given);
+const ConvSizes<Index>& s = sizes.conv;
+const Division<Index> block = divide(blockIdx.x, sizes.filter_blocks);
+const Division<Index> group = divide(block.remainder, sizes.group_blocks);
+const Index first_filter = group.quotient * s.group_outputs.value + group.remainder * Tile::filters;
+const Index filters_left = s.group_outputs.value - group.remainder * Tile::filters;
 const int channels = static_cast<int>(s.group_inputs.value);
 const int padded = (channels + Tile::channels - 1) / Tile::channels * Tile::channels;
 
@@ -19561,9 +19592,10 @@ exists[p] = y.quotient < s.images;
 const Index image = exists[p] ? y.quotient : 0;
 top[p] = static_cast<int>(y.remainder * Taps::stride_down - s.pad_top);
 left[p] = static_cast<int>(x.remainder * Taps::stride_across - s.pad_left);
-in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p] * s.x.column;
-out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder * s.y.column + first_filter * s.y.channel;
+in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p];
+out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder + first_filter * s.y.channel;
 }
+in += group.quotient * s.group_inputs.value * s.x.channel;
 begin<Tile::threads>();
 
 float* const weights = reinterpret_cast<float*>(dynamic_shared_memory());
@@ -19573,12 +19605,12 @@ for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
 const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
 const Index filter = first_filter + i % Tile::filters;
 weights[i] =
-get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+get<In>(load_if<sizeof(In)>(channel < channels && i % Tile::filters < filters_left,
 filters + (filter * s.w.outer + channel * s.w.channel +
 tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
 0);
 }
-if (Finish::has_bias && threadIdx.x < Tile::filters && first_filter + threadIdx.x < s.out_channels)
+if (Finish::has_bias && threadIdx.x < Tile::filters && static_cast<Index>(threadIdx.x) < filters_left)
 weights[terms * Tile::filters + threadIdx.x] = epilogue.bias_at(first_filter + threadIdx.x);
 __syncthreads();
 
@@ -19586,19 +19618,21 @@ float sums[Tile::filters][Tile::pixels] = {};
 #pragma unroll 1
 for (int channel = 0; channel < padded; channel += Tile::channels)
 #pragma unroll 1
-for (int row = 0; row < Taps::height; ++row) {
-Raw<sizeof(In)> inputs[Tile::channels][Taps::width][Tile::pixels];
+for (int row = 0; row < Taps::height; row += Tile::rows) {
+constexpr int taps = Tile::rows * Taps::width;
+Raw<sizeof(In)> inputs[Tile::channels][taps][Tile::pixels];
 FOR_UNROLLED(c, Tile::channels)
-FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(t, taps)
 FOR_UNROLLED(p, Tile::pixels) {
-const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
+const int down = (row + t / Taps::width) * Taps::dilation_down,
+across = t % Taps::width * Taps::dilation_across;
 const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
-inputs[c][t][p] = load_if<sizeof(In)>(
-inside && (c == 0 || channel + c < channels),
-in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+inputs[c][t][p] =
+load_if<sizeof(In)>(inside && (c == 0 || channel + c < channels),
+in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row) + across);
 }
 FOR_UNROLLED(c, Tile::channels)
-FOR_UNROLLED(t, Taps::width) {
+FOR_UNROLLED(t, taps) {
 float own[Tile::filters];
 read<Tile::filters>(own, weights + ((channel + c) * Taps::taps + row * Taps::width + t) * Tile::filters);
 FOR_UNROLLED(f, Tile::filters)
@@ -19608,7 +19642,7 @@ FOR_UNROLLED(p, Tile::pixels) sums[f][p] += own[f] * get<In>(inputs[c][t][p], 0)
 
 
 FOR_UNROLLED(quad, Tile::filters / 4) {
-const auto is_wanted = [&](int f, int p) { return exists[p] && first_filter + f < s.out_channels; };
+const auto is_wanted = [&](int f, int p) { return exists[p] && f < filters_left; };
 FOR_UNROLLED(i, 4 * Tile::pixels) {
 const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
 sums[f][p] = epilogue.finish_one(sums[f][p], Finish::has_bias ? weights[terms * Tile::filters + f] : -0.0F,
@@ -19706,8 +19740,14 @@ struct TiledConvSizes {
 ConvSizes<Index> conv;
 Divisor<Index> tiles_down, tiles_across;
 
-
 Divisor<Index> lanes;
+};
+
+template <class Index>
+struct ShortSumSizes {
+ConvSizes<Index> conv;
+
+Divisor<Index> filter_blocks, group_blocks;
 };
 
 constexpr int tiled_side = 128, tiled_axes = 4;
@@ -20658,11 +20698,11 @@ namespace cuload { namespace kernels {
 
 
 
-template <int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
+template <class In, int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
 struct WindowChannels {
 static constexpr int inputs = Inputs, outputs = Outputs, block_groups = BlockGroups, block_outputs = BlockOutputs;
 
-static constexpr int padded = (Inputs + 3) / 4 * 4, quads = padded / 4;
+static constexpr int piece = 8 / sizeof(In), pieces = (Inputs + piece - 1) / piece, padded = pieces * piece;
 static constexpr int splits = (Outputs + BlockOutputs - 1) / BlockOutputs;
 
 static_assert(BlockOutputs % 8 == 0 && (BlockGroups == 1 || splits == 1));
@@ -20683,60 +20723,64 @@ template <int Vector, int Pitch, bool ChannelsLast>
 struct WindowAccess {
 static constexpr int vector = Vector, pitch = Pitch;
 static constexpr bool channels_last = ChannelsLast;
-
-static constexpr int unit = Vector > 1 ? Vector : 4;
 };
 
 
-template <int Vector, class Channels>
+template <class In, int Vector, class Channels>
 struct ChannelUnit {
-Raw<2 * Vector> parts[Vector == 1 ? 4 : 1];
+static constexpr int size = Vector > 1 ? Vector : Channels::piece;
+Raw<Vector * sizeof(In)> parts[size / Vector];
 
-template <class In, class Index>
+template <class Index>
 CULOAD_DEVICE void fetch(bool wanted, const In* from, Index step, int channel) {
-if constexpr (Vector > 1) {
-parts[0] = load_if<2 * Vector>(wanted, from);
-} else {
-FOR_UNROLLED(e, 4) {
-const bool exists = Channels::inputs < 4
+FOR_UNROLLED(e, size / Vector) {
+const bool exists = Channels::inputs < size
 ? e < Channels::inputs
 : Channels::inputs == Channels::padded || channel + e < Channels::inputs;
-parts[e] = load_if<2>(wanted && exists, from + e * step);
-}
+parts[e] = load_if<Vector * sizeof(In)>(wanted && exists, from + e * step);
 }
 }
 
-CULOAD_DEVICE void keep(u16* to) const {
-if constexpr (Vector > 1)
-store(to, parts[0]);
+CULOAD_DEVICE void keep(In* to) const {
+Raw<size * sizeof(In)> raw;
+FOR_UNROLLED(i, static_cast<int>(sizeof raw / 4)) {
+if constexpr (is_same<In, float>)
+raw.words[i] = round_to_tf32(parts[i / Vector].words[i % Vector]);
+else if constexpr (Vector > 1)
+raw.words[i] = parts[0].words[i];
 else
-store(to, Raw<8>{{parts[0].words[0] | parts[1].words[0] << 16, parts[2].words[0] | parts[3].words[0] << 16}});
+raw.words[i] = parts[2 * i].words[0] | parts[2 * i + 1].words[0] << 16;
+}
+store(to, raw);
 }
 };
 
 
 template <class Taps, class Channels, class W, int Steps, int Threads, class In, class Index>
-CULOAD_DEVICE void stage_filters(u16* staged, const In* filters, Index first_group, Index first_output,
+CULOAD_DEVICE void stage_filters(In* staged, const In* filters, Index first_group, Index first_output,
 const ConvSizes<Index>& s) {
-constexpr int units = Steps * 16 / W::unit, count = Channels::block_groups * Channels::block_outputs * units;
+using Unit = ChannelUnit<In, W::vector, Channels>;
+constexpr int units = Steps * 4 * Channels::piece / Unit::size,
+count = Channels::block_groups * Channels::block_outputs * units;
 constexpr int turns = (count + Threads - 1) / Threads;
-constexpr int batch = W::vector == 1 ? 3 : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
+constexpr int batch = W::vector == 1 ? 12 / Unit::size : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
 #pragma unroll 1
 for (int start = threadIdx.x; start < count; start += batch * Threads) {
-ChannelUnit<W::vector, Channels> pieces[batch];
+Unit own[batch];
 FOR_UNROLLED(u, batch) {
 const u32 i = start + u * Threads, row = i / units;
-const int tap = i % units * W::unit / Channels::padded, channel = i % units * W::unit % Channels::padded;
+const int tap = i % units * Unit::size / Channels::padded,
+channel = i % units * Unit::size % Channels::padded;
 const Index output = first_output + row % Channels::block_outputs;
 const Index filter = (first_group + row / Channels::block_outputs) * Channels::outputs + output;
-pieces[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
+own[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
 filters + filter * s.w.outer + channel * s.w.channel + tap / Taps::width * s.w.row +
 tap % Taps::width * s.w.column,
 s.w.channel, channel);
 }
 FOR_UNROLLED(u, batch) {
 const u32 i = start + u * Threads;
-if (i < count) pieces[u].keep(staged + i / units * W::pitch + i % units * W::unit);
+if (i < count) own[u].keep(staged + i / units * W::pitch + i % units * Unit::size);
 }
 }
 }
@@ -20756,12 +20800,13 @@ left = static_cast<int>(x.remainder) * Tile::width;
 };
 
 
-template <class Taps, class Channels, class Tile, class X>
+template <class In, class Taps, class Channels, class Tile, class X>
 struct NextWindow {
+using Unit = ChannelUnit<In, X::vector, Channels>;
 static constexpr int width = Taps::columns_for(Tile::width), pixels = Taps::rows_for(Tile::height) * width;
-static constexpr int units = Channels::block_groups * Channels::padded / X::unit;
+static constexpr int units = Channels::block_groups * Channels::padded / Unit::size;
 static constexpr int turns = (pixels * units + Tile::threads - 1) / Tile::threads;
-ChannelUnit<X::vector, Channels> pieces[turns];
+Unit own[turns];
 
 
 struct Spot {
@@ -20771,10 +20816,10 @@ u32 pixel, channel;
 static CULOAD_DEVICE Spot spot(int turn) {
 const u32 i = turn * Tile::threads + threadIdx.x;
 return {(turn + 1) * Tile::threads <= pixels * units || i < pixels * units,
-X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * X::unit};
+X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * Unit::size};
 }
 
-template <class In, class Index>
+template <class Index>
 CULOAD_DEVICE void fetch(const In* in, const WindowPlace<Tile, Index>& place, const ConvSizes<Index>& s) {
 const auto top = static_cast<int>(place.top * Taps::stride_down - s.pad_top),
 left = static_cast<int>(place.left * Taps::stride_across - s.pad_left);
@@ -20786,47 +20831,47 @@ const int y = at.pixel / width, x = at.pixel % width;
 const Index channel = Channels::inputs == Channels::padded
 ? at.channel
 : at.channel / Channels::padded * Channels::inputs + at.channel % Channels::padded;
-pieces[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
+own[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
 corner + (y * s.x.row + x * s.x.column + channel * step), step,
 at.channel % Channels::padded);
 }
 }
 
-CULOAD_DEVICE void keep(u16* window) const {
+CULOAD_DEVICE void keep(In* window) const {
 FOR_UNROLLED(turn, turns) {
 const Spot at = spot(turn);
-if (at.live) pieces[turn].keep(window + at.pixel * X::pitch + at.channel);
+if (at.live) own[turn].keep(window + at.pixel * X::pitch + at.channel);
 }
 }
 };
 
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, int Steps>
-CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const u16* const* pixels,
-const u16* filter, u32 zero) {
-constexpr int tiles = Tile::warp_m * Tile::warp_n, real_quads = Taps::taps * Channels::quads;
+CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const In* const* pixels,
+const In* filter, u32 zero) {
+constexpr int tiles = Tile::warp_m * Tile::warp_n, real_pieces = Taps::taps * Channels::pieces;
 
-constexpr bool within_tap = Channels::quads % 4 == 0;
-const int own_quad = threadIdx.x % 4;
+constexpr bool within_tap = Channels::pieces % 4 == 0;
+const int own_piece = threadIdx.x % 4;
 const auto add_step = [&](int step, bool is_real) {
-const u32 quad = 4 * step + (within_tap ? 0 : own_quad), tap = quad / Channels::quads;
+const u32 piece = 4 * step + (within_tap ? 0 : own_piece), tap = piece / Channels::pieces;
 const int row = tap / Taps::width * Taps::dilation_down, column = tap % Taps::width * Taps::dilation_across;
-const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch + quad % Channels::quads * 4 +
-(within_tap ? 4 * own_quad : 0);
+const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch +
+(piece % Channels::pieces + (within_tap ? own_piece : 0)) * Channels::piece;
 Raw<16> left[Tile::warp_m];
 FOR_UNROLLED(i, Tile::warp_m) {
 left[i] = left_fragment(load_if<8>(is_real, pixels[2 * i] + offset).words,
 load_if<8>(is_real, pixels[2 * i + 1] + offset).words, zero);
 }
 FOR_UNROLLED(j, Tile::warp_n) {
-const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 16 * step);
+const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 4 * Channels::piece * step);
 FOR_UNROLLED(i, Tile::warp_m) mma<In>(sums[i][j], left[i], right.words);
 }
 };
 #pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
-for (int step = 0; step < real_quads / 4; ++step) add_step(step, true);
+for (int step = 0; step < real_pieces / 4; ++step) add_step(step, true);
 
-if constexpr (real_quads % 4 != 0) add_step(Steps - 1, own_quad < real_quads % 4);
+if constexpr (real_pieces % 4 != 0) add_step(Steps - 1, own_piece < real_pieces % 4);
 }
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, class Y, class Finish, class Known>
@@ -20834,16 +20879,16 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 window(In* out, const In* in, const In* filters, const Finish epilogue, i64 rows,
 const TiledConvSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
-using Next = NextWindow<Taps, Channels, Tile, X>;
+using Next = NextWindow<In, Taps, Channels, Tile, X>;
 static_assert(!Finish::is_scaled, "the sums start from the bias");
-constexpr int steps = (Taps::taps * Channels::padded + 15) / 16, warp_pixels = 16 * Tile::warp_m;
+constexpr int steps = (Taps::taps * Channels::pieces + 3) / 4, warp_pixels = 16 * Tile::warp_m;
 constexpr int warps_n = Channels::block_outputs / (8 * Tile::warp_n),
 warps_m = Tile::threads / 32 / (Channels::block_groups * warps_n);
 const TiledConvSizes<Index> tiled = Known::sizes(given);
 const ConvSizes<Index>& s = tiled.conv;
-u16* const staged = reinterpret_cast<u16*>(dynamic_shared_memory());
-u16* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
-u16* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
+In* const staged = reinterpret_cast<In*>(dynamic_shared_memory());
+In* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
+In* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
 const int row_lane = threadIdx.x % 32 / 4, pair = threadIdx.x % 4 * 2, warp = threadIdx.x / 32;
 const int own_output = warp / warps_m % warps_n * 8 * Tile::warp_n, own_group = warp / (warps_m * warps_n);
 const Index first_group = blockIdx.y / Channels::splits * Channels::block_groups;
@@ -20891,7 +20936,7 @@ place.left + static_cast<int>(pixel % Tile::width) < s.out_width.value);
 
 #pragma unroll 1
 for (int first = warp % warps_m * warp_pixels; first < Tile::pixels; first += warps_m * warp_pixels) {
-const u16* pixels[2 * Tile::warp_m];
+const In* pixels[2 * Tile::warp_m];
 FOR_UNROLLED(i, 2 * Tile::warp_m) {
 const u32 pixel =
 Tile::pixels % warp_pixels ? min(first + 8 * i + row_lane, Tile::pixels - 1) : first + 8 * i + row_lane;
@@ -20906,7 +20951,8 @@ FOR_UNROLLED(j, Tile::warp_n)
 FOR_UNROLLED(e, 4) sums[i][j][e] = biases[j][e % 2];
 multiply_window<In, Taps, Channels, Tile, X, W, steps>(
 sums, pixels,
-staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch + 2 * pair,
+staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch +
+pair / 2 * Channels::piece,
 hidden_zero(rows));
 FOR_UNROLLED(i, 2 * Tile::warp_m) {
 const int pixel = first + 8 * i + row_lane;
@@ -20918,8 +20964,11 @@ two[e] = epilogue.finish_one(sums[i / 2][j][i % 2 * 2 + e], -0.0F,
 out_at(pixel) + (own_channel + 8 * j + e) * out_step,
 exists(j, e) && in_image(pixel));
 }
-if (exists(j, 0))
-store(result + pixel * Y::pitch + own_channel + 8 * j, Raw<4>{{pack_two<In>(two[0], two[1])}});
+if (!exists(j, 0)) continue;
+if constexpr (Y::channels_last)
+write<2>(result + pixel * Y::pitch + own_channel + 8 * j, two);
+else
+FOR_UNROLLED(e, 2) write<1>(result + (own_channel + 8 * j + e) * Y::pitch + pixel, two + e);
 }
 }
 }
@@ -20927,17 +20976,19 @@ __syncthreads();
 
 
 constexpr bool whole_groups = Channels::block_groups > 1 || Channels::outputs < Channels::block_outputs;
-constexpr u32 vectors =
-(whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs) / Y::vector;
-constexpr u32 count = Tile::pixels * vectors;
+constexpr u32 channels = whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs;
+constexpr u32 vectors = (Y::channels_last ? channels : Tile::pixels) / Y::vector,
+count = Tile::pixels * channels / Y::vector;
 #pragma unroll 4
 for (u32 turn = 0; turn < (count + Tile::threads - 1) / Tile::threads; ++turn) {
-const u32 i = turn * Tile::threads + threadIdx.x, pixel = Y::channels_last ? i / vectors : i % Tile::pixels;
-const Index channel = (Y::channels_last ? i % vectors : i / Tile::pixels) * Y::vector;
+const u32 i = turn * Tile::threads + threadIdx.x, line = i / vectors, in_line = i % vectors * Y::vector;
+const u32 pixel = Y::channels_last ? line : in_line;
+const Index channel = Y::channels_last ? in_line : line;
 const bool is_channel = Channels::splits == 1 || Channels::outputs % Channels::block_outputs == 0 ||
 first_output + channel < Channels::outputs;
 if ((count % Tile::threads == 0 || i < count) && in_image(pixel) && is_channel)
-store(out + (out_at(pixel) + channel * out_step), load<2 * Y::vector>(result + pixel * Y::pitch + channel));
+store(out + (out_at(pixel) + channel * out_step),
+load<Y::vector * sizeof(In)>(result + line * Y::pitch + in_line));
 }
 }
 }
@@ -24570,6 +24621,9 @@ struct Gemm {
     }
   }
 
+  /// Itself, or transposed if the rows of c are not contiguous.
+  [[nodiscard]] Gemm with_rows_contiguous() const { return c.column == 1 ? *this : transposed(); }
+
   /// The same computation, as c' = b' a'.
   [[nodiscard]] Gemm transposed() const {
     Gemm t = {n, m, k, batch, b.transposed(), a.transposed(), c.transposed(), compute, epilogue, !bias_per_row};
@@ -24806,6 +24860,10 @@ struct Conv {
   [[nodiscard]] std::int64_t out_channels() const { return y.shape[1]; }
   [[nodiscard]] std::int64_t taps() const { return volume(w.spatial()); }
   [[nodiscard]] std::int64_t pixels() const { return batch() * volume(y.spatial()); }
+  /// Whether each output reads the one pixel in its own place.
+  [[nodiscard]] bool is_pointwise() const {
+    return taps() == 1 && volume(stride) == 1 && x.spatial() == y.spatial();
+  }
   /// Whether the depth dimension can be left out.
   [[nodiscard]] bool flat() const {
     return x.shape[2] == 1 && w.shape[2] == 1 && y.shape[2] == 1 && padding[0] == 0;
@@ -25596,9 +25654,15 @@ template <class Index>
 struct TiledConvSizes {
   ConvSizes<Index> conv;
   Divisor<Index> tiles_down, tiles_across;
-  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels. For
-  /// short sums, the blocks that share the filters.
+  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels.
   Divisor<Index> lanes;
+};
+
+template <class Index>
+struct ShortSumSizes {
+  ConvSizes<Index> conv;
+  /// The blocks that share all the filters, and those of one group.
+  Divisor<Index> filter_blocks, group_blocks;
 };
 
 constexpr int tiled_side = 128, tiled_axes = 4;
@@ -26030,6 +26094,19 @@ inline std::int64_t address_width(const Epilogue& e, Type type, const Target& ta
   return std::min(address_width(e.addend, type, target), address_width(e.residual, type, target));
 }
 
+/// The channels that one access of a tensor may take, at most `limit`.
+inline std::int64_t channel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
+  std::int64_t strides = 0;
+  for (const std::size_t i : {0U, 2U, 3U, 4U}) strides |= t.shape[i] > 1 ? t.strides[i] : 0;
+  return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
+}
+
+/// The same for the pixels of a row.
+inline std::int64_t pixel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
+  const std::int64_t strides = t.strides[0] | t.strides[1] | t.strides[3];
+  return t.strides[4] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[4], strides}) : 1;
+}
+
 constexpr std::int64_t floor_power_of_two(std::int64_t value) {
   std::int64_t power = 1;
   while (2 * power <= value) power *= 2;
@@ -26076,6 +26153,10 @@ KernelCall call_of(const char* file, std::string kernel, const char* out_type, c
 }
 
 inline sizes::MatrixStrides<std::int64_t> strides_of(const Matrix& x) { return {x.row, x.column, x.batch}; }
+
+inline sizes::ImageStrides<std::int64_t> strides_of(const Tensor& t) {
+  return {t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
+}
 
 inline sizes::BatchSizes<std::int64_t> batch_sizes_of(const Gemm& g) {
   sizes::BatchSizes<std::int64_t> all = {};
@@ -26268,7 +26349,7 @@ inline void offer_axpy(const Gemm& given, const Target& target, Programs& progra
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline void offer_batched(const Gemm& given, const Target& target, Programs& programs) {
-  Gemm g = given.c.column == 1 ? given : given.transposed();
+  Gemm g = given.with_rows_contiguous();
   g.normalize();
   // Warps share nothing, so it suits products that memory bounds anyway. Fewer rows are for the other kernels.
   if (!target.has_nvrtc || !has_mma(target, g.a.type) || g.batch < 2 || g.a.column != 1 || g.m <= 8 ||
@@ -27121,7 +27202,7 @@ inline Program realigned(const char* name, const Gemm& g, const Target& target, 
 }
 
 inline void offer_realigned(const Gemm& given, const Target& target, Programs& programs) {
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   const bool narrow = size_of(g.a.type) == 1;
   const std::int64_t unit = 16 / width_of(g.a.type);
   const std::int64_t alignment =
@@ -27234,7 +27315,7 @@ inline void offer_split_f32(const Gemm& given, const Target& target, Programs& p
   if (given.compute != Compute::split_f32 || !target.has_nvrtc || target.capability < 70 || given.min_m ||
       given.batch >> 16 || given.k >> 28)
     return;
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   Program program = {"split-f32"};
   // Both sets of scales come first, where the last step finds them from one pointer.
   const Ref row_scales = program.reserve(scales_and_addresses(g.batch * g.m), Type::f32),
@@ -27279,7 +27360,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 inline void offer_widened(const Gemm& given, const Target& target, Programs& programs) {
   if (!is_fp8(given.a.type)) return;
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   // cuBLASLt takes scales with fp8 inputs only, and unscaled the product could overflow a 16-bit output.
   const bool in_place = !g.epilogue.first_scale && g.c.alignment(target.alignment) >= 16 &&
                         (g.c.type != Type::bf16 || target.capability >= 80);
@@ -27600,6 +27681,8 @@ struct HopperSizes {
   Divisor<Index> split;
   /// A tile's filters, and those of them that one block of the split finishes.
   Index filters, own_filters;
+  /// The groups of a convolution count as images, which take so many sets of filters in turn.
+  Divisor<Index> filter_sets;
 
   /// Tiles are counted with the filters' varying fastest, or with `pixels_first` the pixels'.
   Index tiles, pixels_first;
@@ -27706,17 +27789,14 @@ inline KernelCall pack_kernel(const Packs& packs, const Target& target) {
     const auto& [from, to, type, thirds, is_ranged] = packs[i];
     const std::int64_t rows = from.count() / from.shape[1], slabs = ceil_div(from.shape[1], sizes::pack_side);
     const std::int64_t vector = 16 / width_of(type), unit = thirds ? 8 : vector;
-    const bool in_vectors = from.strides[1] == 1 && common_width(address_width(from.at, type, target),
-                                                                 {from.shape[1], from.strides[0], from.strides[3],
-                                                                  from.strides[4]}) == vector;
     all.tensors[i] = {rows,
                       from.shape[1],
                       is_ranged,
                       divisor(from.shape[4]),
                       divisor(from.shape[3]),
                       divisor(slabs),
-                      {from.strides[0], from.strides[1], from.strides[3], from.strides[4]},
-                      in_vectors,
+                      strides_of(from),
+                      channel_width(from, type, target, vector) == vector,
                       to.at.offset / 16,
                       to.shape[1] / (thirds ? 3 : 1) / unit};
     blocks += ceil_div(rows, sizes::pack_side) * slabs;
@@ -27760,22 +27840,38 @@ inline bool has_even_rows(const Tensor& t) {
   return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
 
-inline bool is_pointwise(const Conv& c) {
-  return c.taps() == 1 && volume(c.stride) == 1 && c.x.spatial() == c.y.spatial();
-}
-
 /// Whether each f32 number is multiplied as three bf16.
 inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
+/// With channels first, a group of an image lies in memory as an image of its own does. The result has an image for
+/// each, and all the filters: image i takes the (i % groups)-th set of them.
+inline Conv groups_as_images(Conv c) {
+  if (c.groups == 1) return c;
+  for (Tensor* t : {&c.x, &c.y}) {
+    t->shape[0] *= c.groups, t->shape[1] /= c.groups;
+    t->strides[0] = t->shape[1] * t->strides[1];
+  }
+  return c;
+}
+
+/// Narrower groups would leave most of a step idle.
+inline bool has_groups_for_wgmma(const Conv& c) {
+  const auto has_planes = [](const Tensor& t) {
+    return t.strides[1] > 1 && (t.shape[0] == 1 || t.strides[0] == t.shape[1] * t.strides[1]);
+  };
+  return c.groups == 1 || (c.w.shape[1] >= 16 && c.out_channels() > c.groups && has_planes(c.x) &&
+                           has_planes(c.y) && c.groups * c.pixels() >> 29 == 0);
+}
+
 /// Plain f32 rounds so seldom in a shorter sum that it is as accurate as thirds, or more.
-inline bool has_terms_for_thirds(const Conv& c) { return c.in_channels() * c.taps() >= 64; }
+inline bool has_terms_for_thirds(const Conv& c) { return c.w.shape[1] * c.taps() >= 64; }
 
 /// Whether the kernel can compute it, once x and w are laid out for tensor copies.
 inline bool suits_wgmma(const Conv& c, const Target& target) {
   const bool suits_type =
       is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || has_terms_for_thirds(c)));
-  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
-         c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
+  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() &&
+         has_groups_for_wgmma(c) && c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
@@ -27788,7 +27884,7 @@ inline bool suits_planar_copies(const Conv& c, const Target& target) {
            (t.strides[0] | t.strides[1]) >> 38 == 0 &&
            common_width(address_width(t.at, c.type, target), {pixels, t.strides[0], t.strides[1]}) == 8;
   };
-  return is_16_bit(c.type) && is_pointwise(c) && pixels >= 192 && suits(c.x) && suits(c.y) &&
+  return is_16_bit(c.type) && c.is_pointwise() && pixels >= 192 && suits(c.x) && suits(c.y) &&
          address_width(c.epilogue, c.type, target) == 8 && !target.few_kernels;
 }
 
@@ -27800,7 +27896,7 @@ struct HopperFeed {
 
 class HopperShape {
  public:
-  /// With `is_ranged`, each run gives the width of its one row of pixels.
+  /// `given` has its groups as images. With `is_ranged`, each run gives the width of its one row of pixels.
   HopperShape(const Conv& given, const Target& target, bool is_ranged = false, const HopperFeed& feed = {})
       : conv(given),
         copied_x(feed.packed_x.value_or(given.x)),
@@ -27818,23 +27914,23 @@ class HopperShape {
     scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1 && !planar);
     if (planar)
       join_rows();
-    else if (is_pointwise(conv) && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
-             (!reads_x() || can_join(conv.x, true)))
+    else if (conv.is_pointwise() && conv.groups == 1 && can_join(conv.y, scatters) &&
+             (gathers || can_join(copied_x, false)) && (!reads_x() || can_join(conv.x, true)))
       join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
     border_down = (conv.w.shape[3] - 1) * conv.dilation[1] / conv.stride[1];
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
-    std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
+    const std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
     ragged = !scatters && !planar &&
              (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
-    if (gathers && is_pointwise(conv)) gathered = pixel_vector(conv.x, 16, target);
-    out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
+    if (gathers && conv.is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
     if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
+    // Joined images keep their stride, though they count as one.
     if (scatters && !along_pixels)
-      written = common_width(out_width, {filters, conv.y.strides[0], conv.y.strides[3], conv.y.strides[4]});
+      written = channel_width(conv.y, conv.type, target, common_width(out_width, {conv.y.strides[0]}));
   }
 
   /// How many remainders the taps' offsets leave, divided by the stride. `d` is 1 for down and 2 for across.
@@ -27850,6 +27946,9 @@ class HopperShape {
     const bool shares = conv.stride[d] == 1 && outputs == conv.y.shape[2 + d] && end > 0 && end <= conv.padding[d];
     return shares ? std::max(whole - end, outputs) : whole;
   }
+
+  /// The most neighbouring pixels that take the same filters.
+  [[nodiscard]] std::int64_t pixels_alike() const { return (conv.groups > 1 ? 1 : images) * height * width; }
 
   /// Whether threads read the caller's x: to gather it, or for the sums that thirds cannot give.
   [[nodiscard]] bool reads_x() const { return gathers || thirds; }
@@ -27907,9 +28006,7 @@ class HopperShape {
 
   /// The one-call functions keep to one kernel for all sizes.
   [[nodiscard]] std::int64_t pixel_vector(const Tensor& t, std::int64_t most, const Target& target) const {
-    if (t.strides[4] != 1 || ranged || target.few_kernels) return 1;
-    return common_width(std::min(most, address_width(t.at, conv.type, target)),
-                        {image_pixels, t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
+    return ranged || target.few_kernels ? 1 : pixel_width(t, conv.type, target, common_width(most, {image_pixels}));
   }
 };
 
@@ -27962,7 +28059,7 @@ struct HopperLayout {
     slabs = ceil_div(ceil_div(shape.channels, shape.slab), tile.split);
     steps = slabs * c.taps() / step_taps;
     // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5)
+    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5 && c.groups == 1)
       prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
@@ -27972,8 +28069,9 @@ struct HopperLayout {
     blocks = std::min(tiles, room);
     // What comes first stays in the cache for its neighbours, so that should be the larger.
     pixels_first = rounds > 1 && c.w.count() > c.x.count();
-    if (rounds > 1 && !pixels_first && blocks / filter_tiles * filter_tiles * rounds >= tiles)
-      blocks = blocks / filter_tiles * filter_tiles;
+    period_ = c.groups > 1 ? tiles / shape.images * c.groups : filter_tiles;
+    if (rounds > 1 && !pixels_first && blocks / period_ * period_ * rounds >= tiles)
+      blocks = blocks / period_ * period_;
 
     lay_out_staging(shape, tile);
     const std::size_t staged_inputs = shape.scatters ? 0 : shape.inputs.size();
@@ -28075,7 +28173,7 @@ struct HopperLayout {
     const std::int64_t most_filters = std::min<std::int64_t>(steps * rounds, sizes::hopper_filter_slots);
     const std::int64_t beside_filters =
         std::min((bytes - steps * filters.slot_bytes) / windows.slot_bytes, most_windows);
-    keeps_filters = rounds > 1 && !pixels_first && blocks % filter_tiles == 0 && steps <= most_filters &&
+    keeps_filters = rounds > 1 && !pixels_first && blocks % period_ == 0 && steps <= most_filters &&
                     beside_filters >= (steps > tile_windows ? 2 : std::min<std::int64_t>(most_windows, 4));
     windows.slots = keeps_filters ? beside_filters : std::min<std::int64_t>(most_windows, 2);
     filters.slots = keeps_filters ? steps : std::min<std::int64_t>(most_filters, 2);
@@ -28091,6 +28189,9 @@ struct HopperLayout {
     }
     return bytes >= 0;
   }
+
+  /// After so many tiles the same filters come again.
+  std::int64_t period_ = 1;
 };
 
 }}}  // namespace cuload::v1::detail
@@ -28143,7 +28244,7 @@ class HopperCall {
 
   void describe_tiles(Sizes& s) const {
     s.groups = tile_.groups, s.teams = tile_.teams, s.split = divisor(tile_.split);
-    s.filters = tile_.filters(), s.own_filters = s.filters / tile_.split;
+    s.filters = tile_.filters(), s.own_filters = s.filters / tile_.split, s.filter_sets = divisor(c_.groups);
     s.tiles = layout_.filter_tiles * layout_.pixel_tiles, s.pixel_tiles = layout_.pixel_tiles;
     s.pixels_first = layout_.pixels_first;
     s.inner_tiles = divisor(layout_.pixels_first ? layout_.pixel_tiles : layout_.filter_tiles);
@@ -28160,12 +28261,9 @@ class HopperCall {
 
   /// What only threads need. Other strides may not fit.
   void describe_tensors(Sizes& s) const {
-    const auto strides = [](const Tensor& t) {
-      return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
-    };
-    if (shape_.ragged || shape_.scatters) s.y = strides(c_.y);
-    if (shape_.reads_x()) s.x = strides(c_.x);
-    if (shape_.thirds) s.w = strides(c_.w);
+    if (shape_.ragged || shape_.scatters) s.y = strides_of(c_.y);
+    if (shape_.reads_x()) s.x = strides_of(c_.x);
+    if (shape_.thirds) s.w = strides_of(c_.w);
     s.image_pixels = divisor(shape_.image_pixels), s.filter_width = divisor(c_.w.shape[4]), s.taps = c_.taps();
     s.in_height = c_.x.shape[3], s.in_width = c_.x.shape[4];
     s.dilation_down = c_.dilation[1], s.dilation_across = c_.dilation[2];
@@ -28226,7 +28324,7 @@ class HopperCall {
     const Tensor& w = shape_.copied_w;
     const std::int64_t planes = shape_.planes, channels = w.shape[1] / planes;
     return {w.at,
-            {channels, shape_.filters, planes * c_.taps(), 1},
+            {channels, w.shape[0], planes * c_.taps(), 1},
             {w.strides[0], shape_.thirds ? channels : w.strides[w.shape[4] > 1 ? 4 : 3], 0},
             {shape_.slab, layout_.loaded_filters, planes * layout_.step_taps, 1},
             {1, 1, 1, 1},
@@ -28248,15 +28346,15 @@ class HopperCall {
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_SEARCH_HPP
 // Finds the tiles that the estimate favours for a problem.
 
-// ---- compute/sm90/cost_scattered.hpp
-#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
-#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
-// Estimates how long a tile takes where threads move the numbers: with contiguous pixels, or in f32.
-
 // ---- compute/sm90/cost.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
 // Estimates how long a tile takes, to choose the few that are worth timing, and the one to take untimed.
+
+// ---- compute/sm90/tile_work.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_TILE_WORK_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_TILE_WORK_HPP
+// Counts the bytes and the instructions of a tile, which the estimates turn into time.
 
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -28268,12 +28366,59 @@ inline double softly_longest(std::initializer_list<double> times) {
   return std::sqrt(std::sqrt(sum));
 }
 
+class TileWork {
+ public:
+  TileWork(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
+      : shape_(shape), tile_(tile), layout_(layout), target_(target) {}
+
+ protected:
+  static double real(std::int64_t value) { return static_cast<double>(value); }
+  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
+  /// The tiles that the busiest multiprocessor has in one round.
+  [[nodiscard]] double crowd() const {
+    return real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
+  }
+
+  /// The output, and those that the epilogue reads.
+  [[nodiscard]] std::int64_t tensors() const { return static_cast<std::int64_t>(1 + shape_.inputs.size()); }
+  [[nodiscard]] bool has_costly_activation() const {
+    return row_of(shape_.conv.epilogue.activation).fast_error > 0;
+  }
+
+  // These four are for one tile in one block.
+  [[nodiscard]] double window_bytes() const {
+    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
+  }
+  [[nodiscard]] double filter_bytes() const {
+    return layout_.keeps_filters ? 0 : real(layout_.steps * layout_.filters.loaded_bytes);
+  }
+  [[nodiscard]] double wgmma_count() const {
+    const std::int64_t depth = shape_.thirds     ? 12 * layout_.slabs
+                               : tile_.split > 1 ? 4 * layout_.slabs
+                                                 : 2 * ceil_div(shape_.channels, shape_.slab / 2);
+    return real(shape_.conv.taps() * depth * tile_.stack * tile_.groups);
+  }
+  /// What a thread sends to the cluster's other blocks, times the warpgroups.
+  [[nodiscard]] double sums_sent() const {
+    return real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
+  }
+
+  const HopperShape& shape_;
+  const HopperTile& tile_;
+  const HopperLayout& layout_;
+  const Target& target_;
+};
+
+}}}  // namespace cuload::v1::detail
+#endif
+
+namespace cuload { inline namespace v1 { namespace detail {
+
 /// For 16 bits and channels last, in cycles. The constants are fitted to 6,500 timings of 200 layers on an H100.
 /// Among one layer's tiles it errs by 6%.
-class TileCost {
+class TileCost : TileWork {
  public:
-  TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
-      : shape_(shape), tile_(tile), layout_(layout), target_(target) {}
+  using TileWork::TileWork;
 
   [[nodiscard]] double cycles() const {
     const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
@@ -28296,13 +28441,7 @@ class TileCost {
   /// What a step's bookkeeping takes, and a copy from L2.
   static constexpr double step_cycles = 262, load_cycles = 863;
 
-  static double real(std::int64_t value) { return static_cast<double>(value); }
-  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
   [[nodiscard]] std::int64_t own_filters() const { return tile_.filters() / tile_.split; }
-
-  [[nodiscard]] bool has_costly_activation() const {
-    return row_of(shape_.conv.epilogue.activation).fast_error > 0;
-  }
 
   /// For what the sums of cycles leave out.
   [[nodiscard]] double correction() const {
@@ -28319,23 +28458,9 @@ class TileCost {
     return layout_.filter_tiles > 1 && shape_.conv.taps() == 1 && bytes > 0.57 * real(target_.cache_bytes);
   }
 
-  /// The output, and those that the epilogue reads.
-  [[nodiscard]] std::int64_t tensors() const { return static_cast<std::int64_t>(1 + shape_.inputs.size()); }
-  [[nodiscard]] double window_bytes() const {
-    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
-  }
-  [[nodiscard]] double filter_bytes() const {
-    return layout_.keeps_filters ? 0 : real(layout_.steps * layout_.filters.loaded_bytes);
-  }
-  /// The tiles that the busiest multiprocessor has in one round.
-  [[nodiscard]] double crowd() const {
-    return real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
-  }
-
   /// For one round. A narrow wgmma waits for shared memory, and not for arithmetic.
   [[nodiscard]] double tensor_cycles() const {
-    const std::int64_t depth = tile_.split > 1 ? 4 * layout_.slabs : 2 * ceil_div(shape_.channels, 32);
-    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double count = wgmma_count(), width = real(tile_.width);
     const double reads = count * (16 + width / 4) + (window_bytes() + filter_bytes()) / 1000;
     return (std::max(count * width / 2, reads) + 340) * crowd();
   }
@@ -28370,63 +28495,47 @@ class TileCost {
     return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 
-  [[nodiscard]] double exchange_cycles() const {
-    return tile_.split == 1
-               ? 0
-               : 770 + 64.5 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
-  }
-
-  const HopperShape& shape_;
-  const HopperTile& tile_;
-  const HopperLayout& layout_;
-  const Target& target_;
+  [[nodiscard]] double exchange_cycles() const { return tile_.split == 1 ? 0 : 770 + 64.5 * sums_sent(); }
 };
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- compute/sm90/cost_scattered.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+// Estimates how long a tile takes where threads move the numbers: with contiguous pixels, or in f32.
+
 
 namespace cuload { inline namespace v1 { namespace detail {
 
 /// In cycles. The constants are fitted to 2,800 timings of 235 layers on an H200. Among one layer's tiles it errs
 /// by 9%, and its first choice takes 2.5% longer than the best.
-class ScatteredTileCost {
+class ScatteredTileCost : TileWork {
  public:
-  ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
-                    const Target& target)
-      : shape_(shape),
-        tile_(tile),
-        layout_(layout),
-        steps_(real(layout.steps)),
-        crowd_(real(ceil_div(all_tiles(), target.multiprocessors)) / real(layout.rounds)),
-        multiprocessors_(real(target.multiprocessors)),
-        misses_cache_(2 * element() * (shape.conv.x.count() + shape.conv.y.count()) > target.cache_bytes) {}
+  using TileWork::TileWork;
 
   [[nodiscard]] double cycles() const {
-    const double busy = tensor_cycles(), finish = finish_cycles();
+    const double busy = tensor_cycles(), finish = finish_cycles(), steps = real(layout_.steps);
     const double multiply =
-        softly_longest({busy, copy_cycles(), gather_cycles(), 290 * steps_, 1500 * steps_ / layout_.lead(shape_)});
+        softly_longest({busy, copy_cycles(), gather_cycles(), 290 * steps, 1500 * steps / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
-    const double round = crowd_ > 1
-                             ? softly_longest({multiply, 1.19 * (multiply / crowd_ + finish) + 0.15 * finish})
+    const double round = crowd() > 1
+                             ? softly_longest({multiply, 1.19 * (multiply / crowd() + finish) + 0.15 * finish})
                          : tile_.teams > 1 ? 0.94 * softly_longest({multiply, 0.55 * (multiply + finish)})
                                            : softly_longest({multiply, 0.9 * (busy + finish)});
     const double work = real(layout_.rounds - 1) * round + multiply + 0.82 * finish;
-    const double exchange =
-        tile_.split > 1 ? 670 + 62 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
+    const double exchange = tile_.split > 1 ? 670 + 62 * sums_sent() : 0;
     const double first_window =
         shape_.gathers ? 0.36 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
-    return std::hypot(work, cache_cycles()) + exchange + first_window + 2200;
+    // Memory has to read a sector that leaves the cache half written.
+    const bool tears_sectors = shape_.along_pixels && scatter() > 1 && outgrows_cache(shape_.conv.y.count());
+    return std::hypot(work, cache_cycles()) * (tears_sectors ? 1.5 : 1) + exchange + first_window + 2200;
   }
 
  private:
-  static double real(std::int64_t value) { return static_cast<double>(value); }
-  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
   [[nodiscard]] std::int64_t element() const { return width_of(shape_.conv.type); }
-  [[nodiscard]] double window_bytes() const {
-    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
-  }
-  [[nodiscard]] double filter_bytes() const {
-    return layout_.keeps_filters ? 0 : steps_ * real(layout_.filters.loaded_bytes);
+  [[nodiscard]] bool outgrows_cache(std::int64_t count) const {
+    return 2 * element() * count > target_.cache_bytes;
   }
 
   /// With contiguous pixels, how many stretches of memory a channel of the box has for each 32 bytes.
@@ -28437,21 +28546,18 @@ class ScatteredTileCost {
 
   /// A narrow wgmma waits for shared memory, and a gathered window takes some of that too.
   [[nodiscard]] double tensor_cycles() const {
-    const std::int64_t depth = shape_.thirds     ? 12 * layout_.slabs
-                               : tile_.split > 1 ? 4 * layout_.slabs
-                                                 : 2 * ceil_div(shape_.channels, shape_.slab / 2);
-    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double count = wgmma_count(), width = real(tile_.width);
     const double reads = 1.11 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.0055 : 0.00099);
     const double products = 0.9 * std::max(count * width / 2, reads) + 240;
-    if (!shape_.thirds) return products * crowd_;
+    if (!shape_.thirds) return products * crowd();
     // While a warpgroup adds a step's sums, only another one can keep the tensor cores busy.
-    const double adding = steps_ * (170 + 1.19 * real(tile_.sums()));
-    return std::max(products * crowd_, products / real(tile_.groups) + adding);
+    const double adding = real(layout_.steps) * (170 + 1.19 * real(tile_.sums()));
+    return std::max(products * crowd(), products / real(tile_.groups) + adding);
   }
 
   [[nodiscard]] double copy_cycles() const {
     const double window = shape_.gathers ? 0 : 0.79 * window_bytes();
-    return (window + 1.15 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
+    return (window + 1.15 * filter_bytes()) / real(shape_.row_bytes) * crowd();
   }
 
   /// What a warp takes to load its part of a window, and to store it.
@@ -28463,15 +28569,13 @@ class ScatteredTileCost {
   [[nodiscard]] double gather_cycles() const {
     if (!shape_.gathers) return 0;
     const double items = real(layout_.slabs * shape_.windows * layout_.gather_items);
-    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.087 * crowd_);
+    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.087 * crowd());
   }
 
   [[nodiscard]] double finish_cycles() const {
     const double patches = real(tile_.stack * ceil_div(tile_.width / tile_.split, 32));
-    const double inputs = real(static_cast<std::int64_t>(shape_.inputs.size()));
-    const double activation = row_of(shape_.conv.epilogue.activation).fast_error == 0 ? 0
-                              : element() == 2                                        ? 150
-                                                                                      : 1500;
+    const double inputs = real(tensors() - 1);
+    const double activation = !has_costly_activation() ? 0 : element() == 2 ? 150 : 1500;
     const double each = 790 + activation + (380 + 110 * inputs) / real(layout_.written) + 800 * inputs;
     return 190 + patches * each * (tile_.groups > 1 ? 1.44 : 1);
   }
@@ -28483,21 +28587,14 @@ class ScatteredTileCost {
                           : 3.3 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 0.99 * scatter());
     const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
     const double waste = (is_short ? 7.1 / real(element()) : 0) + (shape_.along_pixels ? 2.6 * scatter() : 0);
-    const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
     const double out =
-        real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
+        real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors() * element());
     const double bytes = in + 1.32 * filter_bytes() + out * (0.93 + waste);
-    const double from_memory = misses_cache_ ? 0.73 * real(shape_.conv.x.count() * element()) : 0;
-    return (bytes * real(all_tiles()) + from_memory) / (75 * multiprocessors_);
+    const double from_memory = outgrows_cache(shape_.conv.x.count() + shape_.conv.y.count())
+                                   ? 0.73 * real(shape_.conv.x.count() * element())
+                                   : 0;
+    return (bytes * real(all_tiles()) + from_memory) / (75 * real(target_.multiprocessors));
   }
-
-  const HopperShape& shape_;
-  const HopperTile& tile_;
-  const HopperLayout& layout_;
-  /// `crowd_` is the tiles that the busiest multiprocessor has in one round.
-  double steps_, crowd_, multiprocessors_;
-  /// Whether its tensors outgrow L2.
-  bool misses_cache_;
 };
 
 /// What the copies before the kernel take.
@@ -28580,6 +28677,8 @@ class TileSearch {
   /// wgmma takes a box's pixels in their window's order, with the border between its rows. Of a box that is 8
   /// wide it takes one run from each row, and so wastes nothing.
   [[nodiscard]] std::optional<PixelBox> box_of(std::int64_t images, std::int64_t height, std::int64_t width) const {
+    // Each group has filters of its own.
+    if (images > 1 && shape_.conv.groups > 1) return std::nullopt;
     PixelBox box = {images, height, width, shape_.window_extent(width, 2), shape_.window_extent(height, 1)};
     if (width < 1 || box.pitch * shape_.conv.stride[2] > 256 || box.window_height * shape_.conv.stride[1] > 256)
       return std::nullopt;
@@ -28632,7 +28731,7 @@ class TileSearch {
 
   void try_filters_as_rows(std::int64_t width) {
     each_box(width, 256, [&](const PixelBox& box) {
-      if (box.span >= 32 || box.count() >= shape_.conv.pixels()) try_filters_as_rows(box);
+      if (box.span >= 32 || box.count() >= shape_.pixels_alike()) try_filters_as_rows(box);
     });
   }
 
@@ -28812,7 +28911,7 @@ inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target
       (given.pixels() <= 16 && given.w.count() < 1 << 20))
     return {};
   if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
-  const Conv c = without_unread_pixels(given);
+  const Conv c = without_unread_pixels(groups_as_images(given));
   std::vector<HopperWay> ways = {way_of(c, target, false)};
   if (given.x.strides[1] != 1 && !ways[0].shape.planar && !target.few_kernels)
     ways.push_back(way_of(c, target, true));
@@ -28838,10 +28937,8 @@ inline Conv as_pointwise(const Gemm& g) {
   return conv;
 }
 
-inline Gemm with_rows_contiguous(const Gemm& g) { return g.c.column == 1 ? g : g.transposed(); }
-
 inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target) {
-  const Gemm g = with_rows_contiguous(given);
+  const Gemm g = given.with_rows_contiguous();
   const Conv c = as_pointwise(g);
   if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
       !suits_wgmma(c, target))
@@ -28857,7 +28954,7 @@ inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target
 }
 
 inline void offer_wgmma(const Gemm& g, const Target& target, Programs& programs) {
-  offer_wgmma_tiles(wgmma_ways(g, target), with_rows_contiguous(g), target, programs);
+  offer_wgmma_tiles(wgmma_ways(g, target), g.with_rows_contiguous(), target, programs);
 }
 
 }}}  // namespace cuload::v1::detail
@@ -29037,7 +29134,7 @@ inline Program* dot_in_vectors(Programs& programs, const Target& target) {
 
 /// Copies pay for themselves when each element is used many times, on tensor cores.
 inline void prefer_aligned_copies(const Gemm& given, const Target& target, Programs& programs) {
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   const std::int64_t alignment =
       std::min({g.a.alignment(target.alignment), g.b.alignment(target.alignment), g.c.alignment(target.alignment)});
   if (!(is_16_bit(g.a.type) || g.compute == Compute::tf32) || alignment > 4 || std::min({g.m, g.n, g.k}) < 256)
@@ -29201,7 +29298,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// Raise it when strategies are added, renamed or retuned, so that earlier winners are measured again. Their lines
 /// stay in the file, for programs that were built with the earlier release.
-inline constexpr int strategy_revision = 4;
+inline constexpr int strategy_revision = 5;
 
 /// The GPU and the software that a choice was measured with.
 struct Platform {
@@ -31891,13 +31988,9 @@ class ConvAsGemm {
         plane_(volume(conv.y.spatial())),
         last_(conv.x.is_packed(true) || (!conv.x.is_packed(false) && conv.x.strides[1] == 1)) {}
 
-  [[nodiscard]] bool pointwise() const {
-    return c_.taps() == 1 && c_.x.spatial() == c_.y.spatial() && volume(c_.stride) == 1;
-  }
-
   /// With channels first, each image is one product of a batch, with nothing copied.
   [[nodiscard]] std::optional<Program> by_image() const {
-    if (!pointwise() || c_.groups > 1 || !c_.is_packed(false) || c_.is_packed(true)) return std::nullopt;
+    if (!c_.is_pointwise() || c_.groups > 1 || !c_.is_packed(false) || c_.is_packed(true)) return std::nullopt;
     Program program = {"gemm"};
     add_vendor_gemm(program, {out_group_,
                               plane_,
@@ -31914,7 +32007,7 @@ class ConvAsGemm {
 
   /// Pixels are the rows, and groups the batch.
   [[nodiscard]] Program by_pixel() const {
-    const bool in_place = pointwise() && c_.x.is_packed(true);
+    const bool in_place = c_.is_pointwise() && c_.x.is_packed(true);
     Program program = {in_place ? "gemm" : "im2col+gemm"};
     const std::int64_t k = in_place ? length_ : round_up(length_, 16 / width_of(c_.type));
     Gemm g = {c_.pixels(),
@@ -32626,13 +32719,6 @@ inline bool suits_own_kernels(const Conv& c, const Target& target) {
          !(std::max(c.x.shape[3], c.x.shape[4]) >> 24) && !(c.out_channels() >> 16);
 }
 
-/// The channels that one access of a tensor may take, at most `limit`.
-inline std::int64_t channel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
-  std::int64_t strides = 0;
-  for (const std::size_t i : {0U, 2U, 3U, 4U}) strides |= t.shape[i] > 1 ? t.strides[i] : 0;
-  return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
-}
-
 /// The outputs that one access may take, at most `limit`. The epilogue reads as many at once.
 inline std::int64_t output_width(const Conv& c, const Target& target, std::int64_t limit) {
   return common_width(channel_width(c.y, c.type, target, limit),
@@ -32662,9 +32748,6 @@ inline std::int64_t span_of(const Conv& c) {
 }
 
 inline sizes::ConvSizes<std::int64_t> sizes_of(const Conv& c) {
-  const auto strides = [](const Tensor& t) {
-    return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
-  };
   return {c.batch(),
           c.x.shape[3],
           c.x.shape[4],
@@ -32675,9 +32758,9 @@ inline sizes::ConvSizes<std::int64_t> sizes_of(const Conv& c) {
           divisor(c.y.shape[4]),
           divisor(c.w.shape[1]),
           divisor(c.out_channels() / c.groups),
-          strides(c.x),
-          strides(c.w),
-          strides(c.y)};
+          strides_of(c.x),
+          strides_of(c.w),
+          strides_of(c.y)};
 }
 
 inline std::string filter_type(const Conv& c) {
@@ -32785,11 +32868,8 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// The outputs of a row that one lane can take, at most `limit`. 0 if not even one's inputs are aligned.
 inline std::int64_t planar_width(const Conv& c, const Target& target, std::int64_t limit) {
-  const auto width = [&](const Tensor& t) {
-    return common_width(address_width(t.at, c.type, target),
-                        {t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
-  };
-  return std::min({limit, width(c.x) / c.stride[2], width(c.y), address_width(c.epilogue, c.type, target)});
+  return std::min({pixel_width(c.x, c.type, target, 8) / c.stride[2], pixel_width(c.y, c.type, target, limit),
+                   address_width(c.epilogue, c.type, target)});
 }
 
 /// The weights and a strip's inputs must fit in registers.
@@ -33165,13 +33245,20 @@ inline void offer_space_to_depth(const Conv& c, const Target& target, Programs& 
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline Program short_sum_program(const Conv& c, std::int64_t pixels, std::int64_t filters) {
-  const std::int64_t channels = c.taps() > 1 ? 1 : 16 / pixels, filter_blocks = ceil_div(c.out_channels(), filters);
+  // What a thread has registers for. A window of several taps is not worth padding the channels for.
+  const std::int64_t loads = c.taps() > 1 ? 36 : 16;
+  const std::int64_t rows = c.taps() * pixels <= loads ? c.w.shape[3] : 1;
+  const std::int64_t channels =
+      common_width(floor_power_of_two(loads / (c.taps() * pixels)), {c.taps() > 1 ? c.w.shape[1] : 0});
+  const std::int64_t group_blocks = ceil_div(c.out_channels() / c.groups, filters),
+                     filter_blocks = c.groups * group_blocks;
   const std::string kernel = instance("short_sum", kernel_type(c.type), filter_type(c),
-                                      instance("ShortSumTile", pixels, filters, channels));
-  KernelCall call = tiled_conv_call("short_sum.cuh", kernel, c, 1, 1, filter_blocks);
+                                      instance("ShortSumTile", pixels, filters, channels, rows));
+  const sizes::ShortSumSizes<std::int64_t> all = {sizes_of(c), divisor(filter_blocks), divisor(group_blocks)};
+  KernelCall call = conv_call("short_sum.cuh", kernel, c, all);
   call.grid[0] = ceil_div(c.pixels(), 128 * pixels) * filter_blocks;
   call.threads = 128;
-  call.shared_bytes = 4 * filters * (round_up(c.in_channels(), channels) * c.taps() + 1);
+  call.shared_bytes = 4 * filters * (round_up(c.w.shape[1], channels) * c.taps() + 1);
   Program program = {cat("short-sum:", pixels, "x", filters), {{c, call}}};
   program.gains_by_fixing = true;
   return program;
@@ -33179,12 +33266,20 @@ inline Program short_sum_program(const Conv& c, std::int64_t pixels, std::int64_
 
 /// With 16 bits, the window kernel is ahead of it.
 inline void offer_short_sum(const Conv& c, const Target& target, Programs& programs) {
-  if (!suits_own_kernels(c, target) || c.type != Type::f32 || c.groups > 1 || c.y.strides[4] != 1 ||
-      c.y.strides[1] == 1 || c.w.shape[4] > 7 || c.in_channels() * c.taps() > 160)
+  const std::int64_t in_group = c.w.shape[1], out_group = c.out_channels() / c.groups;
+  if (!suits_own_kernels(c, target) || c.type != Type::f32 || (c.groups > 1 && in_group == 1) ||
+      c.x.strides[4] != 1 || c.y.strides[4] != 1 || c.y.strides[1] == 1 || c.w.shape[4] > 11 ||
+      in_group * c.taps() > (c.groups > 1 || in_group <= 4 ? 384 : 160))
     return;
-  Programs both = {short_sum_program(c, 4, 16), short_sum_program(c, 2, 8)};
-  if (both[0].steps[0].kernel->grid[0] < 4 * target.multiprocessors) std::swap(both[0], both[1]);
-  programs.insert(programs.end(), both.begin(), both.end());
+  if (out_group <= 4) return programs.push_back(short_sum_program(c, 4, 4));
+  // More filters share each load, as long as their blocks fill the GPU and the group fills them.
+  const auto pays = [&](std::int64_t filters) {
+    const std::int64_t blocks = ceil_div(c.pixels(), 256) * c.groups * ceil_div(out_group, filters);
+    return 8 * blocks >= filters * target.multiprocessors && 8 * round_up(out_group, filters) <= 9 * out_group;
+  };
+  const std::int64_t filters = pays(32) && (in_group <= 4 || c.taps() == 1) ? 32 : pays(16) ? 16 : 8;
+  programs.push_back(short_sum_program(c, 2, filters));
+  programs.push_back(filters > 8 ? short_sum_program(c, 2, filters / 2) : short_sum_program(c, 4, 8));
 }
 
 }}}  // namespace cuload::v1::detail
@@ -33282,24 +33377,25 @@ class WindowKernel {
         target_(target),
         in_group_(conv.w.shape[1]),
         out_group_(conv.out_channels() / conv.groups),
-        padded_(round_up(in_group_, 4)),
-        steps_(ceil_div(conv.taps() * padded_, 16)) {
+        piece_(8 / width_of(conv.type)),
+        padded_(round_up(in_group_, piece_)),
+        steps_(ceil_div(conv.taps() * padded_, 4 * piece_)) {
     n_tiles_ = ceil_div(out_group_, 8 * ceil_div(out_group_, 64));
     std::int64_t warps_n = std::min(warps / 2, ceil_div(out_group_, 8 * n_tiles_));
     while (warps_n > 1 && warps_n * n_tiles_ * steps_ > 160) --warps_n;
     block_k_ = 8 * n_tiles_ * warps_n;
     // Several groups make a pixel's channels fill a cache line.
-    for (std::int64_t groups = 2; groups * warps_n <= warps && groups * padded_ <= 64; ++groups)
+    for (std::int64_t groups = 2; groups * warps_n <= warps && groups * padded_ <= 16 * piece_; ++groups)
       if (c_.groups % groups == 0 && block_k_ >= out_group_ && out_group_ % 2 == 0) groups_ = groups;
     warps_m_ = warps / (groups_ * warps_n);
     threads_ = 32 * warps_m_ * groups_ * warps_n;
     m_tiles_ = std::clamp<std::int64_t>(pixels / (16 * warps_m_), 1, n_tiles_ > 4 && steps_ < 16 ? 2 : 4);
     x_width_ = vector_width(c_.x, groups_ * padded_);
     // An odd multiple of what a warp reads of one pixel puts neighbouring pixels in different banks.
-    const std::int64_t piece = std::clamp<std::int64_t>(floor_power_of_two(padded_), x_width_ == 8 ? 8 : 4, 16);
-    x_pitch_ = ceil_div(groups_ * padded_, piece) / 2 * 2 * piece + piece;
-    w_pitch_ = (steps_ | 1) * 16;
-    y_pitch_ = round_up(groups_ * std::min(block_k_, round_up(out_group_, 2)), 16) + 8;
+    const std::int64_t read = std::clamp(floor_power_of_two(padded_), std::max(x_width_, piece_), 4 * piece_);
+    x_pitch_ = (ceil_div(groups_ * padded_, read) | 1) * read;
+    w_pitch_ = (steps_ | 1) * 4 * piece_;
+    y_channels_ = groups_ * std::min(block_k_, round_up(out_group_, 2));
     choose_tile(pixels);
   }
 
@@ -33322,16 +33418,15 @@ class WindowKernel {
       packed = packed.packed(true, program.reserve(packed.count(), c_.type, target_.constant_second));
       program.add(copy_tensor(packed, c_.w, c_.type));
       work.w = {packed.at, c_.w.shape, packed.strides};
-      w_width = common_width(8, {padded_});
+      w_width = common_width(2 * piece_, {padded_});
     }
-    const std::int64_t y_width = channel_width(c_.y, c_.type, target_, common_width(8, {groups_ * out_group_}));
     const std::string kernel =
         instance("window", kernel_type(c_.type), filter_type(c_),
-                 instance("WindowChannels", in_group_, out_group_, groups_, block_k_),
+                 instance("WindowChannels", kernel_type(c_.type), in_group_, out_group_, groups_, block_k_),
                  instance("WindowTile", height_, width_, m_tiles_, n_tiles_, threads_, blocks),
                  instance("WindowAccess", x_width_, x_pitch_, c_.x.strides[1] == 1),
                  instance("WindowAccess", w_width, w_pitch_, true),
-                 instance("WindowAccess", y_width, y_pitch_, c_.y.strides[1] == 1));
+                 instance("WindowAccess", y_width(width_), y_pitch(height_ * width_), c_.y.strides[1] == 1));
     KernelCall call = tiled_conv_call("window.cuh", kernel, work, height_, width_);
     call.grid = {resident_blocks(tiles, columns, blocks, target_), columns, 1};
     call.threads = threads_;
@@ -33343,39 +33438,57 @@ class WindowKernel {
   }
 
  private:
-  /// 8 or 4 channels at once, or 1 if not even a quad is aligned.
+  /// One or two pieces at once, or 1 if not even one is aligned.
   [[nodiscard]] std::int64_t vector_width(const Tensor& tensor, std::int64_t channels) const {
     const std::int64_t width = channel_width(tensor, c_.type, target_, common_width(8, {channels}));
-    return padded_ == in_group_ && width >= 4 ? width : 1;
+    return padded_ == in_group_ && width >= piece_ ? width : 1;
+  }
+  /// For a tile of this width. The one-call functions keep to one kernel for all sizes.
+  [[nodiscard]] std::int64_t y_width(std::int64_t w) const {
+    if (c_.y.strides[1] == 1) return channel_width(c_.y, c_.type, target_, common_width(8, {groups_ * out_group_}));
+    return target_.few_kernels ? 1 : pixel_width(c_.y, c_.type, target_, common_width(8, {w}));
+  }
+  /// From one pixel of the staged output to the next, or one channel where pixels are contiguous.
+  [[nodiscard]] std::int64_t y_pitch(std::int64_t pixels) const {
+    return c_.y.strides[1] == 1 ? round_up(y_channels_, 16) + 8 : (ceil_div(pixels, 2 * piece_) | 1) * 2 * piece_;
   }
   [[nodiscard]] std::int64_t window_size(std::int64_t h, std::int64_t w) const {
     return round_up(reach_of(c_, h, 1) * reach_of(c_, w, 2) * x_pitch_, 8);
   }
   [[nodiscard]] std::int64_t shared_bytes(std::int64_t h, std::int64_t w) const {
-    return 2 * (groups_ * block_k_ * w_pitch_ + window_size(h, w) + h * w * y_pitch_);
+    const std::int64_t output = (c_.y.strides[1] == 1 ? h * w : y_channels_) * y_pitch(h * w);
+    return width_of(c_.type) * (groups_ * block_k_ * w_pitch_ + window_size(h, w) + output);
   }
   [[nodiscard]] std::int64_t staging_registers(std::int64_t h, std::int64_t w) const {
-    const std::int64_t unit = std::max<std::int64_t>(x_width_, 4);
+    const std::int64_t unit = std::max(x_width_, piece_);
     return ceil_div(reach_of(c_, h, 1) * reach_of(c_, w, 2) * groups_ * padded_ / unit, threads_) *
-           (x_width_ > 1 ? unit / 2 : std::min<std::int64_t>(in_group_, 4));
+           (x_width_ > 1 ? 2 * unit / piece_ : std::min(in_group_, piece_));
   }
 
-  /// The tile with the least waste: pixels computed past the image or the tile, and the rim of the window.
+  /// Contiguous pixels are stored row by row. A short sum waits for memory, which is slow for rows under 64 bytes.
+  [[nodiscard]] std::int64_t row_cost(std::int64_t w) const {
+    if (c_.y.strides[1] == 1) return 0;
+    return 4 + 4 * w / y_width(w) + (steps_ <= 4 && w * width_of(c_.type) < 64 ? w : 0);
+  }
+
+  /// The tile with the least waste: pixels computed past the image or the tile, the rim of the window, and
+  /// narrow stores of contiguous pixels.
   void choose_tile(std::int64_t pixels) {
-    // For any size, an image that most tiles divide stands in.
+    // For any size, an image that most tiles divide stands in. That would waste much of a small one, and of planes.
     const bool is_line = c_.x.shape[3] == 1;
-    const std::int64_t rows = target_.any_size && !is_line ? 112 : c_.y.shape[3];
-    const std::int64_t columns = !target_.any_size ? c_.y.shape[4]
-                                 : is_line         ? 1024
-                                                   : 112,
-                       pass = 16 * m_tiles_ * warps_m_;
+    const bool has_own_tile = c_.y.strides[1] != 1 || std::max(c_.y.shape[3], c_.y.shape[4]) <= 32;
+    const bool stands_in = target_.any_size && (target_.few_kernels || !has_own_tile);
+    const std::int64_t rows = stands_in && !is_line ? 112 : c_.y.shape[3];
+    const std::int64_t columns = !stands_in ? c_.y.shape[4] : is_line ? 1024 : 112;
+    const std::int64_t pass = 16 * m_tiles_ * warps_m_;
     std::int64_t least = 0;
     for (std::int64_t w = std::min(columns, pixels); w >= 1; --w)
       for (std::int64_t h = std::min(rows, pixels / w); h >= 1; --h) {
         if (shared_bytes(h, w) > target_.shared_bytes || staging_registers(h, w) > 48) continue;
         const std::int64_t cost =
             ceil_div(rows, h) * ceil_div(columns, w) *
-            (3 * round_up(h * w, pass) + reach_of(c_, h, 1) * reach_of(c_, w, 2) / volume(c_.stride) + 32);
+            (3 * round_up(h * w, pass) + reach_of(c_, h, 1) * reach_of(c_, w, 2) / volume(c_.stride) +
+             h * row_cost(w) + 32);
         if (least && cost >= least) continue;
         least = cost;
         height_ = h;
@@ -33385,18 +33498,21 @@ class WindowKernel {
 
   const Conv& c_;
   const Target& target_;
-  std::int64_t in_group_, out_group_, padded_, steps_;
+  std::int64_t in_group_, out_group_, piece_, padded_, steps_;
   std::int64_t n_tiles_ = 1, m_tiles_ = 1, block_k_ = 8, groups_ = 1, warps_m_ = 1, threads_ = 32;
-  std::int64_t x_width_ = 1, x_pitch_ = 0, w_pitch_ = 0, y_pitch_ = 0, height_ = 0, width_ = 0;
+  std::int64_t x_width_ = 1, x_pitch_ = 0, w_pitch_ = 0, y_channels_ = 0, height_ = 0, width_ = 0;
 };
 
 inline void offer_window(const Conv& c, const Target& target, Programs& programs) {
   const std::int64_t in_group = c.w.shape[1], length = c.taps() * round_up(in_group, 4);
-  if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
-      in_group > 128 || (in_group == 1 && c.groups > 1))
+  const bool has_tf32 = c.type == Type::f32 && c.compute == Compute::tf32 && target.capability >= 80;
+  if (!suits_own_kernels(c, target) || !(has_mma(target, c.type) || has_tf32) ||
+      length > (in_group <= 8 ? 640 : 320) || in_group > 128 || (in_group == 1 && c.groups > 1))
     return;
   std::array<std::pair<int, int>, 3> forms = {{{4, 128}, {4, 64}, {8, 64}}};
   if (c.groups > 1) forms = {{{8, 64}, {4, 64}, {8, 128}}};
+  // With twice the bytes, the filters fill so much of a multiprocessor that it should keep many warps busy.
+  if (has_tf32 && (c.groups > 1 || length > 128)) forms = {{{8, 128}, {8, 64}, {8, 256}}};
   // Four warps cover 128 filters at most, and each further block of filters reads the pixels again.
   if (c.groups == 1 && c.taps() == 1 && c.out_channels() > 128) std::swap(forms[0], forms[2]);
   for (const auto& [warps, pixels] : forms)
@@ -33443,7 +33559,8 @@ inline void apply_few_channels_rules(const Conv& c, const Target& target, Progra
     // The stem kernel is well ahead with a large filter, and level with the first window otherwise.
     prefer(programs, "stem");
     drop(programs, "window", has_large_stem_filter(c) ? 0 : 1);
-  } else if (c.taps() > 1 && volume(c.stride) < c.taps() && c.w.shape[1] <= (c.groups > 1 ? 16 : 4)) {
+  } else if (is_16_bit(c.type) && c.taps() > 1 && volume(c.stride) < c.taps() &&
+             c.w.shape[1] <= (c.groups > 1 ? 16 : 4)) {
     // These are the shapes that cuDNN pads or runs on poorly filled tiles.
     prefer(programs, "window");
   }
@@ -33463,6 +33580,12 @@ inline void apply_common_rules(const Conv& c, const Target& target, Programs& pr
   prefer(programs, "widen+cudnn");
 }
 
+/// Whether wgmma would be behind the kernels that keep all their filters in shared memory.
+inline bool has_few_channels_on_sm90(const Conv& c) {
+  if (needs_thirds(c) && !has_terms_for_thirds(c)) return true;
+  return c.w.shape[1] <= (c.groups == 1 ? 4 : is_16_bit(c.type) && c.taps() > 1 ? 24 : 16);
+}
+
 /// For images whose pixels are contiguous, as in NCHW.
 inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Programs& programs) {
   if (first_of(programs, "planar")) {
@@ -33475,10 +33598,11 @@ inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Prog
       planar.fixes_sizes = true, planar.gains_by_fixing = false;
     }
   }
-  if (c.in_channels() <= 4 || (needs_thirds(c) && !has_terms_for_thirds(c)))
-    prefer(programs, "short-sum");
-  else if (target.hurried && first_wgmma(programs))
+  if (has_few_channels_on_sm90(c))
+    prefer(programs, first_of(programs, "window") ? "window" : "short-sum");
+  else if (target.hurried && first_wgmma(programs) && (c.groups == 1 || c.w.shape[1] >= 32))
     drop(programs, "short-sum"), drop(programs, "window");
+  if (target.hurried && first_of(programs, "window")) drop(programs, "short-sum");
 }
 
 inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& programs) {
@@ -33486,9 +33610,15 @@ inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& prog
   if (Program* const wgmma = first_wgmma(programs); wgmma && c.in_channels() > 4)
     wgmma->preferred = needs_thirds(c) ? has_full_tensor_cores(target) : !copies_x || c.taps() > 1 || has_planes;
   if (has_planes) return apply_planar_rules_on_sm90(c, target, programs);
+  if (c.type == Type::f32) {
+    if (c.groups > 1 || c.in_channels() <= 4)
+      prefer(programs, "window");
+    else if (target.hurried && first_wgmma(programs))
+      drop(programs, "window");
+  }
   // So few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   const bool is_narrow = c.w.shape[1] <= 40;
-  if (!target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
+  if (!target.few_kernels && is_16_bit(c.type) && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
     prefer(programs, "window");
   // Where wgmma takes it as it lies, a short budget has no time to compile what it almost always beats.
   if (!target.hurried || !suits_wgmma(c, target) || copies_x || !takes_filters_as_they_lie(c, target) ||
@@ -42923,6 +43053,9 @@ struct Gemm {
     }
   }
 
+  /// Itself, or transposed if the rows of c are not contiguous.
+  [[nodiscard]] Gemm with_rows_contiguous() const { return c.column == 1 ? *this : transposed(); }
+
   /// The same computation, as c' = b' a'.
   [[nodiscard]] Gemm transposed() const {
     Gemm t = {n, m, k, batch, b.transposed(), a.transposed(), c.transposed(), compute, epilogue, !bias_per_row};
@@ -43159,6 +43292,10 @@ struct Conv {
   [[nodiscard]] std::int64_t out_channels() const { return y.shape[1]; }
   [[nodiscard]] std::int64_t taps() const { return volume(w.spatial()); }
   [[nodiscard]] std::int64_t pixels() const { return batch() * volume(y.spatial()); }
+  /// Whether each output reads the one pixel in its own place.
+  [[nodiscard]] bool is_pointwise() const {
+    return taps() == 1 && volume(stride) == 1 && x.spatial() == y.spatial();
+  }
   /// Whether the depth dimension can be left out.
   [[nodiscard]] bool flat() const {
     return x.shape[2] == 1 && w.shape[2] == 1 && y.shape[2] == 1 && padding[0] == 0;
@@ -43777,7 +43914,7 @@ inline Program realigned(const char* name, const Gemm& g, const Target& target, 
 }
 
 inline void offer_realigned(const Gemm& given, const Target& target, Programs& programs) {
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   const bool narrow = size_of(g.a.type) == 1;
   const std::int64_t unit = 16 / width_of(g.a.type);
   const std::int64_t alignment =
@@ -43852,13 +43989,9 @@ class ConvAsGemm {
         plane_(volume(conv.y.spatial())),
         last_(conv.x.is_packed(true) || (!conv.x.is_packed(false) && conv.x.strides[1] == 1)) {}
 
-  [[nodiscard]] bool pointwise() const {
-    return c_.taps() == 1 && c_.x.spatial() == c_.y.spatial() && volume(c_.stride) == 1;
-  }
-
   /// With channels first, each image is one product of a batch, with nothing copied.
   [[nodiscard]] std::optional<Program> by_image() const {
-    if (!pointwise() || c_.groups > 1 || !c_.is_packed(false) || c_.is_packed(true)) return std::nullopt;
+    if (!c_.is_pointwise() || c_.groups > 1 || !c_.is_packed(false) || c_.is_packed(true)) return std::nullopt;
     Program program = {"gemm"};
     add_vendor_gemm(program, {out_group_,
                               plane_,
@@ -43875,7 +44008,7 @@ class ConvAsGemm {
 
   /// Pixels are the rows, and groups the batch.
   [[nodiscard]] Program by_pixel() const {
-    const bool in_place = pointwise() && c_.x.is_packed(true);
+    const bool in_place = c_.is_pointwise() && c_.x.is_packed(true);
     Program program = {in_place ? "gemm" : "im2col+gemm"};
     const std::int64_t k = in_place ? length_ : round_up(length_, 16 / width_of(c_.type));
     Gemm g = {c_.pixels(),
@@ -56430,7 +56563,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "8ea3c0fb51dd7b9063d2da3855ab8f27";
+inline constexpr const char* kernel_files_digest = "7303a2272184f1004e8cb82d86f1df5e";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -57047,11 +57180,14 @@ return {{upper[0] + hidden_zero, lower[0] + hidden_zero, upper[1] + hidden_zero,
 }
 CULOAD_DEVICE u32 hidden_zero(i64 rows) { return static_cast<u32>(rows >> 62); }
 
+
 template <class In>
 CULOAD_DEVICE void mma(float* sums, const Raw<16>& left, const u32* right) {
-static_assert(is_same<In, half> || is_same<In, bfloat16>);
+static_assert(is_same<In, half> || is_same<In, bfloat16> || is_same<In, float>);
 if constexpr (is_same<In, half>)
 mma_halves(sums, left.words, right);
+else if constexpr (is_same<In, float>)
+mma_tf32(sums, left.words, right);
 else
 mma_bfloat16s(sums, left.words, right);
 }
@@ -58269,7 +58405,7 @@ first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
-const int filter = TilePlace(tile, s).corner.channel;
+const int filter = filter_of(TilePlace(tile, s).corner, s);
 #pragma unroll 1
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
@@ -58580,12 +58716,6 @@ CULOAD_STORE_IF("b16 [%1], %2", "r"(w[0]));
 }
 
 
-CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
-asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
-return bits;
-}
-
-
 template <bool Transposed>
 CULOAD_DEVICE Raw<16> load_matrices(u32 row) {
 Raw<16> raw;
@@ -58633,7 +58763,8 @@ const Corner in = {0, out.x * s.stride_across + s.window_left[0] + at.remainder 
 out.y * s.stride_down + s.window_top[0] + at.quotient * s.dilation_down, out.image};
 if (!is_below(in.x, s.in_width) || !is_below(in.y, s.in_height)) continue;
 const float* pixel = x + offset_of(in, s.x, s);
-const float* weight = w + (static_cast<i64>(s.w.outer) * out.channel + static_cast<i64>(s.w.row) * at.quotient +
+const float* weight =
+w + (static_cast<i64>(s.w.outer) * filter_of(out, s) + static_cast<i64>(s.w.row) * at.quotient +
 static_cast<i64>(s.w.column) * at.remainder);
 
 #pragma unroll 1
@@ -58874,6 +59005,8 @@ Divisor<Index> split;
 
 Index filters, own_filters;
 
+Divisor<Index> filter_sets;
+
 
 Index tiles, pixels_first;
 Divisor<Index> inner_tiles, tiles_across, tiles_down, tile_width, tile_height;
@@ -59063,6 +59196,11 @@ y.remainder * s.tile_height.value, y.quotient * s.tile_images};
 };
 
 
+CULOAD_DEVICE int filter_of(const Corner& out, const Plan& s) {
+return divide(out.image, s.filter_sets).remainder * s.out_channels + out.channel;
+}
+
+
 CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
 const Division<int> x = divide(at.x, s.image_pixels);
 return static_cast<i64>(strides.outer) * (at.image + x.quotient) + static_cast<i64>(strides.row) * at.y +
@@ -59099,9 +59237,10 @@ static constexpr int turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 
 public:
 CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
 FOR_UNROLLED(i, turns) {
-const int own = member.thread + i * member.threads, filter = corner.channel + own;
-biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-epilogue.bias + filter);
+const int own = member.thread + i * member.threads;
+biases_[i] =
+load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && corner.channel + own < s.out_channels,
+epilogue.bias + (filter_of(corner, s) + own));
 }
 }
 
@@ -59543,6 +59682,28 @@ asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%
 }
 
 
+CULOAD_DEVICE void mma_tf32(float* sums, const unsigned* a, const unsigned* b) {
+#if __CUDA_ARCH__ >= 800
+asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#endif
+}
+
+
+CULOAD_DEVICE unsigned round_to_tf32(unsigned bits) {
+#if __CUDA_ARCH__ >= 900
+asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+#elif __CUDA_ARCH__ >= 800
+
+const float value = __uint_as_float(bits);
+asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+if (value != value) bits = 0x7FFFFFFF;
+#endif
+return bits;
+}
+
+
 CULOAD_DEVICE void mma_half_step_halves(float* sums, const unsigned* a, unsigned b) {
 #if __CUDA_ARCH__ >= 750
 asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
@@ -59591,20 +59752,23 @@ asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
 namespace cuload { namespace kernels {
 
 
-template <int Pixels, int Filters, int Channels>
+
+template <int Pixels, int Filters, int Channels, int Rows>
 struct ShortSumTile {
-static constexpr int pixels = Pixels, filters = Filters, channels = Channels, threads = 128;
+static constexpr int pixels = Pixels, filters = Filters, channels = Channels, rows = Rows, threads = 128;
 };
 
 template <class In, class Taps, class Tile, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
+__global__ void __launch_bounds__(Tile::threads, Tile::pixels* Tile::filters > 32 ? 3 : 4)
 short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
-const TiledConvSizes<typename Known::Index> given) {
+const ShortSumSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
-const TiledConvSizes<Index> tiled = Known::sizes(given);
-const ConvSizes<Index>& s = tiled.conv;
-const Division<Index> block = divide(blockIdx.x, tiled.lanes);
-const Index first_filter = block.remainder * Tile::filters;
+const ShortSumSizes<Index> sizes = Known::sizes(given);
+const ConvSizes<Index>& s = sizes.conv;
+const Division<Index> block = divide(blockIdx.x, sizes.filter_blocks);
+const Division<Index> group = divide(block.remainder, sizes.group_blocks);
+const Index first_filter = group.quotient * s.group_outputs.value + group.remainder * Tile::filters;
+const Index filters_left = s.group_outputs.value - group.remainder * Tile::filters;
 const int channels = static_cast<int>(s.group_inputs.value);
 const int padded = (channels + Tile::channels - 1) / Tile::channels * Tile::channels;
 
@@ -59619,9 +59783,10 @@ exists[p] = y.quotient < s.images;
 const Index image = exists[p] ? y.quotient : 0;
 top[p] = static_cast<int>(y.remainder * Taps::stride_down - s.pad_top);
 left[p] = static_cast<int>(x.remainder * Taps::stride_across - s.pad_left);
-in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p] * s.x.column;
-out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder * s.y.column + first_filter * s.y.channel;
+in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p];
+out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder + first_filter * s.y.channel;
 }
+in += group.quotient * s.group_inputs.value * s.x.channel;
 begin<Tile::threads>();
 
 float* const weights = reinterpret_cast<float*>(dynamic_shared_memory());
@@ -59631,12 +59796,12 @@ for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
 const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
 const Index filter = first_filter + i % Tile::filters;
 weights[i] =
-get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+get<In>(load_if<sizeof(In)>(channel < channels && i % Tile::filters < filters_left,
 filters + (filter * s.w.outer + channel * s.w.channel +
 tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
 0);
 }
-if (Finish::has_bias && threadIdx.x < Tile::filters && first_filter + threadIdx.x < s.out_channels)
+if (Finish::has_bias && threadIdx.x < Tile::filters && static_cast<Index>(threadIdx.x) < filters_left)
 weights[terms * Tile::filters + threadIdx.x] = epilogue.bias_at(first_filter + threadIdx.x);
 __syncthreads();
 
@@ -59644,19 +59809,21 @@ float sums[Tile::filters][Tile::pixels] = {};
 #pragma unroll 1
 for (int channel = 0; channel < padded; channel += Tile::channels)
 #pragma unroll 1
-for (int row = 0; row < Taps::height; ++row) {
-Raw<sizeof(In)> inputs[Tile::channels][Taps::width][Tile::pixels];
+for (int row = 0; row < Taps::height; row += Tile::rows) {
+constexpr int taps = Tile::rows * Taps::width;
+Raw<sizeof(In)> inputs[Tile::channels][taps][Tile::pixels];
 FOR_UNROLLED(c, Tile::channels)
-FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(t, taps)
 FOR_UNROLLED(p, Tile::pixels) {
-const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
+const int down = (row + t / Taps::width) * Taps::dilation_down,
+across = t % Taps::width * Taps::dilation_across;
 const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
-inputs[c][t][p] = load_if<sizeof(In)>(
-inside && (c == 0 || channel + c < channels),
-in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+inputs[c][t][p] =
+load_if<sizeof(In)>(inside && (c == 0 || channel + c < channels),
+in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row) + across);
 }
 FOR_UNROLLED(c, Tile::channels)
-FOR_UNROLLED(t, Taps::width) {
+FOR_UNROLLED(t, taps) {
 float own[Tile::filters];
 read<Tile::filters>(own, weights + ((channel + c) * Taps::taps + row * Taps::width + t) * Tile::filters);
 FOR_UNROLLED(f, Tile::filters)
@@ -59666,7 +59833,7 @@ FOR_UNROLLED(p, Tile::pixels) sums[f][p] += own[f] * get<In>(inputs[c][t][p], 0)
 
 
 FOR_UNROLLED(quad, Tile::filters / 4) {
-const auto is_wanted = [&](int f, int p) { return exists[p] && first_filter + f < s.out_channels; };
+const auto is_wanted = [&](int f, int p) { return exists[p] && f < filters_left; };
 FOR_UNROLLED(i, 4 * Tile::pixels) {
 const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
 sums[f][p] = epilogue.finish_one(sums[f][p], Finish::has_bias ? weights[terms * Tile::filters + f] : -0.0F,
@@ -59764,8 +59931,14 @@ struct TiledConvSizes {
 ConvSizes<Index> conv;
 Divisor<Index> tiles_down, tiles_across;
 
-
 Divisor<Index> lanes;
+};
+
+template <class Index>
+struct ShortSumSizes {
+ConvSizes<Index> conv;
+
+Divisor<Index> filter_blocks, group_blocks;
 };
 
 constexpr int tiled_side = 128, tiled_axes = 4;
@@ -60716,11 +60889,11 @@ namespace cuload { namespace kernels {
 
 
 
-template <int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
+template <class In, int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
 struct WindowChannels {
 static constexpr int inputs = Inputs, outputs = Outputs, block_groups = BlockGroups, block_outputs = BlockOutputs;
 
-static constexpr int padded = (Inputs + 3) / 4 * 4, quads = padded / 4;
+static constexpr int piece = 8 / sizeof(In), pieces = (Inputs + piece - 1) / piece, padded = pieces * piece;
 static constexpr int splits = (Outputs + BlockOutputs - 1) / BlockOutputs;
 
 static_assert(BlockOutputs % 8 == 0 && (BlockGroups == 1 || splits == 1));
@@ -60741,60 +60914,64 @@ template <int Vector, int Pitch, bool ChannelsLast>
 struct WindowAccess {
 static constexpr int vector = Vector, pitch = Pitch;
 static constexpr bool channels_last = ChannelsLast;
-
-static constexpr int unit = Vector > 1 ? Vector : 4;
 };
 
 
-template <int Vector, class Channels>
+template <class In, int Vector, class Channels>
 struct ChannelUnit {
-Raw<2 * Vector> parts[Vector == 1 ? 4 : 1];
+static constexpr int size = Vector > 1 ? Vector : Channels::piece;
+Raw<Vector * sizeof(In)> parts[size / Vector];
 
-template <class In, class Index>
+template <class Index>
 CULOAD_DEVICE void fetch(bool wanted, const In* from, Index step, int channel) {
-if constexpr (Vector > 1) {
-parts[0] = load_if<2 * Vector>(wanted, from);
-} else {
-FOR_UNROLLED(e, 4) {
-const bool exists = Channels::inputs < 4
+FOR_UNROLLED(e, size / Vector) {
+const bool exists = Channels::inputs < size
 ? e < Channels::inputs
 : Channels::inputs == Channels::padded || channel + e < Channels::inputs;
-parts[e] = load_if<2>(wanted && exists, from + e * step);
-}
+parts[e] = load_if<Vector * sizeof(In)>(wanted && exists, from + e * step);
 }
 }
 
-CULOAD_DEVICE void keep(u16* to) const {
-if constexpr (Vector > 1)
-store(to, parts[0]);
+CULOAD_DEVICE void keep(In* to) const {
+Raw<size * sizeof(In)> raw;
+FOR_UNROLLED(i, static_cast<int>(sizeof raw / 4)) {
+if constexpr (is_same<In, float>)
+raw.words[i] = round_to_tf32(parts[i / Vector].words[i % Vector]);
+else if constexpr (Vector > 1)
+raw.words[i] = parts[0].words[i];
 else
-store(to, Raw<8>{{parts[0].words[0] | parts[1].words[0] << 16, parts[2].words[0] | parts[3].words[0] << 16}});
+raw.words[i] = parts[2 * i].words[0] | parts[2 * i + 1].words[0] << 16;
+}
+store(to, raw);
 }
 };
 
 
 template <class Taps, class Channels, class W, int Steps, int Threads, class In, class Index>
-CULOAD_DEVICE void stage_filters(u16* staged, const In* filters, Index first_group, Index first_output,
+CULOAD_DEVICE void stage_filters(In* staged, const In* filters, Index first_group, Index first_output,
 const ConvSizes<Index>& s) {
-constexpr int units = Steps * 16 / W::unit, count = Channels::block_groups * Channels::block_outputs * units;
+using Unit = ChannelUnit<In, W::vector, Channels>;
+constexpr int units = Steps * 4 * Channels::piece / Unit::size,
+count = Channels::block_groups * Channels::block_outputs * units;
 constexpr int turns = (count + Threads - 1) / Threads;
-constexpr int batch = W::vector == 1 ? 3 : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
+constexpr int batch = W::vector == 1 ? 12 / Unit::size : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
 #pragma unroll 1
 for (int start = threadIdx.x; start < count; start += batch * Threads) {
-ChannelUnit<W::vector, Channels> pieces[batch];
+Unit own[batch];
 FOR_UNROLLED(u, batch) {
 const u32 i = start + u * Threads, row = i / units;
-const int tap = i % units * W::unit / Channels::padded, channel = i % units * W::unit % Channels::padded;
+const int tap = i % units * Unit::size / Channels::padded,
+channel = i % units * Unit::size % Channels::padded;
 const Index output = first_output + row % Channels::block_outputs;
 const Index filter = (first_group + row / Channels::block_outputs) * Channels::outputs + output;
-pieces[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
+own[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
 filters + filter * s.w.outer + channel * s.w.channel + tap / Taps::width * s.w.row +
 tap % Taps::width * s.w.column,
 s.w.channel, channel);
 }
 FOR_UNROLLED(u, batch) {
 const u32 i = start + u * Threads;
-if (i < count) pieces[u].keep(staged + i / units * W::pitch + i % units * W::unit);
+if (i < count) own[u].keep(staged + i / units * W::pitch + i % units * Unit::size);
 }
 }
 }
@@ -60814,12 +60991,13 @@ left = static_cast<int>(x.remainder) * Tile::width;
 };
 
 
-template <class Taps, class Channels, class Tile, class X>
+template <class In, class Taps, class Channels, class Tile, class X>
 struct NextWindow {
+using Unit = ChannelUnit<In, X::vector, Channels>;
 static constexpr int width = Taps::columns_for(Tile::width), pixels = Taps::rows_for(Tile::height) * width;
-static constexpr int units = Channels::block_groups * Channels::padded / X::unit;
+static constexpr int units = Channels::block_groups * Channels::padded / Unit::size;
 static constexpr int turns = (pixels * units + Tile::threads - 1) / Tile::threads;
-ChannelUnit<X::vector, Channels> pieces[turns];
+Unit own[turns];
 
 
 struct Spot {
@@ -60829,10 +61007,10 @@ u32 pixel, channel;
 static CULOAD_DEVICE Spot spot(int turn) {
 const u32 i = turn * Tile::threads + threadIdx.x;
 return {(turn + 1) * Tile::threads <= pixels * units || i < pixels * units,
-X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * X::unit};
+X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * Unit::size};
 }
 
-template <class In, class Index>
+template <class Index>
 CULOAD_DEVICE void fetch(const In* in, const WindowPlace<Tile, Index>& place, const ConvSizes<Index>& s) {
 const auto top = static_cast<int>(place.top * Taps::stride_down - s.pad_top),
 left = static_cast<int>(place.left * Taps::stride_across - s.pad_left);
@@ -60844,47 +61022,47 @@ const int y = at.pixel / width, x = at.pixel % width;
 const Index channel = Channels::inputs == Channels::padded
 ? at.channel
 : at.channel / Channels::padded * Channels::inputs + at.channel % Channels::padded;
-pieces[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
+own[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
 corner + (y * s.x.row + x * s.x.column + channel * step), step,
 at.channel % Channels::padded);
 }
 }
 
-CULOAD_DEVICE void keep(u16* window) const {
+CULOAD_DEVICE void keep(In* window) const {
 FOR_UNROLLED(turn, turns) {
 const Spot at = spot(turn);
-if (at.live) pieces[turn].keep(window + at.pixel * X::pitch + at.channel);
+if (at.live) own[turn].keep(window + at.pixel * X::pitch + at.channel);
 }
 }
 };
 
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, int Steps>
-CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const u16* const* pixels,
-const u16* filter, u32 zero) {
-constexpr int tiles = Tile::warp_m * Tile::warp_n, real_quads = Taps::taps * Channels::quads;
+CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const In* const* pixels,
+const In* filter, u32 zero) {
+constexpr int tiles = Tile::warp_m * Tile::warp_n, real_pieces = Taps::taps * Channels::pieces;
 
-constexpr bool within_tap = Channels::quads % 4 == 0;
-const int own_quad = threadIdx.x % 4;
+constexpr bool within_tap = Channels::pieces % 4 == 0;
+const int own_piece = threadIdx.x % 4;
 const auto add_step = [&](int step, bool is_real) {
-const u32 quad = 4 * step + (within_tap ? 0 : own_quad), tap = quad / Channels::quads;
+const u32 piece = 4 * step + (within_tap ? 0 : own_piece), tap = piece / Channels::pieces;
 const int row = tap / Taps::width * Taps::dilation_down, column = tap % Taps::width * Taps::dilation_across;
-const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch + quad % Channels::quads * 4 +
-(within_tap ? 4 * own_quad : 0);
+const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch +
+(piece % Channels::pieces + (within_tap ? own_piece : 0)) * Channels::piece;
 Raw<16> left[Tile::warp_m];
 FOR_UNROLLED(i, Tile::warp_m) {
 left[i] = left_fragment(load_if<8>(is_real, pixels[2 * i] + offset).words,
 load_if<8>(is_real, pixels[2 * i + 1] + offset).words, zero);
 }
 FOR_UNROLLED(j, Tile::warp_n) {
-const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 16 * step);
+const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 4 * Channels::piece * step);
 FOR_UNROLLED(i, Tile::warp_m) mma<In>(sums[i][j], left[i], right.words);
 }
 };
 #pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
-for (int step = 0; step < real_quads / 4; ++step) add_step(step, true);
+for (int step = 0; step < real_pieces / 4; ++step) add_step(step, true);
 
-if constexpr (real_quads % 4 != 0) add_step(Steps - 1, own_quad < real_quads % 4);
+if constexpr (real_pieces % 4 != 0) add_step(Steps - 1, own_piece < real_pieces % 4);
 }
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, class Y, class Finish, class Known>
@@ -60892,16 +61070,16 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 window(In* out, const In* in, const In* filters, const Finish epilogue, i64 rows,
 const TiledConvSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
-using Next = NextWindow<Taps, Channels, Tile, X>;
+using Next = NextWindow<In, Taps, Channels, Tile, X>;
 static_assert(!Finish::is_scaled, "the sums start from the bias");
-constexpr int steps = (Taps::taps * Channels::padded + 15) / 16, warp_pixels = 16 * Tile::warp_m;
+constexpr int steps = (Taps::taps * Channels::pieces + 3) / 4, warp_pixels = 16 * Tile::warp_m;
 constexpr int warps_n = Channels::block_outputs / (8 * Tile::warp_n),
 warps_m = Tile::threads / 32 / (Channels::block_groups * warps_n);
 const TiledConvSizes<Index> tiled = Known::sizes(given);
 const ConvSizes<Index>& s = tiled.conv;
-u16* const staged = reinterpret_cast<u16*>(dynamic_shared_memory());
-u16* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
-u16* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
+In* const staged = reinterpret_cast<In*>(dynamic_shared_memory());
+In* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
+In* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
 const int row_lane = threadIdx.x % 32 / 4, pair = threadIdx.x % 4 * 2, warp = threadIdx.x / 32;
 const int own_output = warp / warps_m % warps_n * 8 * Tile::warp_n, own_group = warp / (warps_m * warps_n);
 const Index first_group = blockIdx.y / Channels::splits * Channels::block_groups;
@@ -60949,7 +61127,7 @@ place.left + static_cast<int>(pixel % Tile::width) < s.out_width.value);
 
 #pragma unroll 1
 for (int first = warp % warps_m * warp_pixels; first < Tile::pixels; first += warps_m * warp_pixels) {
-const u16* pixels[2 * Tile::warp_m];
+const In* pixels[2 * Tile::warp_m];
 FOR_UNROLLED(i, 2 * Tile::warp_m) {
 const u32 pixel =
 Tile::pixels % warp_pixels ? min(first + 8 * i + row_lane, Tile::pixels - 1) : first + 8 * i + row_lane;
@@ -60964,7 +61142,8 @@ FOR_UNROLLED(j, Tile::warp_n)
 FOR_UNROLLED(e, 4) sums[i][j][e] = biases[j][e % 2];
 multiply_window<In, Taps, Channels, Tile, X, W, steps>(
 sums, pixels,
-staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch + 2 * pair,
+staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch +
+pair / 2 * Channels::piece,
 hidden_zero(rows));
 FOR_UNROLLED(i, 2 * Tile::warp_m) {
 const int pixel = first + 8 * i + row_lane;
@@ -60976,8 +61155,11 @@ two[e] = epilogue.finish_one(sums[i / 2][j][i % 2 * 2 + e], -0.0F,
 out_at(pixel) + (own_channel + 8 * j + e) * out_step,
 exists(j, e) && in_image(pixel));
 }
-if (exists(j, 0))
-store(result + pixel * Y::pitch + own_channel + 8 * j, Raw<4>{{pack_two<In>(two[0], two[1])}});
+if (!exists(j, 0)) continue;
+if constexpr (Y::channels_last)
+write<2>(result + pixel * Y::pitch + own_channel + 8 * j, two);
+else
+FOR_UNROLLED(e, 2) write<1>(result + (own_channel + 8 * j + e) * Y::pitch + pixel, two + e);
 }
 }
 }
@@ -60985,17 +61167,19 @@ __syncthreads();
 
 
 constexpr bool whole_groups = Channels::block_groups > 1 || Channels::outputs < Channels::block_outputs;
-constexpr u32 vectors =
-(whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs) / Y::vector;
-constexpr u32 count = Tile::pixels * vectors;
+constexpr u32 channels = whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs;
+constexpr u32 vectors = (Y::channels_last ? channels : Tile::pixels) / Y::vector,
+count = Tile::pixels * channels / Y::vector;
 #pragma unroll 4
 for (u32 turn = 0; turn < (count + Tile::threads - 1) / Tile::threads; ++turn) {
-const u32 i = turn * Tile::threads + threadIdx.x, pixel = Y::channels_last ? i / vectors : i % Tile::pixels;
-const Index channel = (Y::channels_last ? i % vectors : i / Tile::pixels) * Y::vector;
+const u32 i = turn * Tile::threads + threadIdx.x, line = i / vectors, in_line = i % vectors * Y::vector;
+const u32 pixel = Y::channels_last ? line : in_line;
+const Index channel = Y::channels_last ? in_line : line;
 const bool is_channel = Channels::splits == 1 || Channels::outputs % Channels::block_outputs == 0 ||
 first_output + channel < Channels::outputs;
 if ((count % Tile::threads == 0 || i < count) && in_image(pixel) && is_channel)
-store(out + (out_at(pixel) + channel * out_step), load<2 * Y::vector>(result + pixel * Y::pitch + channel));
+store(out + (out_at(pixel) + channel * out_step),
+load<Y::vector * sizeof(In)>(result + line * Y::pitch + in_line));
 }
 }
 }
@@ -63437,9 +63621,15 @@ template <class Index>
 struct TiledConvSizes {
   ConvSizes<Index> conv;
   Divisor<Index> tiles_down, tiles_across;
-  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels. For
-  /// short sums, the blocks that share the filters.
+  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels.
   Divisor<Index> lanes;
+};
+
+template <class Index>
+struct ShortSumSizes {
+  ConvSizes<Index> conv;
+  /// The blocks that share all the filters, and those of one group.
+  Divisor<Index> filter_blocks, group_blocks;
 };
 
 constexpr int tiled_side = 128, tiled_axes = 4;
@@ -63582,6 +63772,19 @@ inline std::int64_t address_width(const Epilogue& e, Type type, const Target& ta
   return std::min(address_width(e.addend, type, target), address_width(e.residual, type, target));
 }
 
+/// The channels that one access of a tensor may take, at most `limit`.
+inline std::int64_t channel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
+  std::int64_t strides = 0;
+  for (const std::size_t i : {0U, 2U, 3U, 4U}) strides |= t.shape[i] > 1 ? t.strides[i] : 0;
+  return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
+}
+
+/// The same for the pixels of a row.
+inline std::int64_t pixel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
+  const std::int64_t strides = t.strides[0] | t.strides[1] | t.strides[3];
+  return t.strides[4] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[4], strides}) : 1;
+}
+
 constexpr std::int64_t floor_power_of_two(std::int64_t value) {
   std::int64_t power = 1;
   while (2 * power <= value) power *= 2;
@@ -63629,6 +63832,10 @@ KernelCall call_of(const char* file, std::string kernel, const char* out_type, c
 
 inline sizes::MatrixStrides<std::int64_t> strides_of(const Matrix& x) { return {x.row, x.column, x.batch}; }
 
+inline sizes::ImageStrides<std::int64_t> strides_of(const Tensor& t) {
+  return {t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
+}
+
 inline sizes::BatchSizes<std::int64_t> batch_sizes_of(const Gemm& g) {
   sizes::BatchSizes<std::int64_t> all = {};
   if (g.has_one_batch_stride()) return all;
@@ -63645,13 +63852,6 @@ namespace cuload { inline namespace v1 { namespace detail {
 inline bool suits_own_kernels(const Conv& c, const Target& target) {
   return target.has_nvrtc && c.direction == Direction::forward && c.flat() &&
          !(std::max(c.x.shape[3], c.x.shape[4]) >> 24) && !(c.out_channels() >> 16);
-}
-
-/// The channels that one access of a tensor may take, at most `limit`.
-inline std::int64_t channel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
-  std::int64_t strides = 0;
-  for (const std::size_t i : {0U, 2U, 3U, 4U}) strides |= t.shape[i] > 1 ? t.strides[i] : 0;
-  return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
 }
 
 /// The outputs that one access may take, at most `limit`. The epilogue reads as many at once.
@@ -63683,9 +63883,6 @@ inline std::int64_t span_of(const Conv& c) {
 }
 
 inline sizes::ConvSizes<std::int64_t> sizes_of(const Conv& c) {
-  const auto strides = [](const Tensor& t) {
-    return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
-  };
   return {c.batch(),
           c.x.shape[3],
           c.x.shape[4],
@@ -63696,9 +63893,9 @@ inline sizes::ConvSizes<std::int64_t> sizes_of(const Conv& c) {
           divisor(c.y.shape[4]),
           divisor(c.w.shape[1]),
           divisor(c.out_channels() / c.groups),
-          strides(c.x),
-          strides(c.w),
-          strides(c.y)};
+          strides_of(c.x),
+          strides_of(c.w),
+          strides_of(c.y)};
 }
 
 inline std::string filter_type(const Conv& c) {
@@ -63806,11 +64003,8 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// The outputs of a row that one lane can take, at most `limit`. 0 if not even one's inputs are aligned.
 inline std::int64_t planar_width(const Conv& c, const Target& target, std::int64_t limit) {
-  const auto width = [&](const Tensor& t) {
-    return common_width(address_width(t.at, c.type, target),
-                        {t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
-  };
-  return std::min({limit, width(c.x) / c.stride[2], width(c.y), address_width(c.epilogue, c.type, target)});
+  return std::min({pixel_width(c.x, c.type, target, 8) / c.stride[2], pixel_width(c.y, c.type, target, limit),
+                   address_width(c.epilogue, c.type, target)});
 }
 
 /// The weights and a strip's inputs must fit in registers.
@@ -64335,13 +64529,20 @@ inline void offer_space_to_depth(const Conv& c, const Target& target, Programs& 
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline Program short_sum_program(const Conv& c, std::int64_t pixels, std::int64_t filters) {
-  const std::int64_t channels = c.taps() > 1 ? 1 : 16 / pixels, filter_blocks = ceil_div(c.out_channels(), filters);
+  // What a thread has registers for. A window of several taps is not worth padding the channels for.
+  const std::int64_t loads = c.taps() > 1 ? 36 : 16;
+  const std::int64_t rows = c.taps() * pixels <= loads ? c.w.shape[3] : 1;
+  const std::int64_t channels =
+      common_width(floor_power_of_two(loads / (c.taps() * pixels)), {c.taps() > 1 ? c.w.shape[1] : 0});
+  const std::int64_t group_blocks = ceil_div(c.out_channels() / c.groups, filters),
+                     filter_blocks = c.groups * group_blocks;
   const std::string kernel = instance("short_sum", kernel_type(c.type), filter_type(c),
-                                      instance("ShortSumTile", pixels, filters, channels));
-  KernelCall call = tiled_conv_call("short_sum.cuh", kernel, c, 1, 1, filter_blocks);
+                                      instance("ShortSumTile", pixels, filters, channels, rows));
+  const sizes::ShortSumSizes<std::int64_t> all = {sizes_of(c), divisor(filter_blocks), divisor(group_blocks)};
+  KernelCall call = conv_call("short_sum.cuh", kernel, c, all);
   call.grid[0] = ceil_div(c.pixels(), 128 * pixels) * filter_blocks;
   call.threads = 128;
-  call.shared_bytes = 4 * filters * (round_up(c.in_channels(), channels) * c.taps() + 1);
+  call.shared_bytes = 4 * filters * (round_up(c.w.shape[1], channels) * c.taps() + 1);
   Program program = {cat("short-sum:", pixels, "x", filters), {{c, call}}};
   program.gains_by_fixing = true;
   return program;
@@ -64349,12 +64550,20 @@ inline Program short_sum_program(const Conv& c, std::int64_t pixels, std::int64_
 
 /// With 16 bits, the window kernel is ahead of it.
 inline void offer_short_sum(const Conv& c, const Target& target, Programs& programs) {
-  if (!suits_own_kernels(c, target) || c.type != Type::f32 || c.groups > 1 || c.y.strides[4] != 1 ||
-      c.y.strides[1] == 1 || c.w.shape[4] > 7 || c.in_channels() * c.taps() > 160)
+  const std::int64_t in_group = c.w.shape[1], out_group = c.out_channels() / c.groups;
+  if (!suits_own_kernels(c, target) || c.type != Type::f32 || (c.groups > 1 && in_group == 1) ||
+      c.x.strides[4] != 1 || c.y.strides[4] != 1 || c.y.strides[1] == 1 || c.w.shape[4] > 11 ||
+      in_group * c.taps() > (c.groups > 1 || in_group <= 4 ? 384 : 160))
     return;
-  Programs both = {short_sum_program(c, 4, 16), short_sum_program(c, 2, 8)};
-  if (both[0].steps[0].kernel->grid[0] < 4 * target.multiprocessors) std::swap(both[0], both[1]);
-  programs.insert(programs.end(), both.begin(), both.end());
+  if (out_group <= 4) return programs.push_back(short_sum_program(c, 4, 4));
+  // More filters share each load, as long as their blocks fill the GPU and the group fills them.
+  const auto pays = [&](std::int64_t filters) {
+    const std::int64_t blocks = ceil_div(c.pixels(), 256) * c.groups * ceil_div(out_group, filters);
+    return 8 * blocks >= filters * target.multiprocessors && 8 * round_up(out_group, filters) <= 9 * out_group;
+  };
+  const std::int64_t filters = pays(32) && (in_group <= 4 || c.taps() == 1) ? 32 : pays(16) ? 16 : 8;
+  programs.push_back(short_sum_program(c, 2, filters));
+  programs.push_back(filters > 8 ? short_sum_program(c, 2, filters / 2) : short_sum_program(c, 4, 8));
 }
 
 }}}  // namespace cuload::v1::detail
@@ -64452,24 +64661,25 @@ class WindowKernel {
         target_(target),
         in_group_(conv.w.shape[1]),
         out_group_(conv.out_channels() / conv.groups),
-        padded_(round_up(in_group_, 4)),
-        steps_(ceil_div(conv.taps() * padded_, 16)) {
+        piece_(8 / width_of(conv.type)),
+        padded_(round_up(in_group_, piece_)),
+        steps_(ceil_div(conv.taps() * padded_, 4 * piece_)) {
     n_tiles_ = ceil_div(out_group_, 8 * ceil_div(out_group_, 64));
     std::int64_t warps_n = std::min(warps / 2, ceil_div(out_group_, 8 * n_tiles_));
     while (warps_n > 1 && warps_n * n_tiles_ * steps_ > 160) --warps_n;
     block_k_ = 8 * n_tiles_ * warps_n;
     // Several groups make a pixel's channels fill a cache line.
-    for (std::int64_t groups = 2; groups * warps_n <= warps && groups * padded_ <= 64; ++groups)
+    for (std::int64_t groups = 2; groups * warps_n <= warps && groups * padded_ <= 16 * piece_; ++groups)
       if (c_.groups % groups == 0 && block_k_ >= out_group_ && out_group_ % 2 == 0) groups_ = groups;
     warps_m_ = warps / (groups_ * warps_n);
     threads_ = 32 * warps_m_ * groups_ * warps_n;
     m_tiles_ = std::clamp<std::int64_t>(pixels / (16 * warps_m_), 1, n_tiles_ > 4 && steps_ < 16 ? 2 : 4);
     x_width_ = vector_width(c_.x, groups_ * padded_);
     // An odd multiple of what a warp reads of one pixel puts neighbouring pixels in different banks.
-    const std::int64_t piece = std::clamp<std::int64_t>(floor_power_of_two(padded_), x_width_ == 8 ? 8 : 4, 16);
-    x_pitch_ = ceil_div(groups_ * padded_, piece) / 2 * 2 * piece + piece;
-    w_pitch_ = (steps_ | 1) * 16;
-    y_pitch_ = round_up(groups_ * std::min(block_k_, round_up(out_group_, 2)), 16) + 8;
+    const std::int64_t read = std::clamp(floor_power_of_two(padded_), std::max(x_width_, piece_), 4 * piece_);
+    x_pitch_ = (ceil_div(groups_ * padded_, read) | 1) * read;
+    w_pitch_ = (steps_ | 1) * 4 * piece_;
+    y_channels_ = groups_ * std::min(block_k_, round_up(out_group_, 2));
     choose_tile(pixels);
   }
 
@@ -64492,16 +64702,15 @@ class WindowKernel {
       packed = packed.packed(true, program.reserve(packed.count(), c_.type, target_.constant_second));
       program.add(copy_tensor(packed, c_.w, c_.type));
       work.w = {packed.at, c_.w.shape, packed.strides};
-      w_width = common_width(8, {padded_});
+      w_width = common_width(2 * piece_, {padded_});
     }
-    const std::int64_t y_width = channel_width(c_.y, c_.type, target_, common_width(8, {groups_ * out_group_}));
     const std::string kernel =
         instance("window", kernel_type(c_.type), filter_type(c_),
-                 instance("WindowChannels", in_group_, out_group_, groups_, block_k_),
+                 instance("WindowChannels", kernel_type(c_.type), in_group_, out_group_, groups_, block_k_),
                  instance("WindowTile", height_, width_, m_tiles_, n_tiles_, threads_, blocks),
                  instance("WindowAccess", x_width_, x_pitch_, c_.x.strides[1] == 1),
                  instance("WindowAccess", w_width, w_pitch_, true),
-                 instance("WindowAccess", y_width, y_pitch_, c_.y.strides[1] == 1));
+                 instance("WindowAccess", y_width(width_), y_pitch(height_ * width_), c_.y.strides[1] == 1));
     KernelCall call = tiled_conv_call("window.cuh", kernel, work, height_, width_);
     call.grid = {resident_blocks(tiles, columns, blocks, target_), columns, 1};
     call.threads = threads_;
@@ -64513,39 +64722,57 @@ class WindowKernel {
   }
 
  private:
-  /// 8 or 4 channels at once, or 1 if not even a quad is aligned.
+  /// One or two pieces at once, or 1 if not even one is aligned.
   [[nodiscard]] std::int64_t vector_width(const Tensor& tensor, std::int64_t channels) const {
     const std::int64_t width = channel_width(tensor, c_.type, target_, common_width(8, {channels}));
-    return padded_ == in_group_ && width >= 4 ? width : 1;
+    return padded_ == in_group_ && width >= piece_ ? width : 1;
+  }
+  /// For a tile of this width. The one-call functions keep to one kernel for all sizes.
+  [[nodiscard]] std::int64_t y_width(std::int64_t w) const {
+    if (c_.y.strides[1] == 1) return channel_width(c_.y, c_.type, target_, common_width(8, {groups_ * out_group_}));
+    return target_.few_kernels ? 1 : pixel_width(c_.y, c_.type, target_, common_width(8, {w}));
+  }
+  /// From one pixel of the staged output to the next, or one channel where pixels are contiguous.
+  [[nodiscard]] std::int64_t y_pitch(std::int64_t pixels) const {
+    return c_.y.strides[1] == 1 ? round_up(y_channels_, 16) + 8 : (ceil_div(pixels, 2 * piece_) | 1) * 2 * piece_;
   }
   [[nodiscard]] std::int64_t window_size(std::int64_t h, std::int64_t w) const {
     return round_up(reach_of(c_, h, 1) * reach_of(c_, w, 2) * x_pitch_, 8);
   }
   [[nodiscard]] std::int64_t shared_bytes(std::int64_t h, std::int64_t w) const {
-    return 2 * (groups_ * block_k_ * w_pitch_ + window_size(h, w) + h * w * y_pitch_);
+    const std::int64_t output = (c_.y.strides[1] == 1 ? h * w : y_channels_) * y_pitch(h * w);
+    return width_of(c_.type) * (groups_ * block_k_ * w_pitch_ + window_size(h, w) + output);
   }
   [[nodiscard]] std::int64_t staging_registers(std::int64_t h, std::int64_t w) const {
-    const std::int64_t unit = std::max<std::int64_t>(x_width_, 4);
+    const std::int64_t unit = std::max(x_width_, piece_);
     return ceil_div(reach_of(c_, h, 1) * reach_of(c_, w, 2) * groups_ * padded_ / unit, threads_) *
-           (x_width_ > 1 ? unit / 2 : std::min<std::int64_t>(in_group_, 4));
+           (x_width_ > 1 ? 2 * unit / piece_ : std::min(in_group_, piece_));
   }
 
-  /// The tile with the least waste: pixels computed past the image or the tile, and the rim of the window.
+  /// Contiguous pixels are stored row by row. A short sum waits for memory, which is slow for rows under 64 bytes.
+  [[nodiscard]] std::int64_t row_cost(std::int64_t w) const {
+    if (c_.y.strides[1] == 1) return 0;
+    return 4 + 4 * w / y_width(w) + (steps_ <= 4 && w * width_of(c_.type) < 64 ? w : 0);
+  }
+
+  /// The tile with the least waste: pixels computed past the image or the tile, the rim of the window, and
+  /// narrow stores of contiguous pixels.
   void choose_tile(std::int64_t pixels) {
-    // For any size, an image that most tiles divide stands in.
+    // For any size, an image that most tiles divide stands in. That would waste much of a small one, and of planes.
     const bool is_line = c_.x.shape[3] == 1;
-    const std::int64_t rows = target_.any_size && !is_line ? 112 : c_.y.shape[3];
-    const std::int64_t columns = !target_.any_size ? c_.y.shape[4]
-                                 : is_line         ? 1024
-                                                   : 112,
-                       pass = 16 * m_tiles_ * warps_m_;
+    const bool has_own_tile = c_.y.strides[1] != 1 || std::max(c_.y.shape[3], c_.y.shape[4]) <= 32;
+    const bool stands_in = target_.any_size && (target_.few_kernels || !has_own_tile);
+    const std::int64_t rows = stands_in && !is_line ? 112 : c_.y.shape[3];
+    const std::int64_t columns = !stands_in ? c_.y.shape[4] : is_line ? 1024 : 112;
+    const std::int64_t pass = 16 * m_tiles_ * warps_m_;
     std::int64_t least = 0;
     for (std::int64_t w = std::min(columns, pixels); w >= 1; --w)
       for (std::int64_t h = std::min(rows, pixels / w); h >= 1; --h) {
         if (shared_bytes(h, w) > target_.shared_bytes || staging_registers(h, w) > 48) continue;
         const std::int64_t cost =
             ceil_div(rows, h) * ceil_div(columns, w) *
-            (3 * round_up(h * w, pass) + reach_of(c_, h, 1) * reach_of(c_, w, 2) / volume(c_.stride) + 32);
+            (3 * round_up(h * w, pass) + reach_of(c_, h, 1) * reach_of(c_, w, 2) / volume(c_.stride) +
+             h * row_cost(w) + 32);
         if (least && cost >= least) continue;
         least = cost;
         height_ = h;
@@ -64555,18 +64782,21 @@ class WindowKernel {
 
   const Conv& c_;
   const Target& target_;
-  std::int64_t in_group_, out_group_, padded_, steps_;
+  std::int64_t in_group_, out_group_, piece_, padded_, steps_;
   std::int64_t n_tiles_ = 1, m_tiles_ = 1, block_k_ = 8, groups_ = 1, warps_m_ = 1, threads_ = 32;
-  std::int64_t x_width_ = 1, x_pitch_ = 0, w_pitch_ = 0, y_pitch_ = 0, height_ = 0, width_ = 0;
+  std::int64_t x_width_ = 1, x_pitch_ = 0, w_pitch_ = 0, y_channels_ = 0, height_ = 0, width_ = 0;
 };
 
 inline void offer_window(const Conv& c, const Target& target, Programs& programs) {
   const std::int64_t in_group = c.w.shape[1], length = c.taps() * round_up(in_group, 4);
-  if (!suits_own_kernels(c, target) || !has_mma(target, c.type) || length > (in_group <= 8 ? 640 : 320) ||
-      in_group > 128 || (in_group == 1 && c.groups > 1))
+  const bool has_tf32 = c.type == Type::f32 && c.compute == Compute::tf32 && target.capability >= 80;
+  if (!suits_own_kernels(c, target) || !(has_mma(target, c.type) || has_tf32) ||
+      length > (in_group <= 8 ? 640 : 320) || in_group > 128 || (in_group == 1 && c.groups > 1))
     return;
   std::array<std::pair<int, int>, 3> forms = {{{4, 128}, {4, 64}, {8, 64}}};
   if (c.groups > 1) forms = {{{8, 64}, {4, 64}, {8, 128}}};
+  // With twice the bytes, the filters fill so much of a multiprocessor that it should keep many warps busy.
+  if (has_tf32 && (c.groups > 1 || length > 128)) forms = {{{8, 128}, {8, 64}, {8, 256}}};
   // Four warps cover 128 filters at most, and each further block of filters reads the pixels again.
   if (c.groups == 1 && c.taps() == 1 && c.out_channels() > 128) std::swap(forms[0], forms[2]);
   for (const auto& [warps, pixels] : forms)
@@ -64860,6 +65090,8 @@ struct HopperSizes {
   Divisor<Index> split;
   /// A tile's filters, and those of them that one block of the split finishes.
   Index filters, own_filters;
+  /// The groups of a convolution count as images, which take so many sets of filters in turn.
+  Divisor<Index> filter_sets;
 
   /// Tiles are counted with the filters' varying fastest, or with `pixels_first` the pixels'.
   Index tiles, pixels_first;
@@ -64966,17 +65198,14 @@ inline KernelCall pack_kernel(const Packs& packs, const Target& target) {
     const auto& [from, to, type, thirds, is_ranged] = packs[i];
     const std::int64_t rows = from.count() / from.shape[1], slabs = ceil_div(from.shape[1], sizes::pack_side);
     const std::int64_t vector = 16 / width_of(type), unit = thirds ? 8 : vector;
-    const bool in_vectors = from.strides[1] == 1 && common_width(address_width(from.at, type, target),
-                                                                 {from.shape[1], from.strides[0], from.strides[3],
-                                                                  from.strides[4]}) == vector;
     all.tensors[i] = {rows,
                       from.shape[1],
                       is_ranged,
                       divisor(from.shape[4]),
                       divisor(from.shape[3]),
                       divisor(slabs),
-                      {from.strides[0], from.strides[1], from.strides[3], from.strides[4]},
-                      in_vectors,
+                      strides_of(from),
+                      channel_width(from, type, target, vector) == vector,
                       to.at.offset / 16,
                       to.shape[1] / (thirds ? 3 : 1) / unit};
     blocks += ceil_div(rows, sizes::pack_side) * slabs;
@@ -65020,22 +65249,38 @@ inline bool has_even_rows(const Tensor& t) {
   return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
 
-inline bool is_pointwise(const Conv& c) {
-  return c.taps() == 1 && volume(c.stride) == 1 && c.x.spatial() == c.y.spatial();
-}
-
 /// Whether each f32 number is multiplied as three bf16.
 inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
+/// With channels first, a group of an image lies in memory as an image of its own does. The result has an image for
+/// each, and all the filters: image i takes the (i % groups)-th set of them.
+inline Conv groups_as_images(Conv c) {
+  if (c.groups == 1) return c;
+  for (Tensor* t : {&c.x, &c.y}) {
+    t->shape[0] *= c.groups, t->shape[1] /= c.groups;
+    t->strides[0] = t->shape[1] * t->strides[1];
+  }
+  return c;
+}
+
+/// Narrower groups would leave most of a step idle.
+inline bool has_groups_for_wgmma(const Conv& c) {
+  const auto has_planes = [](const Tensor& t) {
+    return t.strides[1] > 1 && (t.shape[0] == 1 || t.strides[0] == t.shape[1] * t.strides[1]);
+  };
+  return c.groups == 1 || (c.w.shape[1] >= 16 && c.out_channels() > c.groups && has_planes(c.x) &&
+                           has_planes(c.y) && c.groups * c.pixels() >> 29 == 0);
+}
+
 /// Plain f32 rounds so seldom in a shorter sum that it is as accurate as thirds, or more.
-inline bool has_terms_for_thirds(const Conv& c) { return c.in_channels() * c.taps() >= 64; }
+inline bool has_terms_for_thirds(const Conv& c) { return c.w.shape[1] * c.taps() >= 64; }
 
 /// Whether the kernel can compute it, once x and w are laid out for tensor copies.
 inline bool suits_wgmma(const Conv& c, const Target& target) {
   const bool suits_type =
       is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || has_terms_for_thirds(c)));
-  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
-         c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
+  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() &&
+         has_groups_for_wgmma(c) && c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
@@ -65048,7 +65293,7 @@ inline bool suits_planar_copies(const Conv& c, const Target& target) {
            (t.strides[0] | t.strides[1]) >> 38 == 0 &&
            common_width(address_width(t.at, c.type, target), {pixels, t.strides[0], t.strides[1]}) == 8;
   };
-  return is_16_bit(c.type) && is_pointwise(c) && pixels >= 192 && suits(c.x) && suits(c.y) &&
+  return is_16_bit(c.type) && c.is_pointwise() && pixels >= 192 && suits(c.x) && suits(c.y) &&
          address_width(c.epilogue, c.type, target) == 8 && !target.few_kernels;
 }
 
@@ -65060,7 +65305,7 @@ struct HopperFeed {
 
 class HopperShape {
  public:
-  /// With `is_ranged`, each run gives the width of its one row of pixels.
+  /// `given` has its groups as images. With `is_ranged`, each run gives the width of its one row of pixels.
   HopperShape(const Conv& given, const Target& target, bool is_ranged = false, const HopperFeed& feed = {})
       : conv(given),
         copied_x(feed.packed_x.value_or(given.x)),
@@ -65078,23 +65323,23 @@ class HopperShape {
     scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1 && !planar);
     if (planar)
       join_rows();
-    else if (is_pointwise(conv) && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
-             (!reads_x() || can_join(conv.x, true)))
+    else if (conv.is_pointwise() && conv.groups == 1 && can_join(conv.y, scatters) &&
+             (gathers || can_join(copied_x, false)) && (!reads_x() || can_join(conv.x, true)))
       join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
     border_down = (conv.w.shape[3] - 1) * conv.dilation[1] / conv.stride[1];
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
-    std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
+    const std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
     ragged = !scatters && !planar &&
              (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
-    if (gathers && is_pointwise(conv)) gathered = pixel_vector(conv.x, 16, target);
-    out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
+    if (gathers && conv.is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
     if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
+    // Joined images keep their stride, though they count as one.
     if (scatters && !along_pixels)
-      written = common_width(out_width, {filters, conv.y.strides[0], conv.y.strides[3], conv.y.strides[4]});
+      written = channel_width(conv.y, conv.type, target, common_width(out_width, {conv.y.strides[0]}));
   }
 
   /// How many remainders the taps' offsets leave, divided by the stride. `d` is 1 for down and 2 for across.
@@ -65110,6 +65355,9 @@ class HopperShape {
     const bool shares = conv.stride[d] == 1 && outputs == conv.y.shape[2 + d] && end > 0 && end <= conv.padding[d];
     return shares ? std::max(whole - end, outputs) : whole;
   }
+
+  /// The most neighbouring pixels that take the same filters.
+  [[nodiscard]] std::int64_t pixels_alike() const { return (conv.groups > 1 ? 1 : images) * height * width; }
 
   /// Whether threads read the caller's x: to gather it, or for the sums that thirds cannot give.
   [[nodiscard]] bool reads_x() const { return gathers || thirds; }
@@ -65167,9 +65415,7 @@ class HopperShape {
 
   /// The one-call functions keep to one kernel for all sizes.
   [[nodiscard]] std::int64_t pixel_vector(const Tensor& t, std::int64_t most, const Target& target) const {
-    if (t.strides[4] != 1 || ranged || target.few_kernels) return 1;
-    return common_width(std::min(most, address_width(t.at, conv.type, target)),
-                        {image_pixels, t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
+    return ranged || target.few_kernels ? 1 : pixel_width(t, conv.type, target, common_width(most, {image_pixels}));
   }
 };
 
@@ -65222,7 +65468,7 @@ struct HopperLayout {
     slabs = ceil_div(ceil_div(shape.channels, shape.slab), tile.split);
     steps = slabs * c.taps() / step_taps;
     // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5)
+    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5 && c.groups == 1)
       prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
@@ -65232,8 +65478,9 @@ struct HopperLayout {
     blocks = std::min(tiles, room);
     // What comes first stays in the cache for its neighbours, so that should be the larger.
     pixels_first = rounds > 1 && c.w.count() > c.x.count();
-    if (rounds > 1 && !pixels_first && blocks / filter_tiles * filter_tiles * rounds >= tiles)
-      blocks = blocks / filter_tiles * filter_tiles;
+    period_ = c.groups > 1 ? tiles / shape.images * c.groups : filter_tiles;
+    if (rounds > 1 && !pixels_first && blocks / period_ * period_ * rounds >= tiles)
+      blocks = blocks / period_ * period_;
 
     lay_out_staging(shape, tile);
     const std::size_t staged_inputs = shape.scatters ? 0 : shape.inputs.size();
@@ -65335,7 +65582,7 @@ struct HopperLayout {
     const std::int64_t most_filters = std::min<std::int64_t>(steps * rounds, sizes::hopper_filter_slots);
     const std::int64_t beside_filters =
         std::min((bytes - steps * filters.slot_bytes) / windows.slot_bytes, most_windows);
-    keeps_filters = rounds > 1 && !pixels_first && blocks % filter_tiles == 0 && steps <= most_filters &&
+    keeps_filters = rounds > 1 && !pixels_first && blocks % period_ == 0 && steps <= most_filters &&
                     beside_filters >= (steps > tile_windows ? 2 : std::min<std::int64_t>(most_windows, 4));
     windows.slots = keeps_filters ? beside_filters : std::min<std::int64_t>(most_windows, 2);
     filters.slots = keeps_filters ? steps : std::min<std::int64_t>(most_filters, 2);
@@ -65351,6 +65598,9 @@ struct HopperLayout {
     }
     return bytes >= 0;
   }
+
+  /// After so many tiles the same filters come again.
+  std::int64_t period_ = 1;
 };
 
 }}}  // namespace cuload::v1::detail
@@ -65403,7 +65653,7 @@ class HopperCall {
 
   void describe_tiles(Sizes& s) const {
     s.groups = tile_.groups, s.teams = tile_.teams, s.split = divisor(tile_.split);
-    s.filters = tile_.filters(), s.own_filters = s.filters / tile_.split;
+    s.filters = tile_.filters(), s.own_filters = s.filters / tile_.split, s.filter_sets = divisor(c_.groups);
     s.tiles = layout_.filter_tiles * layout_.pixel_tiles, s.pixel_tiles = layout_.pixel_tiles;
     s.pixels_first = layout_.pixels_first;
     s.inner_tiles = divisor(layout_.pixels_first ? layout_.pixel_tiles : layout_.filter_tiles);
@@ -65420,12 +65670,9 @@ class HopperCall {
 
   /// What only threads need. Other strides may not fit.
   void describe_tensors(Sizes& s) const {
-    const auto strides = [](const Tensor& t) {
-      return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
-    };
-    if (shape_.ragged || shape_.scatters) s.y = strides(c_.y);
-    if (shape_.reads_x()) s.x = strides(c_.x);
-    if (shape_.thirds) s.w = strides(c_.w);
+    if (shape_.ragged || shape_.scatters) s.y = strides_of(c_.y);
+    if (shape_.reads_x()) s.x = strides_of(c_.x);
+    if (shape_.thirds) s.w = strides_of(c_.w);
     s.image_pixels = divisor(shape_.image_pixels), s.filter_width = divisor(c_.w.shape[4]), s.taps = c_.taps();
     s.in_height = c_.x.shape[3], s.in_width = c_.x.shape[4];
     s.dilation_down = c_.dilation[1], s.dilation_across = c_.dilation[2];
@@ -65486,7 +65733,7 @@ class HopperCall {
     const Tensor& w = shape_.copied_w;
     const std::int64_t planes = shape_.planes, channels = w.shape[1] / planes;
     return {w.at,
-            {channels, shape_.filters, planes * c_.taps(), 1},
+            {channels, w.shape[0], planes * c_.taps(), 1},
             {w.strides[0], shape_.thirds ? channels : w.strides[w.shape[4] > 1 ? 4 : 3], 0},
             {shape_.slab, layout_.loaded_filters, planes * layout_.step_taps, 1},
             {1, 1, 1, 1},
@@ -65508,15 +65755,15 @@ class HopperCall {
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_SEARCH_HPP
 // Finds the tiles that the estimate favours for a problem.
 
-// ---- compute/sm90/cost_scattered.hpp
-#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
-#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
-// Estimates how long a tile takes where threads move the numbers: with contiguous pixels, or in f32.
-
 // ---- compute/sm90/cost.hpp
 #ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
 #define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_HPP
 // Estimates how long a tile takes, to choose the few that are worth timing, and the one to take untimed.
+
+// ---- compute/sm90/tile_work.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_TILE_WORK_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_TILE_WORK_HPP
+// Counts the bytes and the instructions of a tile, which the estimates turn into time.
 
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -65528,12 +65775,59 @@ inline double softly_longest(std::initializer_list<double> times) {
   return std::sqrt(std::sqrt(sum));
 }
 
+class TileWork {
+ public:
+  TileWork(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
+      : shape_(shape), tile_(tile), layout_(layout), target_(target) {}
+
+ protected:
+  static double real(std::int64_t value) { return static_cast<double>(value); }
+  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
+  /// The tiles that the busiest multiprocessor has in one round.
+  [[nodiscard]] double crowd() const {
+    return real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
+  }
+
+  /// The output, and those that the epilogue reads.
+  [[nodiscard]] std::int64_t tensors() const { return static_cast<std::int64_t>(1 + shape_.inputs.size()); }
+  [[nodiscard]] bool has_costly_activation() const {
+    return row_of(shape_.conv.epilogue.activation).fast_error > 0;
+  }
+
+  // These four are for one tile in one block.
+  [[nodiscard]] double window_bytes() const {
+    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
+  }
+  [[nodiscard]] double filter_bytes() const {
+    return layout_.keeps_filters ? 0 : real(layout_.steps * layout_.filters.loaded_bytes);
+  }
+  [[nodiscard]] double wgmma_count() const {
+    const std::int64_t depth = shape_.thirds     ? 12 * layout_.slabs
+                               : tile_.split > 1 ? 4 * layout_.slabs
+                                                 : 2 * ceil_div(shape_.channels, shape_.slab / 2);
+    return real(shape_.conv.taps() * depth * tile_.stack * tile_.groups);
+  }
+  /// What a thread sends to the cluster's other blocks, times the warpgroups.
+  [[nodiscard]] double sums_sent() const {
+    return real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
+  }
+
+  const HopperShape& shape_;
+  const HopperTile& tile_;
+  const HopperLayout& layout_;
+  const Target& target_;
+};
+
+}}}  // namespace cuload::v1::detail
+#endif
+
+namespace cuload { inline namespace v1 { namespace detail {
+
 /// For 16 bits and channels last, in cycles. The constants are fitted to 6,500 timings of 200 layers on an H100.
 /// Among one layer's tiles it errs by 6%.
-class TileCost {
+class TileCost : TileWork {
  public:
-  TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
-      : shape_(shape), tile_(tile), layout_(layout), target_(target) {}
+  using TileWork::TileWork;
 
   [[nodiscard]] double cycles() const {
     const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
@@ -65556,13 +65850,7 @@ class TileCost {
   /// What a step's bookkeeping takes, and a copy from L2.
   static constexpr double step_cycles = 262, load_cycles = 863;
 
-  static double real(std::int64_t value) { return static_cast<double>(value); }
-  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
   [[nodiscard]] std::int64_t own_filters() const { return tile_.filters() / tile_.split; }
-
-  [[nodiscard]] bool has_costly_activation() const {
-    return row_of(shape_.conv.epilogue.activation).fast_error > 0;
-  }
 
   /// For what the sums of cycles leave out.
   [[nodiscard]] double correction() const {
@@ -65579,23 +65867,9 @@ class TileCost {
     return layout_.filter_tiles > 1 && shape_.conv.taps() == 1 && bytes > 0.57 * real(target_.cache_bytes);
   }
 
-  /// The output, and those that the epilogue reads.
-  [[nodiscard]] std::int64_t tensors() const { return static_cast<std::int64_t>(1 + shape_.inputs.size()); }
-  [[nodiscard]] double window_bytes() const {
-    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
-  }
-  [[nodiscard]] double filter_bytes() const {
-    return layout_.keeps_filters ? 0 : real(layout_.steps * layout_.filters.loaded_bytes);
-  }
-  /// The tiles that the busiest multiprocessor has in one round.
-  [[nodiscard]] double crowd() const {
-    return real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
-  }
-
   /// For one round. A narrow wgmma waits for shared memory, and not for arithmetic.
   [[nodiscard]] double tensor_cycles() const {
-    const std::int64_t depth = tile_.split > 1 ? 4 * layout_.slabs : 2 * ceil_div(shape_.channels, 32);
-    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double count = wgmma_count(), width = real(tile_.width);
     const double reads = count * (16 + width / 4) + (window_bytes() + filter_bytes()) / 1000;
     return (std::max(count * width / 2, reads) + 340) * crowd();
   }
@@ -65630,63 +65904,47 @@ class TileCost {
     return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 
-  [[nodiscard]] double exchange_cycles() const {
-    return tile_.split == 1
-               ? 0
-               : 770 + 64.5 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
-  }
-
-  const HopperShape& shape_;
-  const HopperTile& tile_;
-  const HopperLayout& layout_;
-  const Target& target_;
+  [[nodiscard]] double exchange_cycles() const { return tile_.split == 1 ? 0 : 770 + 64.5 * sums_sent(); }
 };
 
 }}}  // namespace cuload::v1::detail
 #endif
+// ---- compute/sm90/cost_scattered.hpp
+#ifndef CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+#define CULOAD_DETAIL_ONCE_COMPUTE_SM90_COST_SCATTERED_HPP
+// Estimates how long a tile takes where threads move the numbers: with contiguous pixels, or in f32.
+
 
 namespace cuload { inline namespace v1 { namespace detail {
 
 /// In cycles. The constants are fitted to 2,800 timings of 235 layers on an H200. Among one layer's tiles it errs
 /// by 9%, and its first choice takes 2.5% longer than the best.
-class ScatteredTileCost {
+class ScatteredTileCost : TileWork {
  public:
-  ScatteredTileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout,
-                    const Target& target)
-      : shape_(shape),
-        tile_(tile),
-        layout_(layout),
-        steps_(real(layout.steps)),
-        crowd_(real(ceil_div(all_tiles(), target.multiprocessors)) / real(layout.rounds)),
-        multiprocessors_(real(target.multiprocessors)),
-        misses_cache_(2 * element() * (shape.conv.x.count() + shape.conv.y.count()) > target.cache_bytes) {}
+  using TileWork::TileWork;
 
   [[nodiscard]] double cycles() const {
-    const double busy = tensor_cycles(), finish = finish_cycles();
+    const double busy = tensor_cycles(), finish = finish_cycles(), steps = real(layout_.steps);
     const double multiply =
-        softly_longest({busy, copy_cycles(), gather_cycles(), 290 * steps_, 1500 * steps_ / layout_.lead(shape_)});
+        softly_longest({busy, copy_cycles(), gather_cycles(), 290 * steps, 1500 * steps / layout_.lead(shape_)});
     // Two teams or two blocks hide each other's epilogue, and the rings fill during any.
-    const double round = crowd_ > 1
-                             ? softly_longest({multiply, 1.19 * (multiply / crowd_ + finish) + 0.15 * finish})
+    const double round = crowd() > 1
+                             ? softly_longest({multiply, 1.19 * (multiply / crowd() + finish) + 0.15 * finish})
                          : tile_.teams > 1 ? 0.94 * softly_longest({multiply, 0.55 * (multiply + finish)})
                                            : softly_longest({multiply, 0.9 * (busy + finish)});
     const double work = real(layout_.rounds - 1) * round + multiply + 0.82 * finish;
-    const double exchange =
-        tile_.split > 1 ? 670 + 62 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split) : 0;
+    const double exchange = tile_.split > 1 ? 670 + 62 * sums_sent() : 0;
     const double first_window =
         shape_.gathers ? 0.36 * real(ceil_div(layout_.gather_items, layout_.gather_warps)) * item_cycles() : 0;
-    return std::hypot(work, cache_cycles()) + exchange + first_window + 2200;
+    // Memory has to read a sector that leaves the cache half written.
+    const bool tears_sectors = shape_.along_pixels && scatter() > 1 && outgrows_cache(shape_.conv.y.count());
+    return std::hypot(work, cache_cycles()) * (tears_sectors ? 1.5 : 1) + exchange + first_window + 2200;
   }
 
  private:
-  static double real(std::int64_t value) { return static_cast<double>(value); }
-  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
   [[nodiscard]] std::int64_t element() const { return width_of(shape_.conv.type); }
-  [[nodiscard]] double window_bytes() const {
-    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
-  }
-  [[nodiscard]] double filter_bytes() const {
-    return layout_.keeps_filters ? 0 : steps_ * real(layout_.filters.loaded_bytes);
+  [[nodiscard]] bool outgrows_cache(std::int64_t count) const {
+    return 2 * element() * count > target_.cache_bytes;
   }
 
   /// With contiguous pixels, how many stretches of memory a channel of the box has for each 32 bytes.
@@ -65697,21 +65955,18 @@ class ScatteredTileCost {
 
   /// A narrow wgmma waits for shared memory, and a gathered window takes some of that too.
   [[nodiscard]] double tensor_cycles() const {
-    const std::int64_t depth = shape_.thirds     ? 12 * layout_.slabs
-                               : tile_.split > 1 ? 4 * layout_.slabs
-                                                 : 2 * ceil_div(shape_.channels, shape_.slab / 2);
-    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double count = wgmma_count(), width = real(tile_.width);
     const double reads = 1.11 * count * (16 + width / 4) + window_bytes() * (shape_.gathers ? 0.0055 : 0.00099);
     const double products = 0.9 * std::max(count * width / 2, reads) + 240;
-    if (!shape_.thirds) return products * crowd_;
+    if (!shape_.thirds) return products * crowd();
     // While a warpgroup adds a step's sums, only another one can keep the tensor cores busy.
-    const double adding = steps_ * (170 + 1.19 * real(tile_.sums()));
-    return std::max(products * crowd_, products / real(tile_.groups) + adding);
+    const double adding = real(layout_.steps) * (170 + 1.19 * real(tile_.sums()));
+    return std::max(products * crowd(), products / real(tile_.groups) + adding);
   }
 
   [[nodiscard]] double copy_cycles() const {
     const double window = shape_.gathers ? 0 : 0.79 * window_bytes();
-    return (window + 1.15 * filter_bytes()) / real(shape_.row_bytes) * crowd_;
+    return (window + 1.15 * filter_bytes()) / real(shape_.row_bytes) * crowd();
   }
 
   /// What a warp takes to load its part of a window, and to store it.
@@ -65723,15 +65978,13 @@ class ScatteredTileCost {
   [[nodiscard]] double gather_cycles() const {
     if (!shape_.gathers) return 0;
     const double items = real(layout_.slabs * shape_.windows * layout_.gather_items);
-    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.087 * crowd_);
+    return items * item_cycles() * (1 / real(layout_.gather_warps) + 0.087 * crowd());
   }
 
   [[nodiscard]] double finish_cycles() const {
     const double patches = real(tile_.stack * ceil_div(tile_.width / tile_.split, 32));
-    const double inputs = real(static_cast<std::int64_t>(shape_.inputs.size()));
-    const double activation = row_of(shape_.conv.epilogue.activation).fast_error == 0 ? 0
-                              : element() == 2                                        ? 150
-                                                                                      : 1500;
+    const double inputs = real(tensors() - 1);
+    const double activation = !has_costly_activation() ? 0 : element() == 2 ? 150 : 1500;
     const double each = 790 + activation + (380 + 110 * inputs) / real(layout_.written) + 800 * inputs;
     return 190 + patches * each * (tile_.groups > 1 ? 1.44 : 1);
   }
@@ -65743,21 +65996,14 @@ class ScatteredTileCost {
                           : 3.3 * window_bytes() * (shape_.thirds ? 2.0 / 3 : 1) * (1 + 0.99 * scatter());
     const bool is_short = tile_.filters_are_rows != shape_.along_pixels;
     const double waste = (is_short ? 7.1 / real(element()) : 0) + (shape_.along_pixels ? 2.6 * scatter() : 0);
-    const std::int64_t tensors = 1 + static_cast<std::int64_t>(shape_.inputs.size());
     const double out =
-        real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors * element());
+        real(tile_.box.count() * std::min(tile_.filters(), shape_.filters) / tile_.split * tensors() * element());
     const double bytes = in + 1.32 * filter_bytes() + out * (0.93 + waste);
-    const double from_memory = misses_cache_ ? 0.73 * real(shape_.conv.x.count() * element()) : 0;
-    return (bytes * real(all_tiles()) + from_memory) / (75 * multiprocessors_);
+    const double from_memory = outgrows_cache(shape_.conv.x.count() + shape_.conv.y.count())
+                                   ? 0.73 * real(shape_.conv.x.count() * element())
+                                   : 0;
+    return (bytes * real(all_tiles()) + from_memory) / (75 * real(target_.multiprocessors));
   }
-
-  const HopperShape& shape_;
-  const HopperTile& tile_;
-  const HopperLayout& layout_;
-  /// `crowd_` is the tiles that the busiest multiprocessor has in one round.
-  double steps_, crowd_, multiprocessors_;
-  /// Whether its tensors outgrow L2.
-  bool misses_cache_;
 };
 
 /// What the copies before the kernel take.
@@ -65840,6 +66086,8 @@ class TileSearch {
   /// wgmma takes a box's pixels in their window's order, with the border between its rows. Of a box that is 8
   /// wide it takes one run from each row, and so wastes nothing.
   [[nodiscard]] std::optional<PixelBox> box_of(std::int64_t images, std::int64_t height, std::int64_t width) const {
+    // Each group has filters of its own.
+    if (images > 1 && shape_.conv.groups > 1) return std::nullopt;
     PixelBox box = {images, height, width, shape_.window_extent(width, 2), shape_.window_extent(height, 1)};
     if (width < 1 || box.pitch * shape_.conv.stride[2] > 256 || box.window_height * shape_.conv.stride[1] > 256)
       return std::nullopt;
@@ -65892,7 +66140,7 @@ class TileSearch {
 
   void try_filters_as_rows(std::int64_t width) {
     each_box(width, 256, [&](const PixelBox& box) {
-      if (box.span >= 32 || box.count() >= shape_.conv.pixels()) try_filters_as_rows(box);
+      if (box.span >= 32 || box.count() >= shape_.pixels_alike()) try_filters_as_rows(box);
     });
   }
 
@@ -66072,7 +66320,7 @@ inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target
       (given.pixels() <= 16 && given.w.count() < 1 << 20))
     return {};
   if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
-  const Conv c = without_unread_pixels(given);
+  const Conv c = without_unread_pixels(groups_as_images(given));
   std::vector<HopperWay> ways = {way_of(c, target, false)};
   if (given.x.strides[1] != 1 && !ways[0].shape.planar && !target.few_kernels)
     ways.push_back(way_of(c, target, true));
@@ -66281,7 +66529,8 @@ inline void apply_few_channels_rules(const Conv& c, const Target& target, Progra
     // The stem kernel is well ahead with a large filter, and level with the first window otherwise.
     prefer(programs, "stem");
     drop(programs, "window", has_large_stem_filter(c) ? 0 : 1);
-  } else if (c.taps() > 1 && volume(c.stride) < c.taps() && c.w.shape[1] <= (c.groups > 1 ? 16 : 4)) {
+  } else if (is_16_bit(c.type) && c.taps() > 1 && volume(c.stride) < c.taps() &&
+             c.w.shape[1] <= (c.groups > 1 ? 16 : 4)) {
     // These are the shapes that cuDNN pads or runs on poorly filled tiles.
     prefer(programs, "window");
   }
@@ -66301,6 +66550,12 @@ inline void apply_common_rules(const Conv& c, const Target& target, Programs& pr
   prefer(programs, "widen+cudnn");
 }
 
+/// Whether wgmma would be behind the kernels that keep all their filters in shared memory.
+inline bool has_few_channels_on_sm90(const Conv& c) {
+  if (needs_thirds(c) && !has_terms_for_thirds(c)) return true;
+  return c.w.shape[1] <= (c.groups == 1 ? 4 : is_16_bit(c.type) && c.taps() > 1 ? 24 : 16);
+}
+
 /// For images whose pixels are contiguous, as in NCHW.
 inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Programs& programs) {
   if (first_of(programs, "planar")) {
@@ -66313,10 +66568,11 @@ inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Prog
       planar.fixes_sizes = true, planar.gains_by_fixing = false;
     }
   }
-  if (c.in_channels() <= 4 || (needs_thirds(c) && !has_terms_for_thirds(c)))
-    prefer(programs, "short-sum");
-  else if (target.hurried && first_wgmma(programs))
+  if (has_few_channels_on_sm90(c))
+    prefer(programs, first_of(programs, "window") ? "window" : "short-sum");
+  else if (target.hurried && first_wgmma(programs) && (c.groups == 1 || c.w.shape[1] >= 32))
     drop(programs, "short-sum"), drop(programs, "window");
+  if (target.hurried && first_of(programs, "window")) drop(programs, "short-sum");
 }
 
 inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& programs) {
@@ -66324,9 +66580,15 @@ inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& prog
   if (Program* const wgmma = first_wgmma(programs); wgmma && c.in_channels() > 4)
     wgmma->preferred = needs_thirds(c) ? has_full_tensor_cores(target) : !copies_x || c.taps() > 1 || has_planes;
   if (has_planes) return apply_planar_rules_on_sm90(c, target, programs);
+  if (c.type == Type::f32) {
+    if (c.groups > 1 || c.in_channels() <= 4)
+      prefer(programs, "window");
+    else if (target.hurried && first_wgmma(programs))
+      drop(programs, "window");
+  }
   // So few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   const bool is_narrow = c.w.shape[1] <= 40;
-  if (!target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
+  if (!target.few_kernels && is_16_bit(c.type) && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
     prefer(programs, "window");
   // Where wgmma takes it as it lies, a short budget has no time to compile what it almost always beats.
   if (!target.hurried || !suits_wgmma(c, target) || copies_x || !takes_filters_as_they_lie(c, target) ||
@@ -66720,7 +66982,7 @@ inline void offer_axpy(const Gemm& given, const Target& target, Programs& progra
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline void offer_batched(const Gemm& given, const Target& target, Programs& programs) {
-  Gemm g = given.c.column == 1 ? given : given.transposed();
+  Gemm g = given.with_rows_contiguous();
   g.normalize();
   // Warps share nothing, so it suits products that memory bounds anyway. Fewer rows are for the other kernels.
   if (!target.has_nvrtc || !has_mma(target, g.a.type) || g.batch < 2 || g.a.column != 1 || g.m <= 8 ||
@@ -66860,7 +67122,7 @@ inline void offer_split_f32(const Gemm& given, const Target& target, Programs& p
   if (given.compute != Compute::split_f32 || !target.has_nvrtc || target.capability < 70 || given.min_m ||
       given.batch >> 16 || given.k >> 28)
     return;
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   Program program = {"split-f32"};
   // Both sets of scales come first, where the last step finds them from one pointer.
   const Ref row_scales = program.reserve(scales_and_addresses(g.batch * g.m), Type::f32),
@@ -66905,7 +67167,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 inline void offer_widened(const Gemm& given, const Target& target, Programs& programs) {
   if (!is_fp8(given.a.type)) return;
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   // cuBLASLt takes scales with fp8 inputs only, and unscaled the product could overflow a 16-bit output.
   const bool in_place = !g.epilogue.first_scale && g.c.alignment(target.alignment) >= 16 &&
                         (g.c.type != Type::bf16 || target.capability >= 80);
@@ -66954,10 +67216,8 @@ inline Conv as_pointwise(const Gemm& g) {
   return conv;
 }
 
-inline Gemm with_rows_contiguous(const Gemm& g) { return g.c.column == 1 ? g : g.transposed(); }
-
 inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target) {
-  const Gemm g = with_rows_contiguous(given);
+  const Gemm g = given.with_rows_contiguous();
   const Conv c = as_pointwise(g);
   if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
       !suits_wgmma(c, target))
@@ -66973,7 +67233,7 @@ inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target
 }
 
 inline void offer_wgmma(const Gemm& g, const Target& target, Programs& programs) {
-  offer_wgmma_tiles(wgmma_ways(g, target), with_rows_contiguous(g), target, programs);
+  offer_wgmma_tiles(wgmma_ways(g, target), g.with_rows_contiguous(), target, programs);
 }
 
 }}}  // namespace cuload::v1::detail
@@ -66995,7 +67255,7 @@ inline Program* dot_in_vectors(Programs& programs, const Target& target) {
 
 /// Copies pay for themselves when each element is used many times, on tensor cores.
 inline void prefer_aligned_copies(const Gemm& given, const Target& target, Programs& programs) {
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   const std::int64_t alignment =
       std::min({g.a.alignment(target.alignment), g.b.alignment(target.alignment), g.c.alignment(target.alignment)});
   if (!(is_16_bit(g.a.type) || g.compute == Compute::tf32) || alignment > 4 || std::min({g.m, g.n, g.k}) < 256)
@@ -69279,7 +69539,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// Raise it when strategies are added, renamed or retuned, so that earlier winners are measured again. Their lines
 /// stay in the file, for programs that were built with the earlier release.
-inline constexpr int strategy_revision = 4;
+inline constexpr int strategy_revision = 5;
 
 /// The GPU and the software that a choice was measured with.
 struct Platform {
@@ -72190,6 +72450,7 @@ extern "C" os::Symbol cuload_redirect(const char* name, os::Symbol real, const O
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_SHAPE_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_TENSOR_MAP_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_TILE_HPP
+#undef CULOAD_DETAIL_ONCE_COMPUTE_SM90_TILE_WORK_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_TUNE_BENCHMARK_BUFFERS_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_TUNE_STORE_KEY_HPP
 #undef CULOAD_DETAIL_ONCE_COMPUTE_TUNE_TIMER_HPP

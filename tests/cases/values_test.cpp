@@ -5,6 +5,7 @@
 #include "candidates.hpp"
 #include "support/products.hpp"
 #include "support/strip_cases.hpp"
+#include "support/sweep.hpp"
 
 using namespace cuload;
 using namespace cuload::detail;
@@ -46,6 +47,30 @@ TEST_CASE("gpu: cuload's kernels do not multiply an infinite input by padding") 
                          Layout::packed(Type::bf16, {1, 64, 888})};
   problem.activation = Activation::relu;
   for (const char* strategy : {"window", "tiled"}) check_candidates(with_infinity(problem, 890 + 400), strategy);
+  if (test::make_context().device().compute_capability.major < 8) return;
+  // TF32 pads a third channel with a fourth, and the last step of the sum with a further tap.
+  problem = {Layout::packed(Type::f32, {1, 3, 890}), Layout::packed(Type::f32, {64, 3, 3}),
+             Layout::packed(Type::f32, {1, 64, 888})};
+  problem.compute = Compute::tf32;
+  for (const char* strategy : {"window", "short-sum"})
+    check_candidates(with_infinity(problem, 890 + 400), strategy);
+}
+
+TEST_CASE("gpu: no group sees an infinite input of the next") {
+  NEEDS_GPU();
+  Context context = test::make_context();
+  for (const auto& [type, compute] : {std::pair(Type::bf16, Compute::f32), std::pair(Type::f32, Compute::tf32),
+                                      std::pair(Type::f32, Compute::f32)}) {
+    // A step of wgmma takes more channels than these groups have.
+    const Layout images = Layout::packed(type, {2, 72, 9, 9});
+    ConvProblem problem = {images, Layout::packed(type, {72, 24, 3, 3}), images, 1, 1, 1, 3, true};
+    problem.compute = compute;
+    const test::Case spoilt = with_infinity(problem, (72 + 24) * 81 + 40);
+    std::set<std::string> strategies;
+    for (const Program& program : spoilt.task.offer(Access::state(context)->resources->jit.target()))
+      if (program.steps.back().kernel) strategies.insert(test::strategy_of(program));
+    for (const std::string& strategy : strategies) check_candidates(spoilt, strategy);
+  }
 }
 
 TEST_CASE("gpu: strips are right at their edges, and around an infinite input") {

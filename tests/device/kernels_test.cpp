@@ -23,7 +23,8 @@ std::map<std::string, KernelSource> kernels_for(const Target& target, unsigned f
         if (!call || !call->ptx.empty()) continue;
         const std::string family =
             cat(call->name.substr(0, call->name.find('<')), contains(call->name, "DotTile<1") ? "/tensor" : "",
-                contains(call->name, "ImageRows") ? "/image" : "");
+                contains(call->name, "ImageRows") ? "/image" : "",
+                starts_with(call->name, "window<float") ? "/tf32" : "");
         sources.emplace(family,
                         source_of(*call, test::can_fix_sizes(step) &&
                                              (sources.size() + static_cast<std::size_t>(target.capability)) % 2));
@@ -53,8 +54,9 @@ TEST_CASE("the kernels compile for sm_75 to sm_100") {
       families.insert(entry.first);
     }
   }
-  for (const char* family : {"map_rows", "transpose", "dot", "dot/tensor", "axpy", "split_into_halves", "unscale",
-                             "depthwise", "depthwise_banded", "stem", "window", "tiled"})
+  for (const char* family :
+       {"map_rows", "transpose", "dot", "dot/tensor", "axpy", "split_into_halves", "unscale", "depthwise",
+        "depthwise_banded", "stem", "window", "window/tf32", "short_sum", "depthwise_planar", "tiled"})
     CHECK_MESSAGE(families.count(family) == 1, std::string(family));
 }
 

@@ -48,6 +48,12 @@ class Chains {
     }
     add(ConvProblem{planes, Layout::packed(type, {chain_channels, 1, 3, 3}), planes, 1, 1, 1, chain_channels},
         weights(9), {"planar"});
+    ConvProblem grouped = {
+        planes, Layout::packed(type, {chain_channels, 32, 3, 3}), planes, 1, 1, 1, chain_channels / 32};
+    const test::Guarded* filters = weights(9 * grouped.w.shape[1]);
+    add(grouped, filters, {"gather+wgmma", "repack+wgmma", type == Type::f32 ? "short-sum" : "window"});
+    grouped.compute = Compute::tf32;
+    if (type == Type::f32) add(grouped, filters, {"window"});
     if (type == Type::f16) add_channels_last();
     workspace_ = test::Guarded(context, static_cast<std::size_t>(workspace_bytes_));
   }

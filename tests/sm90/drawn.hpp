@@ -128,9 +128,13 @@ class Drawn {
         note_for_type(cat("gathered by ", vector), layout.gathered == vector);
         note_for_type(cat("scattered by ", vector), layout.written == vector && shape->along_pixels);
       }
+      note_for_type("grouped", work.groups > 1);
       note_for_type("copied", !shape->gathers), note_for_type("in two teams", tile.teams > 1);
       note_for_type("in a cluster", tile.split > 1), note_for_type("with filters as rows", tile.filters_are_rows);
     }
+    note("grouped and planar", work.groups > 1 && shape->planar);
+    note("grouped with kept filters", work.groups > 1 && s.keeps_filters);
+    note("grouped in a cluster", work.groups > 1 && tile.split > 1);
     note("scattered along filters", shape->scatters && !shape->along_pixels);
     note("planar with filters as rows", shape->planar && tile.filters_are_rows);
     note("planar and stacked", shape->planar && tile.stack > 1),
@@ -193,8 +197,9 @@ class Drawn {
       return is_aligned ? any({7, 14, 16, 16, 20, 28})
                         : any({1, 3, 4, 7, 7, 8, 9, 14, 16, 19, 28, 33, 56, 75, 224, 300});
     };
-    p.x = tensor({images, in, side(), side()}, !has_planes && !random.one_in(16), random.one_in(6));
-    p.w = tensor({filters(), in, taps.values[0], taps.values[1]}, has_planes == random.one_in(8), false);
+    if (has_planes && random.one_in(3)) p.groups = any({2, 3, 5});
+    p.x = tensor({images, p.groups * in, side(), side()}, !has_planes && !random.one_in(16), random.one_in(6));
+    p.w = tensor({p.groups * filters(), in, taps.values[0], taps.values[1]}, has_planes == random.one_in(8), false);
     const auto y = conv_output(p);
     if (!y) return std::nullopt;
     p.y = tensor({y->shape[0], y->shape[1], y->shape[2], y->shape[3]}, has_planes == random.one_in(8),
@@ -220,8 +225,8 @@ class Drawn {
     whole.m = task.rows, whole.min_m = task.min_rows;
     return whole;
   }
-  static Conv as_conv(const Conv& conv) { return conv; }
-  static Conv as_conv(const Gemm& gemm) { return as_pointwise(with_rows_contiguous(gemm)); }
+  static Conv as_conv(const Conv& conv) { return groups_as_images(conv); }
+  static Conv as_conv(const Gemm& gemm) { return as_pointwise(gemm.with_rows_contiguous()); }
 
   template <class Problem>
   bool accept(std::optional<Problem> p, std::int64_t budget) {

@@ -95,7 +95,16 @@ TEST_CASE("wgmma: a short budget leaves rivals out, but neither the rules' choic
     CHECK(names(all.programs, true) == names(some.programs, true));
     if (some_names.size() == all_names.size()) continue;
     ++shortened;
-    CHECK(std::any_of(some.programs.begin(), some.programs.end(), is_wgmma));
+    const auto has = [&](const char* strategy) {
+      return std::any_of(some_names.begin(), some_names.end(),
+                         [&](const std::string& name) { return contains(name, strategy); });
+    };
+    for (const Program& left_out : all.programs) {
+      const std::string strategy = test::strategy_of(left_out);
+      if (some_names.count(left_out.name)) continue;
+      INFO(left_out.name);
+      CHECK((strategy == "planar" ? has("planar") : has("wgmma") || (strategy == "short-sum" && has("window"))));
+    }
   }
   CHECK(shortened > 0);
 }
@@ -208,6 +217,13 @@ TEST_CASE("wgmma: the rules choose the kernels for NCHW and f32 only on the card
   CHECK(choice(hopper, Type::f32, 3, 1) == "short-sum");
   CHECK(choice(hopper, Type::f32, 7, 1) == "short-sum");
   CHECK(choice(hopper, Type::f16, 64, 64) == "planar");
+  CHECK(choice(hopper, Type::f32, 3, 1, Compute::tf32) == "window");
+  CHECK(choice(hopper, Type::f32, 64, 8) == "short-sum");
+  CHECK(choice(hopper, Type::f32, 64, 8, Compute::tf32) == "window");
+  CHECK(choice(hopper, Type::f16, 96, 4) == "window");
+  for (const Type type : {Type::f16, Type::f32}) CHECK(contains(choice(hopper, type, 128, 4), "wgmma"));
+  CHECK(choice(a100, Type::f32, 3, 1, Compute::tf32) == "cudnn");
+  CHECK(choice(a100, Type::f32, 64, 8, Compute::tf32) == "cudnn");
   CHECK(choice(h20, Type::f32, 64, 1) == "cudnn");
   CHECK(choice(a100, Type::f32, 3, 1) == "cudnn");
   CHECK(choice(a100, Type::f16, 64, 64) == "depthwise");

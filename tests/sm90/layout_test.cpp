@@ -57,6 +57,9 @@ std::string broken_launch(const Drawn& drawn, const HopperTile& tile, const Kern
   RULE(tile.split == 1 || (clusters == s.tiles && s.teams == 1));
   // A block that keeps its filters must meet no others.
   RULE(!s.keeps_filters || (!s.pixels_first && clusters % s.inner_tiles.value == 0));
+  const std::int64_t sets = s.filter_sets.value;
+  RULE(sets == 1 || (s.tile_images == 1 && (!s.keeps_filters || clusters % (sets * s.tiles / s.images) == 0)));
+  RULE(boxes_of(call)[1].shape[1] == sets * s.out_channels);
   for (const std::int64_t size : call.sizes) RULE(size >= INT32_MIN && size <= UINT32_MAX);
   return "";
 }

@@ -74,12 +74,14 @@ Task task_for(const Problem& problem) {
 }
 
 Task planar_task(std::int64_t images, std::int64_t channels, std::int64_t side, std::int64_t filters,
-                 std::int64_t taps) {
+                 std::int64_t taps, std::int64_t groups = 1) {
   ConvProblem problem = {Layout::packed(Type::f32, {images, channels, side, side}),
-                         Layout::packed(Type::f32, {filters, channels, taps, taps}),
+                         Layout::packed(Type::f32, {filters, channels / groups, taps, taps}),
                          {},
                          1,
-                         taps / 2};
+                         taps / 2,
+                         1,
+                         groups};
   problem.y = conv_output(problem).value();
   return task_for(problem);
 }
@@ -104,14 +106,15 @@ TEST_CASE("gpu: f32 from thirds errs no more against f64 than the vendor's f32")
   NEEDS_GPU();
   ThirdsBench bench;
   if (!bench.has_wgmma()) SKIP("needs a GPU of compute 9.0 and NVRTC 12.1 or later");
-  for (const Task& task : {task_for(test::linear_layer(Type::f32, 4096, 384, 64)),
-                           task_for(test::linear_layer(Type::f32, 2048, 512, 128)),
-                           task_for(test::linear_layer(Type::f32, 384, 768, 768)),
-                           task_for(test::linear_layer(Type::f32, 384, 768, 3072)),
-                           task_for(test::linear_layer(Type::f32, 512, 4096, 14336)),
-                           task_for(test::linear_layer(Type::f32, 64, 64, 4096)), planar_task(8, 64, 56, 256, 1),
-                           planar_task(8, 64, 56, 64, 3), planar_task(8, 512, 7, 512, 3),
-                           planar_task(1, 2048, 7, 512, 1), planar_task(2, 8, 64, 64, 3)})
+  for (const Task& task :
+       {task_for(test::linear_layer(Type::f32, 4096, 384, 64)),
+        task_for(test::linear_layer(Type::f32, 2048, 512, 128)),
+        task_for(test::linear_layer(Type::f32, 384, 768, 768)),
+        task_for(test::linear_layer(Type::f32, 384, 768, 3072)),
+        task_for(test::linear_layer(Type::f32, 512, 4096, 14336)),
+        task_for(test::linear_layer(Type::f32, 64, 64, 4096)), planar_task(8, 64, 56, 256, 1),
+        planar_task(8, 64, 56, 64, 3), planar_task(8, 512, 7, 512, 3), planar_task(1, 2048, 7, 512, 1),
+        planar_task(2, 8, 64, 64, 3), planar_task(8, 408, 14, 408, 3, 17)})
     for (const char* kind : {"random", "same sign", "cancelling", "widely scaled"}) {
       Floats first = drawn_numbers(kind, task, Role::first), second = drawn_numbers(kind, task, Role::second);
       const HostOperands host = {pointers_in_role_order(first.data(), second.data())};

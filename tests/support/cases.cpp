@@ -158,12 +158,16 @@ ConvProblem Problems::conv() {
   for (;;) {
     ConvProblem p;
     // The banded kernel asks for so much at once that chance alone would seldom give it a problem.
-    const bool for_bands = one_in(16);
-    const Type type =
-        for_bands ? one_of({Type::f16, Type::bf16}) : one_of({Type::f16, Type::f16, Type::bf16, Type::f32});
-    const std::size_t dimensions = for_bands ? 2 : one_of<std::size_t>({1, 2, 2, 2, 2, 2, 2, 3});
+    // So do those for NCHW.
+    const bool for_bands = one_in(16), for_planes = !for_bands && one_in(5);
+    const Type type = for_bands    ? one_of({Type::f16, Type::bf16})
+                      : for_planes ? one_of({Type::f16, Type::bf16, Type::f32, Type::f32})
+                                   : one_of({Type::f16, Type::f16, Type::bf16, Type::f32});
+    const std::size_t dimensions = for_bands || for_planes ? 2 : one_of<std::size_t>({1, 2, 2, 2, 2, 2, 2, 3});
     enum Kind { dense, stem, depthwise, grouped, pointwise, patch };
-    const Kind kind = for_bands ? depthwise : one_of({dense, dense, stem, depthwise, grouped, pointwise, patch});
+    const Kind kind = for_bands    ? depthwise
+                      : for_planes ? one_of({stem, depthwise, depthwise, grouped, grouped})
+                                   : one_of({dense, dense, stem, depthwise, grouped, pointwise, patch});
     const auto channels = [&] { return one_of<std::int64_t>({1, 3, 7, 8, 16, 24, 32, 64, 72, 128}); };
     p.groups = for_bands           ? one_of({8, 8, 16, 24, 40})
                : kind == depthwise ? channels()
@@ -187,14 +191,14 @@ ConvProblem Problems::conv() {
                   : kind == patch     ? one_of({2, 4, 8})
                   : for_bands         ? one_of({4, 5, 5, 7})
                                       : one_of({1, 2, 3, 3, 3, 5, 7}));
-      x.push_back(one_of({1, 4, 7, 8, 13, 16, 19, 32, 37}));
+      x.push_back(for_planes ? one_of({4, 7, 8, 14, 16, 24}) : one_of({1, 4, 7, 8, 13, 16, 19, 32, 37}));
       p.stride.values[d] = copy ? p.stride.values[0] : kind == patch ? w.back() : one_of({1, 1, 1, 2, 2, 3});
       p.dilation.values[d] = kind != patch && one_in(8) ? 2 : 1;
-      p.padding.values[d] = kind == patch || one_in(4) ? 0 : w.back() / 2 + one_in(10);
+      p.padding.values[d] = kind == patch || one_in(for_planes ? 16 : 4) ? 0 : w.back() / 2 + one_in(10);
       end.values[d] = p.padding.values[d] + (asymmetric ? one_of({1, 1, p.padding.values[d] ? -1 : 0}) : 0);
     }
     if (asymmetric) p.padding_end = end;
-    const bool last = for_bands || !one_in(3), mixed = one_in(8);
+    const bool last = for_bands || (!for_planes && !one_in(3)), mixed = one_in(8);
     const auto layout = [&](const std::vector<std::int64_t>& shape) {
       return tensor(type, shape, mixed ? one_in(2) : last, mixed && one_in(2));
     };
@@ -206,7 +210,7 @@ ConvProblem Problems::conv() {
     if (one_in(5)) p.direction = one_of({Direction::backward_data, Direction::backward_filter});
     if (p.direction == Direction::forward || (p.direction == Direction::backward_data && one_in(2)))
       choose_epilogue(p, type);
-    if (type == Type::f32 && one_in(5)) p.compute = Compute::tf32;
+    if (type == Type::f32 && one_in(2)) p.compute = Compute::tf32;
     const Oracle oracle = oracle_of(validate(p).value());
     if (oracle.count() * (oracle.terms + 8) <= budget_) return p;
   }

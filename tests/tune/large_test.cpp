@@ -84,5 +84,10 @@ TEST_CASE("gpu: planar and f32 tensors past 2^31 elements") {
   force_each(ConvProblem{planes, Layout::packed(Type::f16, {64, 64, 1, 1}), planes}, {"wgmma"});
   force_each(ConvProblem{planes, Layout::packed(Type::f16, {64, 1, 3, 3}), planes, 1, 1, 1, 64}, {"planar"});
   const Layout images = Layout::packed(Type::f32, {74, 7, 2048, 2048});
-  force_each(ConvProblem{images, Layout::packed(Type::f32, {7, 7, 3, 3}), images, 1, 1}, {"short-sum"});
+  ConvProblem narrow = {images, Layout::packed(Type::f32, {7, 7, 3, 3}), images, 1, 1};
+  narrow.compute = Compute::tf32;
+  force_each(narrow, {"short-sum", "window"});
+  const Layout grouped = Layout::packed(Type::f32, {33, 64, 1024, 1024});
+  force_each(ConvProblem{grouped, Layout::packed(Type::f32, {64, 32, 1, 3}), grouped, 1, {0, 1}, 1, 2},
+             {"short-sum", "gather+wgmma", "repack+wgmma"});
 }

@@ -135,6 +135,10 @@ inline void wait_for_previous_kernel() {}
 inline void let_next_kernel_start() {}
 inline void mma_halves(float* sums, const unsigned* a, const unsigned* b) { fibers::mma(sums, a, b, false); }
 inline void mma_bfloat16s(float* sums, const unsigned* a, const unsigned* b) { fibers::mma(sums, a, b, true); }
+inline void mma_tf32(float* sums, const unsigned* a, const unsigned* b) { fibers::mma_tf32(sums, a, b); }
+inline unsigned round_to_tf32(unsigned bits) {
+  return isnan(__uint_as_float(bits)) ? 0x7FFFE000 : (bits + 0xFFF + (bits >> 13 & 1)) & ~0x1FFFU;
+}
 
 inline void mma_half_depth(float* sums, const unsigned* a, unsigned b, bool is_bfloat16) {
   const unsigned left[4] = {a[0], a[1]}, right[2] = {b};

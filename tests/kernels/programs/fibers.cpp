@@ -183,6 +183,17 @@ void mma(float* sums, const unsigned* a, const unsigned* b, bool is_bfloat16) {
     for (unsigned k = 0; k < 16; ++k) sums[i] += mailbox.a[group + i / 2 * 8][k] * mailbox.b[pair + i % 2][k];
 }
 
+void mma_tf32(float* sums, const unsigned* a, const unsigned* b) {
+  Mailbox& mailbox = next_mailbox();
+  const unsigned group = thread_index.x % 32 / 4, own = thread_index.x % 4;
+  const auto cut = [](unsigned bits) { return bit_cast<float>(bits & ~0x1FFFU); };
+  for (unsigned i = 0; i < 4; ++i) mailbox.a[group + i % 2 * 8][i / 2 * 4 + own] = cut(a[i]);
+  for (unsigned i = 0; i < 2; ++i) mailbox.b[group][i * 4 + own] = cut(b[i]);
+  sync_warp();
+  for (unsigned i = 0; i < 4; ++i)
+    for (unsigned k = 0; k < 8; ++k) sums[i] += mailbox.a[group + i / 2 * 8][k] * mailbox.b[2 * own + i % 2][k];
+}
+
 float to_float(unsigned bits, bool is_bfloat16) {
   if (is_bfloat16) return bit_cast<float>(bits << 16);
   return static_cast<float>(decode_float(bits & 0xFFFF, format_of(cuload::Type::f16)));

@@ -41,6 +41,8 @@ void shuffle(void* value, std::size_t bytes, unsigned lane);
 unsigned ballot(bool vote);
 /// mma.m16n8k16, for f16 or bf16.
 void mma(float* sums, const unsigned* a, const unsigned* b, bool is_bfloat16);
+/// mma.m16n8k8.
+void mma_tf32(float* sums, const unsigned* a, const unsigned* b);
 
 float to_float(unsigned bits, bool is_bfloat16);
 unsigned from_float(float value, bool is_bfloat16);

@@ -17,13 +17,9 @@ class ConvAsGemm {
         plane_(volume(conv.y.spatial())),
         last_(conv.x.is_packed(true) || (!conv.x.is_packed(false) && conv.x.strides[1] == 1)) {}
 
-  [[nodiscard]] bool pointwise() const {
-    return c_.taps() == 1 && c_.x.spatial() == c_.y.spatial() && volume(c_.stride) == 1;
-  }
-
   /// With channels first, each image is one product of a batch, with nothing copied.
   [[nodiscard]] std::optional<Program> by_image() const {
-    if (!pointwise() || c_.groups > 1 || !c_.is_packed(false) || c_.is_packed(true)) return std::nullopt;
+    if (!c_.is_pointwise() || c_.groups > 1 || !c_.is_packed(false) || c_.is_packed(true)) return std::nullopt;
     Program program = {"gemm"};
     add_vendor_gemm(program, {out_group_,
                               plane_,
@@ -40,7 +36,7 @@ class ConvAsGemm {
 
   /// Pixels are the rows, and groups the batch.
   [[nodiscard]] Program by_pixel() const {
-    const bool in_place = pointwise() && c_.x.is_packed(true);
+    const bool in_place = c_.is_pointwise() && c_.x.is_packed(true);
     Program program = {in_place ? "gemm" : "im2col+gemm"};
     const std::int64_t k = in_place ? length_ : round_up(length_, 16 / width_of(c_.type));
     Gemm g = {c_.pixels(),

@@ -7,11 +7,8 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// The outputs of a row that one lane can take, at most `limit`. 0 if not even one's inputs are aligned.
 inline std::int64_t planar_width(const Conv& c, const Target& target, std::int64_t limit) {
-  const auto width = [&](const Tensor& t) {
-    return common_width(address_width(t.at, c.type, target),
-                        {t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
-  };
-  return std::min({limit, width(c.x) / c.stride[2], width(c.y), address_width(c.epilogue, c.type, target)});
+  return std::min({pixel_width(c.x, c.type, target, 8) / c.stride[2], pixel_width(c.y, c.type, target, limit),
+                   address_width(c.epilogue, c.type, target)});
 }
 
 /// The weights and a strip's inputs must fit in registers.

@@ -10,13 +10,6 @@ inline bool suits_own_kernels(const Conv& c, const Target& target) {
          !(std::max(c.x.shape[3], c.x.shape[4]) >> 24) && !(c.out_channels() >> 16);
 }
 
-/// The channels that one access of a tensor may take, at most `limit`.
-inline std::int64_t channel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
-  std::int64_t strides = 0;
-  for (const std::size_t i : {0U, 2U, 3U, 4U}) strides |= t.shape[i] > 1 ? t.strides[i] : 0;
-  return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
-}
-
 /// The outputs that one access may take, at most `limit`. The epilogue reads as many at once.
 inline std::int64_t output_width(const Conv& c, const Target& target, std::int64_t limit) {
   return common_width(channel_width(c.y, c.type, target, limit),
@@ -46,9 +39,6 @@ inline std::int64_t span_of(const Conv& c) {
 }
 
 inline sizes::ConvSizes<std::int64_t> sizes_of(const Conv& c) {
-  const auto strides = [](const Tensor& t) {
-    return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
-  };
   return {c.batch(),
           c.x.shape[3],
           c.x.shape[4],
@@ -59,9 +49,9 @@ inline sizes::ConvSizes<std::int64_t> sizes_of(const Conv& c) {
           divisor(c.y.shape[4]),
           divisor(c.w.shape[1]),
           divisor(c.out_channels() / c.groups),
-          strides(c.x),
-          strides(c.w),
-          strides(c.y)};
+          strides_of(c.x),
+          strides_of(c.w),
+          strides_of(c.y)};
 }
 
 inline std::string filter_type(const Conv& c) {

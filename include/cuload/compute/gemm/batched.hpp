@@ -6,7 +6,7 @@
 namespace cuload { inline namespace v1 { namespace detail {
 
 inline void offer_batched(const Gemm& given, const Target& target, Programs& programs) {
-  Gemm g = given.c.column == 1 ? given : given.transposed();
+  Gemm g = given.with_rows_contiguous();
   g.normalize();
   // Warps share nothing, so it suits products that memory bounds anyway. Fewer rows are for the other kernels.
   if (!target.has_nvrtc || !has_mma(target, g.a.type) || g.batch < 2 || g.a.column != 1 || g.m <= 8 ||

@@ -64,7 +64,7 @@ inline Program realigned(const char* name, const Gemm& g, const Target& target, 
 }
 
 inline void offer_realigned(const Gemm& given, const Target& target, Programs& programs) {
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   const bool narrow = size_of(g.a.type) == 1;
   const std::int64_t unit = 16 / width_of(g.a.type);
   const std::int64_t alignment =

@@ -56,7 +56,7 @@ inline void offer_split_f32(const Gemm& given, const Target& target, Programs& p
   if (given.compute != Compute::split_f32 || !target.has_nvrtc || target.capability < 70 || given.min_m ||
       given.batch >> 16 || given.k >> 28)
     return;
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   Program program = {"split-f32"};
   // Both sets of scales come first, where the last step finds them from one pointer.
   const Ref row_scales = program.reserve(scales_and_addresses(g.batch * g.m), Type::f32),

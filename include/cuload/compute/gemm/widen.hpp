@@ -7,7 +7,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 inline void offer_widened(const Gemm& given, const Target& target, Programs& programs) {
   if (!is_fp8(given.a.type)) return;
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   // cuBLASLt takes scales with fp8 inputs only, and unscaled the product could overflow a 16-bit output.
   const bool in_place = !g.epilogue.first_scale && g.c.alignment(target.alignment) >= 16 &&
                         (g.c.type != Type::bf16 || target.capability >= 80);

@@ -263,11 +263,14 @@ CULOAD_DEVICE Raw<16> left_fragment(const u32* upper, const u32* lower, u32 hidd
 }
 CULOAD_DEVICE u32 hidden_zero(i64 rows) { return static_cast<u32>(rows >> 62); }
 
+/// Floats count as TF32. A word then holds one number in place of two.
 template <class In>
 CULOAD_DEVICE void mma(float* sums, const Raw<16>& left, const u32* right) {
-  static_assert(is_same<In, half> || is_same<In, bfloat16>);
+  static_assert(is_same<In, half> || is_same<In, bfloat16> || is_same<In, float>);
   if constexpr (is_same<In, half>)
     mma_halves(sums, left.words, right);
+  else if constexpr (is_same<In, float>)
+    mma_tf32(sums, left.words, right);
   else
     mma_bfloat16s(sums, left.words, right);
 }

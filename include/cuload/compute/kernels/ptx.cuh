@@ -128,7 +128,29 @@ CULOAD_DEVICE void mma_bfloat16s(float* sums, const unsigned* a, const unsigned*
 #endif
 }
 
-/// The same for half the depth: a 16 x 8 and an 8 x 8 tile, in the layout of mma.m16n8k8.
+/// For a 16 x 8 and an 8 x 8 tile of TF32, in the layout of mma.m16n8k8.
+CULOAD_DEVICE void mma_tf32(float* sums, const unsigned* a, const unsigned* b) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#endif
+}
+
+/// The TF32 nearest to an f32. Tensor cores would cut its last bits off.
+CULOAD_DEVICE unsigned round_to_tf32(unsigned bits) {
+#if __CUDA_ARCH__ >= 900
+  asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+#elif __CUDA_ARCH__ >= 800
+  // This one may leave a NaN with no bits but those that are cut off, which would make an infinity of it.
+  const float value = __uint_as_float(bits);
+  asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+  if (value != value) bits = 0x7FFFFFFF;
+#endif
+  return bits;
+}
+
+/// For half the depth of 16-bit numbers: a 16 x 8 and an 8 x 8 tile, in the layout of mma.m16n8k8.
 CULOAD_DEVICE void mma_half_step_halves(float* sums, const unsigned* a, unsigned b) {
 #if __CUDA_ARCH__ >= 750
   asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"

@@ -80,9 +80,15 @@ template <class Index>
 struct TiledConvSizes {
   ConvSizes<Index> conv;
   Divisor<Index> tiles_down, tiles_across;
-  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels. For
-  /// short sums, the blocks that share the filters.
+  /// For depthwise, the threads that lie along the channels, or with channels first the number of channels.
   Divisor<Index> lanes;
+};
+
+template <class Index>
+struct ShortSumSizes {
+  ConvSizes<Index> conv;
+  /// The blocks that share all the filters, and those of one group.
+  Divisor<Index> filter_blocks, group_blocks;
 };
 
 constexpr int tiled_side = 128, tiled_axes = 4;

@@ -1,6 +1,6 @@
 // Convolutions whose filters fit in shared memory: stems, small groups and narrow layers. A block keeps its filters
 // there for good, and walks over tiles of the output. It loads each tile's window of the input once, and feeds the
-// tensor cores every tap from that.
+// tensor cores every tap from that. It multiplies floats as TF32.
 #pragma once
 
 #include "epilogue.cuh"
@@ -9,11 +9,11 @@ namespace cuload { namespace kernels {
 
 /// The channels of one group, and a block's share of them: `BlockGroups` groups, with `BlockOutputs` outputs of
 /// each.
-template <int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
+template <class In, int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
 struct WindowChannels {
   static constexpr int inputs = Inputs, outputs = Outputs, block_groups = BlockGroups, block_outputs = BlockOutputs;
-  /// In shared memory the inputs are padded to whole quads, and a step of the sum takes four quads.
-  static constexpr int padded = (Inputs + 3) / 4 * 4, quads = padded / 4;
+  /// In shared memory the inputs are padded to whole pieces of 8 bytes, and a step of the sum takes four pieces.
+  static constexpr int piece = 8 / sizeof(In), pieces = (Inputs + piece - 1) / piece, padded = pieces * piece;
   static constexpr int splits = (Outputs + BlockOutputs - 1) / BlockOutputs;
 
   static_assert(BlockOutputs % 8 == 0 && (BlockGroups == 1 || splits == 1));
@@ -29,65 +29,69 @@ struct WindowTile {
 };
 
 /// How one tensor is moved: `Vector` channels at once, and `Pitch` elements to a pixel or a filter in shared
-/// memory.
+/// memory. In an output that is not `ChannelsLast`, pixels and channels trade these roles.
 template <int Vector, int Pitch, bool ChannelsLast>
 struct WindowAccess {
   static constexpr int vector = Vector, pitch = Pitch;
   static constexpr bool channels_last = ChannelsLast;
-  /// Where channels cannot be loaded as vectors, a quad is gathered one number at a time.
-  static constexpr int unit = Vector > 1 ? Vector : 4;
 };
 
-/// One unit of channels on its way from global to shared memory.
-template <int Vector, class Channels>
+/// Some channels on their way from global to shared memory: a vector, or a piece that is gathered number by number.
+template <class In, int Vector, class Channels>
 struct ChannelUnit {
-  Raw<2 * Vector> parts[Vector == 1 ? 4 : 1];
+  static constexpr int size = Vector > 1 ? Vector : Channels::piece;
+  Raw<Vector * sizeof(In)> parts[size / Vector];
 
-  template <class In, class Index>
+  template <class Index>
   CULOAD_DEVICE void fetch(bool wanted, const In* from, Index step, int channel) {
-    if constexpr (Vector > 1) {
-      parts[0] = load_if<2 * Vector>(wanted, from);
-    } else {
-      FOR_UNROLLED(e, 4) {
-        const bool exists = Channels::inputs < 4
-                                ? e < Channels::inputs
-                                : Channels::inputs == Channels::padded || channel + e < Channels::inputs;
-        parts[e] = load_if<2>(wanted && exists, from + e * step);
-      }
+    FOR_UNROLLED(e, size / Vector) {
+      const bool exists = Channels::inputs < size
+                              ? e < Channels::inputs
+                              : Channels::inputs == Channels::padded || channel + e < Channels::inputs;
+      parts[e] = load_if<Vector * sizeof(In)>(wanted && exists, from + e * step);
     }
   }
 
-  CULOAD_DEVICE void keep(u16* to) const {
-    if constexpr (Vector > 1)
-      store(to, parts[0]);
-    else
-      store(to, Raw<8>{{parts[0].words[0] | parts[1].words[0] << 16, parts[2].words[0] | parts[3].words[0] << 16}});
+  CULOAD_DEVICE void keep(In* to) const {
+    Raw<size * sizeof(In)> raw;
+    FOR_UNROLLED(i, static_cast<int>(sizeof raw / 4)) {
+      if constexpr (is_same<In, float>)
+        raw.words[i] = round_to_tf32(parts[i / Vector].words[i % Vector]);
+      else if constexpr (Vector > 1)
+        raw.words[i] = parts[0].words[i];
+      else
+        raw.words[i] = parts[2 * i].words[0] | parts[2 * i + 1].words[0] << 16;
+    }
+    store(to, raw);
   }
 };
 
 /// Copies a block's filters into shared memory, each padded with zeros to `Steps` steps.
 template <class Taps, class Channels, class W, int Steps, int Threads, class In, class Index>
-CULOAD_DEVICE void stage_filters(u16* staged, const In* filters, Index first_group, Index first_output,
+CULOAD_DEVICE void stage_filters(In* staged, const In* filters, Index first_group, Index first_output,
                                  const ConvSizes<Index>& s) {
-  constexpr int units = Steps * 16 / W::unit, count = Channels::block_groups * Channels::block_outputs * units;
+  using Unit = ChannelUnit<In, W::vector, Channels>;
+  constexpr int units = Steps * 4 * Channels::piece / Unit::size,
+                count = Channels::block_groups * Channels::block_outputs * units;
   constexpr int turns = (count + Threads - 1) / Threads;
-  constexpr int batch = W::vector == 1 ? 3 : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
+  constexpr int batch = W::vector == 1 ? 12 / Unit::size : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
 #pragma unroll 1
   for (int start = threadIdx.x; start < count; start += batch * Threads) {
-    ChannelUnit<W::vector, Channels> pieces[batch];
+    Unit own[batch];
     FOR_UNROLLED(u, batch) {
       const u32 i = start + u * Threads, row = i / units;
-      const int tap = i % units * W::unit / Channels::padded, channel = i % units * W::unit % Channels::padded;
+      const int tap = i % units * Unit::size / Channels::padded,
+                channel = i % units * Unit::size % Channels::padded;
       const Index output = first_output + row % Channels::block_outputs;
       const Index filter = (first_group + row / Channels::block_outputs) * Channels::outputs + output;
-      pieces[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
-                      filters + filter * s.w.outer + channel * s.w.channel + tap / Taps::width * s.w.row +
-                          tap % Taps::width * s.w.column,
-                      s.w.channel, channel);
+      own[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
+                   filters + filter * s.w.outer + channel * s.w.channel + tap / Taps::width * s.w.row +
+                       tap % Taps::width * s.w.column,
+                   s.w.channel, channel);
     }
     FOR_UNROLLED(u, batch) {
       const u32 i = start + u * Threads;
-      if (i < count) pieces[u].keep(staged + i / units * W::pitch + i % units * W::unit);
+      if (i < count) own[u].keep(staged + i / units * W::pitch + i % units * Unit::size);
     }
   }
 }
@@ -107,12 +111,13 @@ struct WindowPlace {
 };
 
 /// The next tile's window of the input, held in registers while the present one is multiplied.
-template <class Taps, class Channels, class Tile, class X>
+template <class In, class Taps, class Channels, class Tile, class X>
 struct NextWindow {
+  using Unit = ChannelUnit<In, X::vector, Channels>;
   static constexpr int width = Taps::columns_for(Tile::width), pixels = Taps::rows_for(Tile::height) * width;
-  static constexpr int units = Channels::block_groups * Channels::padded / X::unit;
+  static constexpr int units = Channels::block_groups * Channels::padded / Unit::size;
   static constexpr int turns = (pixels * units + Tile::threads - 1) / Tile::threads;
-  ChannelUnit<X::vector, Channels> pieces[turns];
+  Unit own[turns];
 
   /// The thread's place in the window on one turn. Threads lie along whatever is contiguous in the input.
   struct Spot {
@@ -122,10 +127,10 @@ struct NextWindow {
   static CULOAD_DEVICE Spot spot(int turn) {
     const u32 i = turn * Tile::threads + threadIdx.x;
     return {(turn + 1) * Tile::threads <= pixels * units || i < pixels * units,
-            X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * X::unit};
+            X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * Unit::size};
   }
 
-  template <class In, class Index>
+  template <class Index>
   CULOAD_DEVICE void fetch(const In* in, const WindowPlace<Tile, Index>& place, const ConvSizes<Index>& s) {
     const auto top = static_cast<int>(place.top * Taps::stride_down - s.pad_top),
                left = static_cast<int>(place.left * Taps::stride_across - s.pad_left);
@@ -137,47 +142,47 @@ struct NextWindow {
       const Index channel = Channels::inputs == Channels::padded
                                 ? at.channel
                                 : at.channel / Channels::padded * Channels::inputs + at.channel % Channels::padded;
-      pieces[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
-                         corner + (y * s.x.row + x * s.x.column + channel * step), step,
-                         at.channel % Channels::padded);
+      own[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
+                      corner + (y * s.x.row + x * s.x.column + channel * step), step,
+                      at.channel % Channels::padded);
     }
   }
 
-  CULOAD_DEVICE void keep(u16* window) const {
+  CULOAD_DEVICE void keep(In* window) const {
     FOR_UNROLLED(turn, turns) {
       const Spot at = spot(turn);
-      if (at.live) pieces[turn].keep(window + at.pixel * X::pitch + at.channel);
+      if (at.live) own[turn].keep(window + at.pixel * X::pitch + at.channel);
     }
   }
 };
 
 /// Adds up every tap for a warp's tiles. `pixels` are the windows of the thread's rows, and `filter` its column.
 template <class In, class Taps, class Channels, class Tile, class X, class W, int Steps>
-CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const u16* const* pixels,
-                                   const u16* filter, u32 zero) {
-  constexpr int tiles = Tile::warp_m * Tile::warp_n, real_quads = Taps::taps * Channels::quads;
+CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const In* const* pixels,
+                                   const In* filter, u32 zero) {
+  constexpr int tiles = Tile::warp_m * Tile::warp_n, real_pieces = Taps::taps * Channels::pieces;
   // Where a step stays within one tap, only the channel depends on the thread.
-  constexpr bool within_tap = Channels::quads % 4 == 0;
-  const int own_quad = threadIdx.x % 4;
+  constexpr bool within_tap = Channels::pieces % 4 == 0;
+  const int own_piece = threadIdx.x % 4;
   const auto add_step = [&](int step, bool is_real) {
-    const u32 quad = 4 * step + (within_tap ? 0 : own_quad), tap = quad / Channels::quads;
+    const u32 piece = 4 * step + (within_tap ? 0 : own_piece), tap = piece / Channels::pieces;
     const int row = tap / Taps::width * Taps::dilation_down, column = tap % Taps::width * Taps::dilation_across;
-    const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch + quad % Channels::quads * 4 +
-                       (within_tap ? 4 * own_quad : 0);
+    const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch +
+                       (piece % Channels::pieces + (within_tap ? own_piece : 0)) * Channels::piece;
     Raw<16> left[Tile::warp_m];
     FOR_UNROLLED(i, Tile::warp_m) {
       left[i] = left_fragment(load_if<8>(is_real, pixels[2 * i] + offset).words,
                               load_if<8>(is_real, pixels[2 * i + 1] + offset).words, zero);
     }
     FOR_UNROLLED(j, Tile::warp_n) {
-      const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 16 * step);
+      const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 4 * Channels::piece * step);
       FOR_UNROLLED(i, Tile::warp_m) mma<In>(sums[i][j], left[i], right.words);
     }
   };
 #pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
-  for (int step = 0; step < real_quads / 4; ++step) add_step(step, true);
+  for (int step = 0; step < real_pieces / 4; ++step) add_step(step, true);
   // Past the last tap the weights are zero, and so must the inputs be: zero times infinity is NaN.
-  if constexpr (real_quads % 4 != 0) add_step(Steps - 1, own_quad < real_quads % 4);
+  if constexpr (real_pieces % 4 != 0) add_step(Steps - 1, own_piece < real_pieces % 4);
 }
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, class Y, class Finish, class Known>
@@ -185,16 +190,16 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
     window(In* out, const In* in, const In* filters, const Finish epilogue, i64 rows,
            const TiledConvSizes<typename Known::Index> given) {
   using Index = typename Known::Index;
-  using Next = NextWindow<Taps, Channels, Tile, X>;
+  using Next = NextWindow<In, Taps, Channels, Tile, X>;
   static_assert(!Finish::is_scaled, "the sums start from the bias");
-  constexpr int steps = (Taps::taps * Channels::padded + 15) / 16, warp_pixels = 16 * Tile::warp_m;
+  constexpr int steps = (Taps::taps * Channels::pieces + 3) / 4, warp_pixels = 16 * Tile::warp_m;
   constexpr int warps_n = Channels::block_outputs / (8 * Tile::warp_n),
                 warps_m = Tile::threads / 32 / (Channels::block_groups * warps_n);
   const TiledConvSizes<Index> tiled = Known::sizes(given);
   const ConvSizes<Index>& s = tiled.conv;
-  u16* const staged = reinterpret_cast<u16*>(dynamic_shared_memory());
-  u16* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
-  u16* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
+  In* const staged = reinterpret_cast<In*>(dynamic_shared_memory());
+  In* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
+  In* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
   const int row_lane = threadIdx.x % 32 / 4, pair = threadIdx.x % 4 * 2, warp = threadIdx.x / 32;
   const int own_output = warp / warps_m % warps_n * 8 * Tile::warp_n, own_group = warp / (warps_m * warps_n);
   const Index first_group = blockIdx.y / Channels::splits * Channels::block_groups;
@@ -242,7 +247,7 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 
 #pragma unroll 1
     for (int first = warp % warps_m * warp_pixels; first < Tile::pixels; first += warps_m * warp_pixels) {
-      const u16* pixels[2 * Tile::warp_m];
+      const In* pixels[2 * Tile::warp_m];
       FOR_UNROLLED(i, 2 * Tile::warp_m) {
         const u32 pixel =
             Tile::pixels % warp_pixels ? min(first + 8 * i + row_lane, Tile::pixels - 1) : first + 8 * i + row_lane;
@@ -257,7 +262,8 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
           FOR_UNROLLED(e, 4) sums[i][j][e] = biases[j][e % 2];
       multiply_window<In, Taps, Channels, Tile, X, W, steps>(
           sums, pixels,
-          staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch + 2 * pair,
+          staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch +
+              pair / 2 * Channels::piece,
           hidden_zero(rows));
       FOR_UNROLLED(i, 2 * Tile::warp_m) {
         const int pixel = first + 8 * i + row_lane;
@@ -269,8 +275,11 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
                                          out_at(pixel) + (own_channel + 8 * j + e) * out_step,
                                          exists(j, e) && in_image(pixel));
           }
-          if (exists(j, 0))
-            store(result + pixel * Y::pitch + own_channel + 8 * j, Raw<4>{{pack_two<In>(two[0], two[1])}});
+          if (!exists(j, 0)) continue;
+          if constexpr (Y::channels_last)
+            write<2>(result + pixel * Y::pitch + own_channel + 8 * j, two);
+          else
+            FOR_UNROLLED(e, 2) write<1>(result + (own_channel + 8 * j + e) * Y::pitch + pixel, two + e);
         }
       }
     }
@@ -278,17 +287,19 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 
     // The tile leaves through shared memory, so that it is written in whole vectors.
     constexpr bool whole_groups = Channels::block_groups > 1 || Channels::outputs < Channels::block_outputs;
-    constexpr u32 vectors =
-        (whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs) / Y::vector;
-    constexpr u32 count = Tile::pixels * vectors;
+    constexpr u32 channels = whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs;
+    constexpr u32 vectors = (Y::channels_last ? channels : Tile::pixels) / Y::vector,
+                  count = Tile::pixels * channels / Y::vector;
 #pragma unroll 4
     for (u32 turn = 0; turn < (count + Tile::threads - 1) / Tile::threads; ++turn) {
-      const u32 i = turn * Tile::threads + threadIdx.x, pixel = Y::channels_last ? i / vectors : i % Tile::pixels;
-      const Index channel = (Y::channels_last ? i % vectors : i / Tile::pixels) * Y::vector;
+      const u32 i = turn * Tile::threads + threadIdx.x, line = i / vectors, in_line = i % vectors * Y::vector;
+      const u32 pixel = Y::channels_last ? line : in_line;
+      const Index channel = Y::channels_last ? in_line : line;
       const bool is_channel = Channels::splits == 1 || Channels::outputs % Channels::block_outputs == 0 ||
                               first_output + channel < Channels::outputs;
       if ((count % Tile::threads == 0 || i < count) && in_image(pixel) && is_channel)
-        store(out + (out_at(pixel) + channel * out_step), load<2 * Y::vector>(result + pixel * Y::pitch + channel));
+        store(out + (out_at(pixel) + channel * out_step),
+              load<Y::vector * sizeof(In)>(result + line * Y::pitch + in_line));
     }
   }
 }

@@ -52,6 +52,10 @@ struct Conv {
   [[nodiscard]] std::int64_t out_channels() const { return y.shape[1]; }
   [[nodiscard]] std::int64_t taps() const { return volume(w.spatial()); }
   [[nodiscard]] std::int64_t pixels() const { return batch() * volume(y.spatial()); }
+  /// Whether each output reads the one pixel in its own place.
+  [[nodiscard]] bool is_pointwise() const {
+    return taps() == 1 && volume(stride) == 1 && x.spatial() == y.spatial();
+  }
   /// Whether the depth dimension can be left out.
   [[nodiscard]] bool flat() const {
     return x.shape[2] == 1 && w.shape[2] == 1 && y.shape[2] == 1 && padding[0] == 0;

@@ -103,6 +103,9 @@ struct Gemm {
     }
   }
 
+  /// Itself, or transposed if the rows of c are not contiguous.
+  [[nodiscard]] Gemm with_rows_contiguous() const { return c.column == 1 ? *this : transposed(); }
+
   /// The same computation, as c' = b' a'.
   [[nodiscard]] Gemm transposed() const {
     Gemm t = {n, m, k, batch, b.transposed(), a.transposed(), c.transposed(), compute, epilogue, !bias_per_row};

@@ -27,6 +27,19 @@ inline std::int64_t address_width(const Epilogue& e, Type type, const Target& ta
   return std::min(address_width(e.addend, type, target), address_width(e.residual, type, target));
 }
 
+/// The channels that one access of a tensor may take, at most `limit`.
+inline std::int64_t channel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
+  std::int64_t strides = 0;
+  for (const std::size_t i : {0U, 2U, 3U, 4U}) strides |= t.shape[i] > 1 ? t.strides[i] : 0;
+  return t.strides[1] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[1], strides}) : 1;
+}
+
+/// The same for the pixels of a row.
+inline std::int64_t pixel_width(const Tensor& t, Type type, const Target& target, std::int64_t limit) {
+  const std::int64_t strides = t.strides[0] | t.strides[1] | t.strides[3];
+  return t.strides[4] == 1 ? common_width(address_width(t.at, type, target), {limit, t.shape[4], strides}) : 1;
+}
+
 constexpr std::int64_t floor_power_of_two(std::int64_t value) {
   std::int64_t power = 1;
   while (2 * power <= value) power *= 2;
@@ -73,6 +86,10 @@ KernelCall call_of(const char* file, std::string kernel, const char* out_type, c
 }
 
 inline sizes::MatrixStrides<std::int64_t> strides_of(const Matrix& x) { return {x.row, x.column, x.batch}; }
+
+inline sizes::ImageStrides<std::int64_t> strides_of(const Tensor& t) {
+  return {t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
+}
 
 inline sizes::BatchSizes<std::int64_t> batch_sizes_of(const Gemm& g) {
   sizes::BatchSizes<std::int64_t> all = {};

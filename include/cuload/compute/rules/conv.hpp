@@ -50,7 +50,8 @@ inline void apply_few_channels_rules(const Conv& c, const Target& target, Progra
     // The stem kernel is well ahead with a large filter, and level with the first window otherwise.
     prefer(programs, "stem");
     drop(programs, "window", has_large_stem_filter(c) ? 0 : 1);
-  } else if (c.taps() > 1 && volume(c.stride) < c.taps() && c.w.shape[1] <= (c.groups > 1 ? 16 : 4)) {
+  } else if (is_16_bit(c.type) && c.taps() > 1 && volume(c.stride) < c.taps() &&
+             c.w.shape[1] <= (c.groups > 1 ? 16 : 4)) {
     // These are the shapes that cuDNN pads or runs on poorly filled tiles.
     prefer(programs, "window");
   }
@@ -70,6 +71,12 @@ inline void apply_common_rules(const Conv& c, const Target& target, Programs& pr
   prefer(programs, "widen+cudnn");
 }
 
+/// Whether wgmma would be behind the kernels that keep all their filters in shared memory.
+inline bool has_few_channels_on_sm90(const Conv& c) {
+  if (needs_thirds(c) && !has_terms_for_thirds(c)) return true;
+  return c.w.shape[1] <= (c.groups == 1 ? 4 : is_16_bit(c.type) && c.taps() > 1 ? 24 : 16);
+}
+
 /// For images whose pixels are contiguous, as in NCHW.
 inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Programs& programs) {
   if (first_of(programs, "planar")) {
@@ -82,10 +89,11 @@ inline void apply_planar_rules_on_sm90(const Conv& c, const Target& target, Prog
       planar.fixes_sizes = true, planar.gains_by_fixing = false;
     }
   }
-  if (c.in_channels() <= 4 || (needs_thirds(c) && !has_terms_for_thirds(c)))
-    prefer(programs, "short-sum");
-  else if (target.hurried && first_wgmma(programs))
+  if (has_few_channels_on_sm90(c))
+    prefer(programs, first_of(programs, "window") ? "window" : "short-sum");
+  else if (target.hurried && first_wgmma(programs) && (c.groups == 1 || c.w.shape[1] >= 32))
     drop(programs, "short-sum"), drop(programs, "window");
+  if (target.hurried && first_of(programs, "window")) drop(programs, "short-sum");
 }
 
 inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& programs) {
@@ -93,9 +101,15 @@ inline void apply_sm90_rules(const Conv& c, const Target& target, Programs& prog
   if (Program* const wgmma = first_wgmma(programs); wgmma && c.in_channels() > 4)
     wgmma->preferred = needs_thirds(c) ? has_full_tensor_cores(target) : !copies_x || c.taps() > 1 || has_planes;
   if (has_planes) return apply_planar_rules_on_sm90(c, target, programs);
+  if (c.type == Type::f32) {
+    if (c.groups > 1 || c.in_channels() <= 4)
+      prefer(programs, "window");
+    else if (target.hurried && first_wgmma(programs))
+      drop(programs, "window");
+  }
   // So few channels leave most of a step of wgmma idle, whether it is ours or cuDNN's.
   const bool is_narrow = c.w.shape[1] <= 40;
-  if (!target.few_kernels && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
+  if (!target.few_kernels && is_16_bit(c.type) && c.taps() == 1 && c.groups == 1 && is_narrow && c.pixels() >= 4096)
     prefer(programs, "window");
   // Where wgmma takes it as it lies, a short budget has no time to compile what it almost always beats.
   if (!target.hurried || !suits_wgmma(c, target) || copies_x || !takes_filters_as_they_lie(c, target) ||

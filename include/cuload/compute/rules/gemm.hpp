@@ -27,7 +27,7 @@ inline Program* dot_in_vectors(Programs& programs, const Target& target) {
 
 /// Copies pay for themselves when each element is used many times, on tensor cores.
 inline void prefer_aligned_copies(const Gemm& given, const Target& target, Programs& programs) {
-  const Gemm g = given.c.column == 1 ? given : given.transposed();
+  const Gemm g = given.with_rows_contiguous();
   const std::int64_t alignment =
       std::min({g.a.alignment(target.alignment), g.b.alignment(target.alignment), g.c.alignment(target.alignment)});
   if (!(is_16_bit(g.a.type) || g.compute == Compute::tf32) || alignment > 4 || std::min({g.m, g.n, g.k}) < 256)

@@ -51,7 +51,7 @@ class HopperCall {
 
   void describe_tiles(Sizes& s) const {
     s.groups = tile_.groups, s.teams = tile_.teams, s.split = divisor(tile_.split);
-    s.filters = tile_.filters(), s.own_filters = s.filters / tile_.split;
+    s.filters = tile_.filters(), s.own_filters = s.filters / tile_.split, s.filter_sets = divisor(c_.groups);
     s.tiles = layout_.filter_tiles * layout_.pixel_tiles, s.pixel_tiles = layout_.pixel_tiles;
     s.pixels_first = layout_.pixels_first;
     s.inner_tiles = divisor(layout_.pixels_first ? layout_.pixel_tiles : layout_.filter_tiles);
@@ -68,12 +68,9 @@ class HopperCall {
 
   /// What only threads need. Other strides may not fit.
   void describe_tensors(Sizes& s) const {
-    const auto strides = [](const Tensor& t) {
-      return sizes::ImageStrides<std::int64_t>{t.strides[0], t.strides[1], t.strides[3], t.strides[4]};
-    };
-    if (shape_.ragged || shape_.scatters) s.y = strides(c_.y);
-    if (shape_.reads_x()) s.x = strides(c_.x);
-    if (shape_.thirds) s.w = strides(c_.w);
+    if (shape_.ragged || shape_.scatters) s.y = strides_of(c_.y);
+    if (shape_.reads_x()) s.x = strides_of(c_.x);
+    if (shape_.thirds) s.w = strides_of(c_.w);
     s.image_pixels = divisor(shape_.image_pixels), s.filter_width = divisor(c_.w.shape[4]), s.taps = c_.taps();
     s.in_height = c_.x.shape[3], s.in_width = c_.x.shape[4];
     s.dilation_down = c_.dilation[1], s.dilation_across = c_.dilation[2];
@@ -134,7 +131,7 @@ class HopperCall {
     const Tensor& w = shape_.copied_w;
     const std::int64_t planes = shape_.planes, channels = w.shape[1] / planes;
     return {w.at,
-            {channels, shape_.filters, planes * c_.taps(), 1},
+            {channels, w.shape[0], planes * c_.taps(), 1},
             {w.strides[0], shape_.thirds ? channels : w.strides[w.shape[4] > 1 ? 4 : 3], 0},
             {shape_.slab, layout_.loaded_filters, planes * layout_.step_taps, 1},
             {1, 1, 1, 1},

@@ -1,23 +1,15 @@
 // Estimates how long a tile takes, to choose the few that are worth timing, and the one to take untimed.
 #pragma once
 
-#include "tile.hpp"
+#include "tile_work.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
 
-/// The longest of times that overlap, and a little more where others come close to it.
-inline double softly_longest(std::initializer_list<double> times) {
-  double sum = 0;
-  for (const double time : times) sum += time * time * time * time;
-  return std::sqrt(std::sqrt(sum));
-}
-
 /// For 16 bits and channels last, in cycles. The constants are fitted to 6,500 timings of 200 layers on an H100.
 /// Among one layer's tiles it errs by 6%.
-class TileCost {
+class TileCost : TileWork {
  public:
-  TileCost(const HopperShape& shape, const HopperTile& tile, const HopperLayout& layout, const Target& target)
-      : shape_(shape), tile_(tile), layout_(layout), target_(target) {}
+  using TileWork::TileWork;
 
   [[nodiscard]] double cycles() const {
     const bool shares = layout_.blocks * tile_.split > target_.multiprocessors;
@@ -40,13 +32,7 @@ class TileCost {
   /// What a step's bookkeeping takes, and a copy from L2.
   static constexpr double step_cycles = 262, load_cycles = 863;
 
-  static double real(std::int64_t value) { return static_cast<double>(value); }
-  [[nodiscard]] std::int64_t all_tiles() const { return layout_.filter_tiles * layout_.pixel_tiles * tile_.split; }
   [[nodiscard]] std::int64_t own_filters() const { return tile_.filters() / tile_.split; }
-
-  [[nodiscard]] bool has_costly_activation() const {
-    return row_of(shape_.conv.epilogue.activation).fast_error > 0;
-  }
 
   /// For what the sums of cycles leave out.
   [[nodiscard]] double correction() const {
@@ -63,23 +49,9 @@ class TileCost {
     return layout_.filter_tiles > 1 && shape_.conv.taps() == 1 && bytes > 0.57 * real(target_.cache_bytes);
   }
 
-  /// The output, and those that the epilogue reads.
-  [[nodiscard]] std::int64_t tensors() const { return static_cast<std::int64_t>(1 + shape_.inputs.size()); }
-  [[nodiscard]] double window_bytes() const {
-    return real(layout_.slabs * shape_.windows * layout_.windows.loaded_bytes);
-  }
-  [[nodiscard]] double filter_bytes() const {
-    return layout_.keeps_filters ? 0 : real(layout_.steps * layout_.filters.loaded_bytes);
-  }
-  /// The tiles that the busiest multiprocessor has in one round.
-  [[nodiscard]] double crowd() const {
-    return real(ceil_div(all_tiles(), target_.multiprocessors)) / real(layout_.rounds);
-  }
-
   /// For one round. A narrow wgmma waits for shared memory, and not for arithmetic.
   [[nodiscard]] double tensor_cycles() const {
-    const std::int64_t depth = tile_.split > 1 ? 4 * layout_.slabs : 2 * ceil_div(shape_.channels, 32);
-    const double count = real(shape_.conv.taps() * depth * tile_.stack * tile_.groups), width = real(tile_.width);
+    const double count = wgmma_count(), width = real(tile_.width);
     const double reads = count * (16 + width / 4) + (window_bytes() + filter_bytes()) / 1000;
     return (std::max(count * width / 2, reads) + 340) * crowd();
   }
@@ -114,16 +86,7 @@ class TileCost {
     return (window_bytes() + filter_bytes() + real(rows * (2 * layout_.chunk + 154))) * real(all_tiles()) / 10000;
   }
 
-  [[nodiscard]] double exchange_cycles() const {
-    return tile_.split == 1
-               ? 0
-               : 770 + 64.5 * real(tile_.groups * tile_.sums() * (tile_.split - 1)) / real(tile_.split);
-  }
-
-  const HopperShape& shape_;
-  const HopperTile& tile_;
-  const HopperLayout& layout_;
-  const Target& target_;
+  [[nodiscard]] double exchange_cycles() const { return tile_.split == 1 ? 0 : 770 + 64.5 * sums_sent(); }
 };
 
 }}}  // namespace cuload::v1::detail

@@ -62,7 +62,7 @@ CULOAD_DEVICE void load_filters(const Plan& s, const BlockShare& share, const Te
   wait_for_previous_kernel();
   RingCursor cursor;
   for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
-    const int filter = TilePlace(tile, s).corner.channel;
+    const int filter = filter_of(TilePlace(tile, s).corner, s);
 #pragma unroll 1
     for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1

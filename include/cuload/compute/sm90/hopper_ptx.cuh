@@ -138,12 +138,6 @@ CULOAD_DEVICE void store_if(bool wanted, void* to, const Raw<Bytes>& raw) {
 #undef CULOAD_STORE_IF
 }
 
-/// wgmma would cut the last bits off. A tensor copy rounds by itself.
-CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
-  asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
-  return bits;
-}
-
 /// A warp moves four 8 x 8 matrices of 16-bit numbers. Lane 8i + r gives the address of row r of matrix i.
 template <bool Transposed>
 CULOAD_DEVICE Raw<16> load_matrices(u32 row) {

@@ -17,8 +17,9 @@ CULOAD_DEVICE float plain_sum(const Corner& out, const float* x, const float* w,
                        out.y * s.stride_down + s.window_top[0] + at.quotient * s.dilation_down, out.image};
     if (!is_below(in.x, s.in_width) || !is_below(in.y, s.in_height)) continue;
     const float* pixel = x + offset_of(in, s.x, s);
-    const float* weight = w + (static_cast<i64>(s.w.outer) * out.channel + static_cast<i64>(s.w.row) * at.quotient +
-                               static_cast<i64>(s.w.column) * at.remainder);
+    const float* weight =
+        w + (static_cast<i64>(s.w.outer) * filter_of(out, s) + static_cast<i64>(s.w.row) * at.quotient +
+             static_cast<i64>(s.w.column) * at.remainder);
     // NaN stays, so data that is full of it costs little.
 #pragma unroll 1
     for (int i = 0; i < s.channels && sum == sum; ++i, pixel += s.x.channel, weight += s.w.channel)

@@ -26,6 +26,8 @@ struct HopperSizes {
   Divisor<Index> split;
   /// A tile's filters, and those of them that one block of the split finishes.
   Index filters, own_filters;
+  /// The groups of a convolution count as images, which take so many sets of filters in turn.
+  Divisor<Index> filter_sets;
 
   /// Tiles are counted with the filters' varying fastest, or with `pixels_first` the pixels'.
   Index tiles, pixels_first;

@@ -112,6 +112,11 @@ struct TilePlace {
   }
 };
 
+/// The filter that gives an output, among those of all groups.
+CULOAD_DEVICE int filter_of(const Corner& out, const Plan& s) {
+  return divide(out.image, s.filter_sets).remainder * s.out_channels + out.channel;
+}
+
 /// In one of the caller's images.
 CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
   const Division<int> x = divide(at.x, s.image_pixels);
@@ -149,9 +154,10 @@ class TileBiases {
  public:
   CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
     FOR_UNROLLED(i, turns) {
-      const int own = member.thread + i * member.threads, filter = corner.channel + own;
-      biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-                                        epilogue.bias + filter);
+      const int own = member.thread + i * member.threads;
+      biases_[i] =
+          load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && corner.channel + own < s.out_channels,
+                               epilogue.bias + (filter_of(corner, s) + own));
     }
   }
 

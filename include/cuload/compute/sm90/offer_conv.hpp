@@ -50,7 +50,7 @@ inline std::vector<HopperWay> wgmma_ways(const Conv& given, const Target& target
       (given.pixels() <= 16 && given.w.count() < 1 << 20))
     return {};
   if (takes_image_as_it_lies(given, target)) return {way_of(given, target, false)};
-  const Conv c = without_unread_pixels(given);
+  const Conv c = without_unread_pixels(groups_as_images(given));
   std::vector<HopperWay> ways = {way_of(c, target, false)};
   if (given.x.strides[1] != 1 && !ways[0].shape.planar && !target.few_kernels)
     ways.push_back(way_of(c, target, true));

@@ -16,10 +16,8 @@ inline Conv as_pointwise(const Gemm& g) {
   return conv;
 }
 
-inline Gemm with_rows_contiguous(const Gemm& g) { return g.c.column == 1 ? g : g.transposed(); }
-
 inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target) {
-  const Gemm g = with_rows_contiguous(given);
+  const Gemm g = given.with_rows_contiguous();
   const Conv c = as_pointwise(g);
   if (g.batch > 1 || g.c.type != g.a.type || (g.epilogue.bias && g.bias_per_row) || g.m == 1 ||
       !suits_wgmma(c, target))
@@ -35,7 +33,7 @@ inline std::vector<HopperWay> wgmma_ways(const Gemm& given, const Target& target
 }
 
 inline void offer_wgmma(const Gemm& g, const Target& target, Programs& programs) {
-  offer_wgmma_tiles(wgmma_ways(g, target), with_rows_contiguous(g), target, programs);
+  offer_wgmma_tiles(wgmma_ways(g, target), g.with_rows_contiguous(), target, programs);
 }
 
 }}}  // namespace cuload::v1::detail

@@ -23,17 +23,14 @@ inline KernelCall pack_kernel(const Packs& packs, const Target& target) {
     const auto& [from, to, type, thirds, is_ranged] = packs[i];
     const std::int64_t rows = from.count() / from.shape[1], slabs = ceil_div(from.shape[1], sizes::pack_side);
     const std::int64_t vector = 16 / width_of(type), unit = thirds ? 8 : vector;
-    const bool in_vectors = from.strides[1] == 1 && common_width(address_width(from.at, type, target),
-                                                                 {from.shape[1], from.strides[0], from.strides[3],
-                                                                  from.strides[4]}) == vector;
     all.tensors[i] = {rows,
                       from.shape[1],
                       is_ranged,
                       divisor(from.shape[4]),
                       divisor(from.shape[3]),
                       divisor(slabs),
-                      {from.strides[0], from.strides[1], from.strides[3], from.strides[4]},
-                      in_vectors,
+                      strides_of(from),
+                      channel_width(from, type, target, vector) == vector,
                       to.at.offset / 16,
                       to.shape[1] / (thirds ? 3 : 1) / unit};
     blocks += ceil_div(rows, sizes::pack_side) * slabs;

@@ -1,6 +1,7 @@
 // Finds the tiles that the estimate favours for a problem.
 #pragma once
 
+#include "cost.hpp"
 #include "cost_scattered.hpp"
 
 namespace cuload { inline namespace v1 { namespace detail {
@@ -68,6 +69,8 @@ class TileSearch {
   /// wgmma takes a box's pixels in their window's order, with the border between its rows. Of a box that is 8
   /// wide it takes one run from each row, and so wastes nothing.
   [[nodiscard]] std::optional<PixelBox> box_of(std::int64_t images, std::int64_t height, std::int64_t width) const {
+    // Each group has filters of its own.
+    if (images > 1 && shape_.conv.groups > 1) return std::nullopt;
     PixelBox box = {images, height, width, shape_.window_extent(width, 2), shape_.window_extent(height, 1)};
     if (width < 1 || box.pitch * shape_.conv.stride[2] > 256 || box.window_height * shape_.conv.stride[1] > 256)
       return std::nullopt;
@@ -120,7 +123,7 @@ class TileSearch {
 
   void try_filters_as_rows(std::int64_t width) {
     each_box(width, 256, [&](const PixelBox& box) {
-      if (box.span >= 32 || box.count() >= shape_.conv.pixels()) try_filters_as_rows(box);
+      if (box.span >= 32 || box.count() >= shape_.pixels_alike()) try_filters_as_rows(box);
     });
   }
 

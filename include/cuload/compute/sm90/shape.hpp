@@ -20,22 +20,38 @@ inline bool has_even_rows(const Tensor& t) {
   return t.shape[3] == 1 || t.shape[4] == 1 || t.strides[3] == t.shape[4] * t.strides[4];
 }
 
-inline bool is_pointwise(const Conv& c) {
-  return c.taps() == 1 && volume(c.stride) == 1 && c.x.spatial() == c.y.spatial();
-}
-
 /// Whether each f32 number is multiplied as three bf16.
 inline bool needs_thirds(const Conv& c) { return c.type == Type::f32 && c.compute != Compute::tf32; }
 
+/// With channels first, a group of an image lies in memory as an image of its own does. The result has an image for
+/// each, and all the filters: image i takes the (i % groups)-th set of them.
+inline Conv groups_as_images(Conv c) {
+  if (c.groups == 1) return c;
+  for (Tensor* t : {&c.x, &c.y}) {
+    t->shape[0] *= c.groups, t->shape[1] /= c.groups;
+    t->strides[0] = t->shape[1] * t->strides[1];
+  }
+  return c;
+}
+
+/// Narrower groups would leave most of a step idle.
+inline bool has_groups_for_wgmma(const Conv& c) {
+  const auto has_planes = [](const Tensor& t) {
+    return t.strides[1] > 1 && (t.shape[0] == 1 || t.strides[0] == t.shape[1] * t.strides[1]);
+  };
+  return c.groups == 1 || (c.w.shape[1] >= 16 && c.out_channels() > c.groups && has_planes(c.x) &&
+                           has_planes(c.y) && c.groups * c.pixels() >> 29 == 0);
+}
+
 /// Plain f32 rounds so seldom in a shorter sum that it is as accurate as thirds, or more.
-inline bool has_terms_for_thirds(const Conv& c) { return c.in_channels() * c.taps() >= 64; }
+inline bool has_terms_for_thirds(const Conv& c) { return c.w.shape[1] * c.taps() >= 64; }
 
 /// Whether the kernel can compute it, once x and w are laid out for tensor copies.
 inline bool suits_wgmma(const Conv& c, const Target& target) {
   const bool suits_type =
       is_16_bit(c.type) || (c.type == Type::f32 && (!needs_thirds(c) || has_terms_for_thirds(c)));
-  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() && c.groups == 1 &&
-         c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
+  return target.has_wgmma && suits_type && c.direction == Direction::forward && c.flat() &&
+         has_groups_for_wgmma(c) && c.taps() <= sizes::hopper_most_taps && c.stride[1] <= 2 && c.stride[2] <= 2 &&
          (c.pixels() | c.in_channels() | c.out_channels() | c.x.shape[3] | c.x.shape[4]) >> 29 == 0;
 }
 
@@ -48,7 +64,7 @@ inline bool suits_planar_copies(const Conv& c, const Target& target) {
            (t.strides[0] | t.strides[1]) >> 38 == 0 &&
            common_width(address_width(t.at, c.type, target), {pixels, t.strides[0], t.strides[1]}) == 8;
   };
-  return is_16_bit(c.type) && is_pointwise(c) && pixels >= 192 && suits(c.x) && suits(c.y) &&
+  return is_16_bit(c.type) && c.is_pointwise() && pixels >= 192 && suits(c.x) && suits(c.y) &&
          address_width(c.epilogue, c.type, target) == 8 && !target.few_kernels;
 }
 
@@ -60,7 +76,7 @@ struct HopperFeed {
 
 class HopperShape {
  public:
-  /// With `is_ranged`, each run gives the width of its one row of pixels.
+  /// `given` has its groups as images. With `is_ranged`, each run gives the width of its one row of pixels.
   HopperShape(const Conv& given, const Target& target, bool is_ranged = false, const HopperFeed& feed = {})
       : conv(given),
         copied_x(feed.packed_x.value_or(given.x)),
@@ -78,23 +94,23 @@ class HopperShape {
     scatters = !is_16_bit(conv.type) || (along_pixels && pixel_stride(conv.y) == 1 && !planar);
     if (planar)
       join_rows();
-    else if (is_pointwise(conv) && can_join(conv.y, scatters) && (gathers || can_join(copied_x, false)) &&
-             (!reads_x() || can_join(conv.x, true)))
+    else if (conv.is_pointwise() && conv.groups == 1 && can_join(conv.y, scatters) &&
+             (gathers || can_join(copied_x, false)) && (!reads_x() || can_join(conv.x, true)))
       join_pixels();
     images = conv.batch(), height = conv.y.shape[3], width = conv.y.shape[4];
     channels = conv.in_channels(), filters = conv.out_channels();
     border_down = (conv.w.shape[3] - 1) * conv.dilation[1] / conv.stride[1];
     border_across = (conv.w.shape[4] - 1) * conv.dilation[2] / conv.stride[2];
-    std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
+    const std::int64_t out_width = address_width(conv.epilogue, conv.type, target);
     // A tensor copy stores whole units of 16 bytes, even past the last filter.
     ragged = !scatters && !planar &&
              (filters % 8 != 0 || !suits_tensor_copies(conv.y, conv.type, target) || out_width < 8);
     windows = phases(1) * phases(2);
-    if (gathers && is_pointwise(conv)) gathered = pixel_vector(conv.x, 16, target);
-    out_width = std::min(out_width, address_width(conv.y.at, conv.type, target));
+    if (gathers && conv.is_pointwise()) gathered = pixel_vector(conv.x, 16, target);
     if (scatters && along_pixels) written = pixel_vector(conv.y, out_width, target);
+    // Joined images keep their stride, though they count as one.
     if (scatters && !along_pixels)
-      written = common_width(out_width, {filters, conv.y.strides[0], conv.y.strides[3], conv.y.strides[4]});
+      written = channel_width(conv.y, conv.type, target, common_width(out_width, {conv.y.strides[0]}));
   }
 
   /// How many remainders the taps' offsets leave, divided by the stride. `d` is 1 for down and 2 for across.
@@ -110,6 +126,9 @@ class HopperShape {
     const bool shares = conv.stride[d] == 1 && outputs == conv.y.shape[2 + d] && end > 0 && end <= conv.padding[d];
     return shares ? std::max(whole - end, outputs) : whole;
   }
+
+  /// The most neighbouring pixels that take the same filters.
+  [[nodiscard]] std::int64_t pixels_alike() const { return (conv.groups > 1 ? 1 : images) * height * width; }
 
   /// Whether threads read the caller's x: to gather it, or for the sums that thirds cannot give.
   [[nodiscard]] bool reads_x() const { return gathers || thirds; }
@@ -167,9 +186,7 @@ class HopperShape {
 
   /// The one-call functions keep to one kernel for all sizes.
   [[nodiscard]] std::int64_t pixel_vector(const Tensor& t, std::int64_t most, const Target& target) const {
-    if (t.strides[4] != 1 || ranged || target.few_kernels) return 1;
-    return common_width(std::min(most, address_width(t.at, conv.type, target)),
-                        {image_pixels, t.shape[4], t.strides[0], t.strides[1], t.strides[3]});
+    return ranged || target.few_kernels ? 1 : pixel_width(t, conv.type, target, common_width(most, {image_pixels}));
   }
 };
 

@@ -49,7 +49,7 @@ struct HopperLayout {
     slabs = ceil_div(ceil_div(shape.channels, shape.slab), tile.split);
     steps = slabs * c.taps() / step_taps;
     // Large filters keep the memory busy by themselves, and fetching a part of them early only slows that down.
-    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5)
+    if (width_of(c.type) * c.w.count() <= target.cache_bytes / 5 && c.groups == 1)
       prefetch_steps = std::min<std::int64_t>(steps, 16);
     filter_tiles = ceil_div(shape.filters, tile.filters());
     pixel_tiles =
@@ -59,8 +59,9 @@ struct HopperLayout {
     blocks = std::min(tiles, room);
     // What comes first stays in the cache for its neighbours, so that should be the larger.
     pixels_first = rounds > 1 && c.w.count() > c.x.count();
-    if (rounds > 1 && !pixels_first && blocks / filter_tiles * filter_tiles * rounds >= tiles)
-      blocks = blocks / filter_tiles * filter_tiles;
+    period_ = c.groups > 1 ? tiles / shape.images * c.groups : filter_tiles;
+    if (rounds > 1 && !pixels_first && blocks / period_ * period_ * rounds >= tiles)
+      blocks = blocks / period_ * period_;
 
     lay_out_staging(shape, tile);
     const std::size_t staged_inputs = shape.scatters ? 0 : shape.inputs.size();
@@ -162,7 +163,7 @@ struct HopperLayout {
     const std::int64_t most_filters = std::min<std::int64_t>(steps * rounds, sizes::hopper_filter_slots);
     const std::int64_t beside_filters =
         std::min((bytes - steps * filters.slot_bytes) / windows.slot_bytes, most_windows);
-    keeps_filters = rounds > 1 && !pixels_first && blocks % filter_tiles == 0 && steps <= most_filters &&
+    keeps_filters = rounds > 1 && !pixels_first && blocks % period_ == 0 && steps <= most_filters &&
                     beside_filters >= (steps > tile_windows ? 2 : std::min<std::int64_t>(most_windows, 4));
     windows.slots = keeps_filters ? beside_filters : std::min<std::int64_t>(most_windows, 2);
     filters.slots = keeps_filters ? steps : std::min<std::int64_t>(most_filters, 2);
@@ -178,6 +179,9 @@ struct HopperLayout {
     }
     return bytes >= 0;
   }
+
+  /// After so many tiles the same filters come again.
+  std::int64_t period_ = 1;
 };
 
 }}}  // namespace cuload::v1::detail

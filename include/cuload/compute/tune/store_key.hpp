@@ -8,7 +8,7 @@ namespace cuload { inline namespace v1 { namespace detail {
 
 /// Raise it when strategies are added, renamed or retuned, so that earlier winners are measured again. Their lines
 /// stay in the file, for programs that were built with the earlier release.
-inline constexpr int strategy_revision = 4;
+inline constexpr int strategy_revision = 5;
 
 /// The GPU and the software that a choice was measured with.
 struct Platform {

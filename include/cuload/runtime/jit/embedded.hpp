@@ -10,7 +10,7 @@ struct KernelFile {
 };
 
 /// Stands for all of the text in the keys of compiled code.
-inline constexpr const char* kernel_files_digest = "8ea3c0fb51dd7b9063d2da3855ab8f27";
+inline constexpr const char* kernel_files_digest = "7303a2272184f1004e8cb82d86f1df5e";
 
 inline constexpr KernelFile kernel_files[] = {
 {"activation.cuh", R"cuda(
@@ -627,11 +627,14 @@ return {{upper[0] + hidden_zero, lower[0] + hidden_zero, upper[1] + hidden_zero,
 }
 CULOAD_DEVICE u32 hidden_zero(i64 rows) { return static_cast<u32>(rows >> 62); }
 
+
 template <class In>
 CULOAD_DEVICE void mma(float* sums, const Raw<16>& left, const u32* right) {
-static_assert(is_same<In, half> || is_same<In, bfloat16>);
+static_assert(is_same<In, half> || is_same<In, bfloat16> || is_same<In, float>);
 if constexpr (is_same<In, half>)
 mma_halves(sums, left.words, right);
+else if constexpr (is_same<In, float>)
+mma_tf32(sums, left.words, right);
 else
 mma_bfloat16s(sums, left.words, right);
 }
@@ -1849,7 +1852,7 @@ first.corner.channel, s));
 wait_for_previous_kernel();
 RingCursor cursor;
 for (int tile = share.first_tile; tile < s.tiles; tile += share.tile_step) {
-const int filter = TilePlace(tile, s).corner.channel;
+const int filter = filter_of(TilePlace(tile, s).corner, s);
 #pragma unroll 1
 for (int channel = share.first_channel; channel < share.end_channel; channel += Slab<In>::channels)
 #pragma unroll 1
@@ -2160,12 +2163,6 @@ CULOAD_STORE_IF("b16 [%1], %2", "r"(w[0]));
 }
 
 
-CULOAD_DEVICE u32 round_to_tf32(u32 bits) {
-asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
-return bits;
-}
-
-
 template <bool Transposed>
 CULOAD_DEVICE Raw<16> load_matrices(u32 row) {
 Raw<16> raw;
@@ -2213,7 +2210,8 @@ const Corner in = {0, out.x * s.stride_across + s.window_left[0] + at.remainder 
 out.y * s.stride_down + s.window_top[0] + at.quotient * s.dilation_down, out.image};
 if (!is_below(in.x, s.in_width) || !is_below(in.y, s.in_height)) continue;
 const float* pixel = x + offset_of(in, s.x, s);
-const float* weight = w + (static_cast<i64>(s.w.outer) * out.channel + static_cast<i64>(s.w.row) * at.quotient +
+const float* weight =
+w + (static_cast<i64>(s.w.outer) * filter_of(out, s) + static_cast<i64>(s.w.row) * at.quotient +
 static_cast<i64>(s.w.column) * at.remainder);
 
 #pragma unroll 1
@@ -2454,6 +2452,8 @@ Divisor<Index> split;
 
 Index filters, own_filters;
 
+Divisor<Index> filter_sets;
+
 
 Index tiles, pixels_first;
 Divisor<Index> inner_tiles, tiles_across, tiles_down, tile_width, tile_height;
@@ -2643,6 +2643,11 @@ y.remainder * s.tile_height.value, y.quotient * s.tile_images};
 };
 
 
+CULOAD_DEVICE int filter_of(const Corner& out, const Plan& s) {
+return divide(out.image, s.filter_sets).remainder * s.out_channels + out.channel;
+}
+
+
 CULOAD_DEVICE i64 offset_of(const Corner& at, const ImageStrides<int>& strides, const Plan& s) {
 const Division<int> x = divide(at.x, s.image_pixels);
 return static_cast<i64>(strides.outer) * (at.image + x.quotient) + static_cast<i64>(strides.row) * at.y +
@@ -2679,9 +2684,10 @@ static constexpr int turns = Form::filters_are_rows || Form::width <= 128 ? 1 : 
 public:
 CULOAD_DEVICE TileBiases(const Plan& s, const Finish& epilogue, const Member& member, const Corner& corner) {
 FOR_UNROLLED(i, turns) {
-const int own = member.thread + i * member.threads, filter = corner.channel + own;
-biases_[i] = load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && filter < s.out_channels,
-epilogue.bias + filter);
+const int own = member.thread + i * member.threads;
+biases_[i] =
+load_if<sizeof(Out)>(Finish::has_bias && own < s.own_filters && corner.channel + own < s.out_channels,
+epilogue.bias + (filter_of(corner, s) + own));
 }
 }
 
@@ -3123,6 +3129,28 @@ asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%
 }
 
 
+CULOAD_DEVICE void mma_tf32(float* sums, const unsigned* a, const unsigned* b) {
+#if __CUDA_ARCH__ >= 800
+asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+: "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+: "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+#endif
+}
+
+
+CULOAD_DEVICE unsigned round_to_tf32(unsigned bits) {
+#if __CUDA_ARCH__ >= 900
+asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+#elif __CUDA_ARCH__ >= 800
+
+const float value = __uint_as_float(bits);
+asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+if (value != value) bits = 0x7FFFFFFF;
+#endif
+return bits;
+}
+
+
 CULOAD_DEVICE void mma_half_step_halves(float* sums, const unsigned* a, unsigned b) {
 #if __CUDA_ARCH__ >= 750
 asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
@@ -3171,20 +3199,23 @@ asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0,%1}, [%2];"
 namespace cuload { namespace kernels {
 
 
-template <int Pixels, int Filters, int Channels>
+
+template <int Pixels, int Filters, int Channels, int Rows>
 struct ShortSumTile {
-static constexpr int pixels = Pixels, filters = Filters, channels = Channels, threads = 128;
+static constexpr int pixels = Pixels, filters = Filters, channels = Channels, rows = Rows, threads = 128;
 };
 
 template <class In, class Taps, class Tile, class Finish, class Known>
-__global__ void __launch_bounds__(Tile::threads, Tile::filters > 8 ? 3 : 4)
+__global__ void __launch_bounds__(Tile::threads, Tile::pixels* Tile::filters > 32 ? 3 : 4)
 short_sum(In* out, const In* in, const In* filters, const Finish epilogue, i64,
-const TiledConvSizes<typename Known::Index> given) {
+const ShortSumSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
-const TiledConvSizes<Index> tiled = Known::sizes(given);
-const ConvSizes<Index>& s = tiled.conv;
-const Division<Index> block = divide(blockIdx.x, tiled.lanes);
-const Index first_filter = block.remainder * Tile::filters;
+const ShortSumSizes<Index> sizes = Known::sizes(given);
+const ConvSizes<Index>& s = sizes.conv;
+const Division<Index> block = divide(blockIdx.x, sizes.filter_blocks);
+const Division<Index> group = divide(block.remainder, sizes.group_blocks);
+const Index first_filter = group.quotient * s.group_outputs.value + group.remainder * Tile::filters;
+const Index filters_left = s.group_outputs.value - group.remainder * Tile::filters;
 const int channels = static_cast<int>(s.group_inputs.value);
 const int padded = (channels + Tile::channels - 1) / Tile::channels * Tile::channels;
 
@@ -3199,9 +3230,10 @@ exists[p] = y.quotient < s.images;
 const Index image = exists[p] ? y.quotient : 0;
 top[p] = static_cast<int>(y.remainder * Taps::stride_down - s.pad_top);
 left[p] = static_cast<int>(x.remainder * Taps::stride_across - s.pad_left);
-in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p] * s.x.column;
-out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder * s.y.column + first_filter * s.y.channel;
+in_at[p] = image * s.x.outer + top[p] * s.x.row + left[p];
+out_at[p] = image * s.y.outer + y.remainder * s.y.row + x.remainder + first_filter * s.y.channel;
 }
+in += group.quotient * s.group_inputs.value * s.x.channel;
 begin<Tile::threads>();
 
 float* const weights = reinterpret_cast<float*>(dynamic_shared_memory());
@@ -3211,12 +3243,12 @@ for (int i = threadIdx.x; i < terms * Tile::filters; i += Tile::threads) {
 const int term = i / Tile::filters, channel = term / Taps::taps, tap = term % Taps::taps;
 const Index filter = first_filter + i % Tile::filters;
 weights[i] =
-get<In>(load_if<sizeof(In)>(channel < channels && filter < s.out_channels,
+get<In>(load_if<sizeof(In)>(channel < channels && i % Tile::filters < filters_left,
 filters + (filter * s.w.outer + channel * s.w.channel +
 tap / Taps::width * s.w.row + tap % Taps::width * s.w.column)),
 0);
 }
-if (Finish::has_bias && threadIdx.x < Tile::filters && first_filter + threadIdx.x < s.out_channels)
+if (Finish::has_bias && threadIdx.x < Tile::filters && static_cast<Index>(threadIdx.x) < filters_left)
 weights[terms * Tile::filters + threadIdx.x] = epilogue.bias_at(first_filter + threadIdx.x);
 __syncthreads();
 
@@ -3224,19 +3256,21 @@ float sums[Tile::filters][Tile::pixels] = {};
 #pragma unroll 1
 for (int channel = 0; channel < padded; channel += Tile::channels)
 #pragma unroll 1
-for (int row = 0; row < Taps::height; ++row) {
-Raw<sizeof(In)> inputs[Tile::channels][Taps::width][Tile::pixels];
+for (int row = 0; row < Taps::height; row += Tile::rows) {
+constexpr int taps = Tile::rows * Taps::width;
+Raw<sizeof(In)> inputs[Tile::channels][taps][Tile::pixels];
 FOR_UNROLLED(c, Tile::channels)
-FOR_UNROLLED(t, Taps::width)
+FOR_UNROLLED(t, taps)
 FOR_UNROLLED(p, Tile::pixels) {
-const int down = row * Taps::dilation_down, across = t * Taps::dilation_across;
+const int down = (row + t / Taps::width) * Taps::dilation_down,
+across = t % Taps::width * Taps::dilation_across;
 const bool inside = is_below(top[p] + down, s.in_height) && is_below(left[p] + across, s.in_width);
-inputs[c][t][p] = load_if<sizeof(In)>(
-inside && (c == 0 || channel + c < channels),
-in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row + across * s.x.column));
+inputs[c][t][p] =
+load_if<sizeof(In)>(inside && (c == 0 || channel + c < channels),
+in + (in_at[p] + (channel + c) * s.x.channel + down * s.x.row) + across);
 }
 FOR_UNROLLED(c, Tile::channels)
-FOR_UNROLLED(t, Taps::width) {
+FOR_UNROLLED(t, taps) {
 float own[Tile::filters];
 read<Tile::filters>(own, weights + ((channel + c) * Taps::taps + row * Taps::width + t) * Tile::filters);
 FOR_UNROLLED(f, Tile::filters)
@@ -3246,7 +3280,7 @@ FOR_UNROLLED(p, Tile::pixels) sums[f][p] += own[f] * get<In>(inputs[c][t][p], 0)
 
 
 FOR_UNROLLED(quad, Tile::filters / 4) {
-const auto is_wanted = [&](int f, int p) { return exists[p] && first_filter + f < s.out_channels; };
+const auto is_wanted = [&](int f, int p) { return exists[p] && f < filters_left; };
 FOR_UNROLLED(i, 4 * Tile::pixels) {
 const int f = 4 * quad + i / Tile::pixels, p = i % Tile::pixels;
 sums[f][p] = epilogue.finish_one(sums[f][p], Finish::has_bias ? weights[terms * Tile::filters + f] : -0.0F,
@@ -3344,8 +3378,14 @@ struct TiledConvSizes {
 ConvSizes<Index> conv;
 Divisor<Index> tiles_down, tiles_across;
 
-
 Divisor<Index> lanes;
+};
+
+template <class Index>
+struct ShortSumSizes {
+ConvSizes<Index> conv;
+
+Divisor<Index> filter_blocks, group_blocks;
 };
 
 constexpr int tiled_side = 128, tiled_axes = 4;
@@ -4296,11 +4336,11 @@ namespace cuload { namespace kernels {
 
 
 
-template <int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
+template <class In, int Inputs, int Outputs, int BlockGroups, int BlockOutputs>
 struct WindowChannels {
 static constexpr int inputs = Inputs, outputs = Outputs, block_groups = BlockGroups, block_outputs = BlockOutputs;
 
-static constexpr int padded = (Inputs + 3) / 4 * 4, quads = padded / 4;
+static constexpr int piece = 8 / sizeof(In), pieces = (Inputs + piece - 1) / piece, padded = pieces * piece;
 static constexpr int splits = (Outputs + BlockOutputs - 1) / BlockOutputs;
 
 static_assert(BlockOutputs % 8 == 0 && (BlockGroups == 1 || splits == 1));
@@ -4321,60 +4361,64 @@ template <int Vector, int Pitch, bool ChannelsLast>
 struct WindowAccess {
 static constexpr int vector = Vector, pitch = Pitch;
 static constexpr bool channels_last = ChannelsLast;
-
-static constexpr int unit = Vector > 1 ? Vector : 4;
 };
 
 
-template <int Vector, class Channels>
+template <class In, int Vector, class Channels>
 struct ChannelUnit {
-Raw<2 * Vector> parts[Vector == 1 ? 4 : 1];
+static constexpr int size = Vector > 1 ? Vector : Channels::piece;
+Raw<Vector * sizeof(In)> parts[size / Vector];
 
-template <class In, class Index>
+template <class Index>
 CULOAD_DEVICE void fetch(bool wanted, const In* from, Index step, int channel) {
-if constexpr (Vector > 1) {
-parts[0] = load_if<2 * Vector>(wanted, from);
-} else {
-FOR_UNROLLED(e, 4) {
-const bool exists = Channels::inputs < 4
+FOR_UNROLLED(e, size / Vector) {
+const bool exists = Channels::inputs < size
 ? e < Channels::inputs
 : Channels::inputs == Channels::padded || channel + e < Channels::inputs;
-parts[e] = load_if<2>(wanted && exists, from + e * step);
-}
+parts[e] = load_if<Vector * sizeof(In)>(wanted && exists, from + e * step);
 }
 }
 
-CULOAD_DEVICE void keep(u16* to) const {
-if constexpr (Vector > 1)
-store(to, parts[0]);
+CULOAD_DEVICE void keep(In* to) const {
+Raw<size * sizeof(In)> raw;
+FOR_UNROLLED(i, static_cast<int>(sizeof raw / 4)) {
+if constexpr (is_same<In, float>)
+raw.words[i] = round_to_tf32(parts[i / Vector].words[i % Vector]);
+else if constexpr (Vector > 1)
+raw.words[i] = parts[0].words[i];
 else
-store(to, Raw<8>{{parts[0].words[0] | parts[1].words[0] << 16, parts[2].words[0] | parts[3].words[0] << 16}});
+raw.words[i] = parts[2 * i].words[0] | parts[2 * i + 1].words[0] << 16;
+}
+store(to, raw);
 }
 };
 
 
 template <class Taps, class Channels, class W, int Steps, int Threads, class In, class Index>
-CULOAD_DEVICE void stage_filters(u16* staged, const In* filters, Index first_group, Index first_output,
+CULOAD_DEVICE void stage_filters(In* staged, const In* filters, Index first_group, Index first_output,
 const ConvSizes<Index>& s) {
-constexpr int units = Steps * 16 / W::unit, count = Channels::block_groups * Channels::block_outputs * units;
+using Unit = ChannelUnit<In, W::vector, Channels>;
+constexpr int units = Steps * 4 * Channels::piece / Unit::size,
+count = Channels::block_groups * Channels::block_outputs * units;
 constexpr int turns = (count + Threads - 1) / Threads;
-constexpr int batch = W::vector == 1 ? 3 : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
+constexpr int batch = W::vector == 1 ? 12 / Unit::size : turns <= 13 ? turns : turns <= 26 ? (turns + 1) / 2 : 8;
 #pragma unroll 1
 for (int start = threadIdx.x; start < count; start += batch * Threads) {
-ChannelUnit<W::vector, Channels> pieces[batch];
+Unit own[batch];
 FOR_UNROLLED(u, batch) {
 const u32 i = start + u * Threads, row = i / units;
-const int tap = i % units * W::unit / Channels::padded, channel = i % units * W::unit % Channels::padded;
+const int tap = i % units * Unit::size / Channels::padded,
+channel = i % units * Unit::size % Channels::padded;
 const Index output = first_output + row % Channels::block_outputs;
 const Index filter = (first_group + row / Channels::block_outputs) * Channels::outputs + output;
-pieces[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
+own[u].fetch(i < count && output < Channels::outputs && tap < Taps::taps,
 filters + filter * s.w.outer + channel * s.w.channel + tap / Taps::width * s.w.row +
 tap % Taps::width * s.w.column,
 s.w.channel, channel);
 }
 FOR_UNROLLED(u, batch) {
 const u32 i = start + u * Threads;
-if (i < count) pieces[u].keep(staged + i / units * W::pitch + i % units * W::unit);
+if (i < count) own[u].keep(staged + i / units * W::pitch + i % units * Unit::size);
 }
 }
 }
@@ -4394,12 +4438,13 @@ left = static_cast<int>(x.remainder) * Tile::width;
 };
 
 
-template <class Taps, class Channels, class Tile, class X>
+template <class In, class Taps, class Channels, class Tile, class X>
 struct NextWindow {
+using Unit = ChannelUnit<In, X::vector, Channels>;
 static constexpr int width = Taps::columns_for(Tile::width), pixels = Taps::rows_for(Tile::height) * width;
-static constexpr int units = Channels::block_groups * Channels::padded / X::unit;
+static constexpr int units = Channels::block_groups * Channels::padded / Unit::size;
 static constexpr int turns = (pixels * units + Tile::threads - 1) / Tile::threads;
-ChannelUnit<X::vector, Channels> pieces[turns];
+Unit own[turns];
 
 
 struct Spot {
@@ -4409,10 +4454,10 @@ u32 pixel, channel;
 static CULOAD_DEVICE Spot spot(int turn) {
 const u32 i = turn * Tile::threads + threadIdx.x;
 return {(turn + 1) * Tile::threads <= pixels * units || i < pixels * units,
-X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * X::unit};
+X::channels_last ? i / units : i % pixels, (X::channels_last ? i % units : i / pixels) * Unit::size};
 }
 
-template <class In, class Index>
+template <class Index>
 CULOAD_DEVICE void fetch(const In* in, const WindowPlace<Tile, Index>& place, const ConvSizes<Index>& s) {
 const auto top = static_cast<int>(place.top * Taps::stride_down - s.pad_top),
 left = static_cast<int>(place.left * Taps::stride_across - s.pad_left);
@@ -4424,47 +4469,47 @@ const int y = at.pixel / width, x = at.pixel % width;
 const Index channel = Channels::inputs == Channels::padded
 ? at.channel
 : at.channel / Channels::padded * Channels::inputs + at.channel % Channels::padded;
-pieces[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
+own[turn].fetch(at.live && is_below(top + y, s.in_height) && is_below(left + x, s.in_width),
 corner + (y * s.x.row + x * s.x.column + channel * step), step,
 at.channel % Channels::padded);
 }
 }
 
-CULOAD_DEVICE void keep(u16* window) const {
+CULOAD_DEVICE void keep(In* window) const {
 FOR_UNROLLED(turn, turns) {
 const Spot at = spot(turn);
-if (at.live) pieces[turn].keep(window + at.pixel * X::pitch + at.channel);
+if (at.live) own[turn].keep(window + at.pixel * X::pitch + at.channel);
 }
 }
 };
 
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, int Steps>
-CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const u16* const* pixels,
-const u16* filter, u32 zero) {
-constexpr int tiles = Tile::warp_m * Tile::warp_n, real_quads = Taps::taps * Channels::quads;
+CULOAD_DEVICE void multiply_window(float (&sums)[Tile::warp_m][Tile::warp_n][4], const In* const* pixels,
+const In* filter, u32 zero) {
+constexpr int tiles = Tile::warp_m * Tile::warp_n, real_pieces = Taps::taps * Channels::pieces;
 
-constexpr bool within_tap = Channels::quads % 4 == 0;
-const int own_quad = threadIdx.x % 4;
+constexpr bool within_tap = Channels::pieces % 4 == 0;
+const int own_piece = threadIdx.x % 4;
 const auto add_step = [&](int step, bool is_real) {
-const u32 quad = 4 * step + (within_tap ? 0 : own_quad), tap = quad / Channels::quads;
+const u32 piece = 4 * step + (within_tap ? 0 : own_piece), tap = piece / Channels::pieces;
 const int row = tap / Taps::width * Taps::dilation_down, column = tap % Taps::width * Taps::dilation_across;
-const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch + quad % Channels::quads * 4 +
-(within_tap ? 4 * own_quad : 0);
+const int offset = (row * Taps::columns_for(Tile::width) + column) * X::pitch +
+(piece % Channels::pieces + (within_tap ? own_piece : 0)) * Channels::piece;
 Raw<16> left[Tile::warp_m];
 FOR_UNROLLED(i, Tile::warp_m) {
 left[i] = left_fragment(load_if<8>(is_real, pixels[2 * i] + offset).words,
 load_if<8>(is_real, pixels[2 * i + 1] + offset).words, zero);
 }
 FOR_UNROLLED(j, Tile::warp_n) {
-const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 16 * step);
+const Raw<8> right = load<8>(filter + 8 * j * W::pitch + 4 * Channels::piece * step);
 FOR_UNROLLED(i, Tile::warp_m) mma<In>(sums[i][j], left[i], right.words);
 }
 };
 #pragma unroll(Steps* tiles <= 80 ? Steps : tiles > 16 ? 2 : 4)
-for (int step = 0; step < real_quads / 4; ++step) add_step(step, true);
+for (int step = 0; step < real_pieces / 4; ++step) add_step(step, true);
 
-if constexpr (real_quads % 4 != 0) add_step(Steps - 1, own_quad < real_quads % 4);
+if constexpr (real_pieces % 4 != 0) add_step(Steps - 1, own_piece < real_pieces % 4);
 }
 
 template <class In, class Taps, class Channels, class Tile, class X, class W, class Y, class Finish, class Known>
@@ -4472,16 +4517,16 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks)
 window(In* out, const In* in, const In* filters, const Finish epilogue, i64 rows,
 const TiledConvSizes<typename Known::Index> given) {
 using Index = typename Known::Index;
-using Next = NextWindow<Taps, Channels, Tile, X>;
+using Next = NextWindow<In, Taps, Channels, Tile, X>;
 static_assert(!Finish::is_scaled, "the sums start from the bias");
-constexpr int steps = (Taps::taps * Channels::padded + 15) / 16, warp_pixels = 16 * Tile::warp_m;
+constexpr int steps = (Taps::taps * Channels::pieces + 3) / 4, warp_pixels = 16 * Tile::warp_m;
 constexpr int warps_n = Channels::block_outputs / (8 * Tile::warp_n),
 warps_m = Tile::threads / 32 / (Channels::block_groups * warps_n);
 const TiledConvSizes<Index> tiled = Known::sizes(given);
 const ConvSizes<Index>& s = tiled.conv;
-u16* const staged = reinterpret_cast<u16*>(dynamic_shared_memory());
-u16* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
-u16* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
+In* const staged = reinterpret_cast<In*>(dynamic_shared_memory());
+In* const inputs = staged + Channels::block_groups * Channels::block_outputs * W::pitch;
+In* const result = inputs + (Next::pixels * X::pitch + 7) / 8 * 8;
 const int row_lane = threadIdx.x % 32 / 4, pair = threadIdx.x % 4 * 2, warp = threadIdx.x / 32;
 const int own_output = warp / warps_m % warps_n * 8 * Tile::warp_n, own_group = warp / (warps_m * warps_n);
 const Index first_group = blockIdx.y / Channels::splits * Channels::block_groups;
@@ -4529,7 +4574,7 @@ place.left + static_cast<int>(pixel % Tile::width) < s.out_width.value);
 
 #pragma unroll 1
 for (int first = warp % warps_m * warp_pixels; first < Tile::pixels; first += warps_m * warp_pixels) {
-const u16* pixels[2 * Tile::warp_m];
+const In* pixels[2 * Tile::warp_m];
 FOR_UNROLLED(i, 2 * Tile::warp_m) {
 const u32 pixel =
 Tile::pixels % warp_pixels ? min(first + 8 * i + row_lane, Tile::pixels - 1) : first + 8 * i + row_lane;
@@ -4544,7 +4589,8 @@ FOR_UNROLLED(j, Tile::warp_n)
 FOR_UNROLLED(e, 4) sums[i][j][e] = biases[j][e % 2];
 multiply_window<In, Taps, Channels, Tile, X, W, steps>(
 sums, pixels,
-staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch + 2 * pair,
+staged + (own_group * Channels::block_outputs + own_output + row_lane) * W::pitch +
+pair / 2 * Channels::piece,
 hidden_zero(rows));
 FOR_UNROLLED(i, 2 * Tile::warp_m) {
 const int pixel = first + 8 * i + row_lane;
@@ -4556,8 +4602,11 @@ two[e] = epilogue.finish_one(sums[i / 2][j][i % 2 * 2 + e], -0.0F,
 out_at(pixel) + (own_channel + 8 * j + e) * out_step,
 exists(j, e) && in_image(pixel));
 }
-if (exists(j, 0))
-store(result + pixel * Y::pitch + own_channel + 8 * j, Raw<4>{{pack_two<In>(two[0], two[1])}});
+if (!exists(j, 0)) continue;
+if constexpr (Y::channels_last)
+write<2>(result + pixel * Y::pitch + own_channel + 8 * j, two);
+else
+FOR_UNROLLED(e, 2) write<1>(result + (own_channel + 8 * j + e) * Y::pitch + pixel, two + e);
 }
 }
 }
@@ -4565,17 +4614,19 @@ __syncthreads();
 
 
 constexpr bool whole_groups = Channels::block_groups > 1 || Channels::outputs < Channels::block_outputs;
-constexpr u32 vectors =
-(whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs) / Y::vector;
-constexpr u32 count = Tile::pixels * vectors;
+constexpr u32 channels = whole_groups ? Channels::block_groups * Channels::outputs : Channels::block_outputs;
+constexpr u32 vectors = (Y::channels_last ? channels : Tile::pixels) / Y::vector,
+count = Tile::pixels * channels / Y::vector;
 #pragma unroll 4
 for (u32 turn = 0; turn < (count + Tile::threads - 1) / Tile::threads; ++turn) {
-const u32 i = turn * Tile::threads + threadIdx.x, pixel = Y::channels_last ? i / vectors : i % Tile::pixels;
-const Index channel = (Y::channels_last ? i % vectors : i / Tile::pixels) * Y::vector;
+const u32 i = turn * Tile::threads + threadIdx.x, line = i / vectors, in_line = i % vectors * Y::vector;
+const u32 pixel = Y::channels_last ? line : in_line;
+const Index channel = Y::channels_last ? in_line : line;
 const bool is_channel = Channels::splits == 1 || Channels::outputs % Channels::block_outputs == 0 ||
 first_output + channel < Channels::outputs;
 if ((count % Tile::threads == 0 || i < count) && in_image(pixel) && is_channel)
-store(out + (out_at(pixel) + channel * out_step), load<2 * Y::vector>(result + pixel * Y::pitch + channel));
+store(out + (out_at(pixel) + channel * out_step),
+load<Y::vector * sizeof(In)>(result + line * Y::pitch + in_line));
 }
 }
 }
