@@ -40,8 +40,8 @@ struct HostCandidate {
   }
 };
 
-/// Hopper's kernels rest on hardware that has no stand-in here.
-inline bool can_emulate(const std::string& file) { return !cuload::detail::starts_with(file, "hopper_"); }
+/// The wgmma kernel rests on hardware that has no stand-in here.
+inline bool can_emulate(const std::string& file) { return file != "hopper_conv.cuh"; }
 
 class Emulator {
  public:
@@ -86,12 +86,14 @@ class Emulator {
     for (const std::string& preamble : preambles_) text += preamble;
     text += "extern \"C\" __attribute__((visibility(\"default\"))) const fibers::Entry entries[] = {\n";
     for (const auto& entry : entries_) text += "[](void** all) { fibers::call(" + entry.first + ", all); },\n";
+    // To NVRTC, all folders of kernels are this one.
     make_link(folder_ / "cuload", in_sources("include/cuload/compute/kernels"));
+    make_link(folder_ / "sm90/cuload", in_sources("include/cuload/compute/sm90"));
     const std::string programs = in_sources("tests/kernels/programs"), library = folder_ / "kernels.so";
     // Optimising the kernels would take far longer than running them does.
     compile({"-std=c++17", "-fPIC", "-fvisibility=hidden", "-O0", "-w", "-fno-exceptions", "-fsanitize=alignment",
-             "-I" + programs, "-c", write_file(folder_ / "kernels.cpp", text + "};\n"), "-o",
-             folder_ / "kernels.o"});
+             "-I" + programs, "-I" + (folder_ / "sm90"), "-c", write_file(folder_ / "kernels.cpp", text + "};\n"),
+             "-o", folder_ / "kernels.o"});
     // A fortified _longjmp refuses to change stacks.
     compile({"-std=c++17", "-fPIC", "-fvisibility=hidden", "-O2", "-U_FORTIFY_SOURCE", "-shared", "-Wl,-z,defs",
              "-I" + in_sources("include"), programs + "/fibers.cpp", folder_ / "kernels.o", "-o", library});
@@ -118,18 +120,7 @@ class Emulator {
     return broken.empty() ? problem.fault(out) : broken;
   }
 
- private:
-  static constexpr std::size_t guard_bytes = 1024;
-
-  void compile(Strings command) const {
-    command.insert(command.begin(), compiler_);
-    Strings environment;
-    for (const auto& [name, value] : own_environment()) environment.push_back(name + "=" + value);
-    const TempDir streams;
-    if (spawn_and_wait(command, environment, streams / "out", streams / "err") != 0)
-      throw std::runtime_error(read_file(streams / "err").substr(0, 6000));
-  }
-
+  /// Runs one of a candidate's kernels on `memory`. Empty if it breaks no rule.
   std::string launch(const cuload::detail::KernelCall& call, const HostCandidate& candidate, const Case& problem,
                      std::int64_t alignment, Memory& memory) {
     using namespace cuload::detail;
@@ -177,6 +168,18 @@ class Emulator {
       std::memcpy(bytes.data(), pointers.of[role], bytes.size());
     }
     return "";
+  }
+
+ private:
+  static constexpr std::size_t guard_bytes = 1024;
+
+  void compile(Strings command) const {
+    command.insert(command.begin(), compiler_);
+    Strings environment;
+    for (const auto& [name, value] : own_environment()) environment.push_back(name + "=" + value);
+    const TempDir streams;
+    if (spawn_and_wait(command, environment, streams / "out", streams / "err") != 0)
+      throw std::runtime_error(read_file(streams / "err").substr(0, 6000));
   }
 
   std::string compiler_ = own_environment().emplace("TEST_KERNEL_COMPILER", "c++").first->second;

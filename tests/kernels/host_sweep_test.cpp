@@ -62,7 +62,7 @@ std::vector<Pick> all_candidates(const std::string& only_kernel) {
     }
     if (!pick.candidates.empty()) picks.push_back(std::move(pick));
   }
-  std::printf("left out, as only a GPU can run the hopper_* kernels: %d candidates\n", left_out);
+  std::printf("left out, as only a GPU can run wgmma: %d candidates\n", left_out);
   return picks;
 }
 
