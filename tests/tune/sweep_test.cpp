@@ -1,12 +1,14 @@
 // The candidates of seeded random problems against the reference: restatements on the host, and all on a GPU.
 // TEST_SWEEP_PROBLEMS and TEST_SWEEP_FIRST make either a longer run. TEST_SWEEP_OWN=1 leaves out the candidates
-// that call a vendor's library, for tools that cannot run those.
+// that call a vendor's library, for tools that cannot run those. TEST_SWEEP_ONLY=planar,window keeps to those
+// strategies.
 #include <cuload/compute/gemm/restate.hpp>
 #include <cuload/compute/program/builder.hpp>
 #include <cuload/runtime/context_state.hpp>
 #include <set>
 
 #include "support/gpu.hpp"
+#include "support/spawn.hpp"
 #include "support/sweep.hpp"
 
 using namespace cuload;
@@ -21,6 +23,11 @@ constexpr unsigned most_seeds = 3000;
 
 using Names = std::set<std::string>;
 
+bool is_wanted(const std::string& strategy) {
+  static const Strings only = split(test::own_environment()["TEST_SWEEP_ONLY"], ",");
+  return only.empty() || has_item(only, strategy);
+}
+
 /// Calls `visit` with each problem and its programs, and then with later ones for as long as a strategy is
 /// `missing`. `visit` takes a strategy out of that once it has run.
 template <class Visit>
@@ -31,7 +38,8 @@ void sweep(unsigned usual, std::int64_t budget, const Target& machine, const Nam
     const test::SweepProblem problem(first + i, budget, machine);
     Programs programs;
     for (const Program& program : problem.programs)
-      if (i < count || missing.count(strategy_of(program))) programs.push_back(program);
+      if (i < count ? is_wanted(strategy_of(program)) : missing.count(strategy_of(program)) > 0)
+        programs.push_back(program);
     INFO(problem.description);
     if (!programs.empty()) visit(problem, programs);
   }
@@ -59,7 +67,7 @@ Names strategies_for(Device& device, const Target& machine, bool only_own) {
         strategy.vendor == Library::none ||
         (!only_own && (strategy.vendor == Library::cudnn ? static_cast<bool>(device.set.cudnn())
                                                          : static_cast<bool>(device.set.cublaslt())));
-    if (has_vendor && strategy.suits(machine)) names.insert(strategy.name);
+    if (has_vendor && strategy.suits(machine) && is_wanted(strategy.name)) names.insert(strategy.name);
   }
   return names;
 }
