@@ -29184,8 +29184,15 @@ inline bool is_short_on_sm90(const Gemm& g) {
 }
 
 inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& programs) {
-  if (Program* const dot = dot_in_vectors(programs, target))
-    dot->preferred |= dot_leads_on_sm90(restated(*dot), target);
+  if (Program* const dot = dot_in_vectors(programs, target)) {
+    const Gemm& turned = restated(*dot);
+    dot->preferred |= dot_leads_on_sm90(turned, target);
+    // In f32, several rows take up to a third longer with their sizes as arguments. A model has few such large
+    // weights, so even a plan by rule can afford a kernel for each.
+    const bool is_by_rule = target.any_size && !target.times_tiles;
+    dot->fixes_sizes =
+        is_by_rule && dot->preferred && turned.a.type == Type::f32 && turned.m > 2 && streams_b(turned);
+  }
   Program* const wgmma = first_wgmma(programs);
   if (!wgmma) return;
   const Gemm& g = restated(*wgmma);
@@ -67305,8 +67312,15 @@ inline bool is_short_on_sm90(const Gemm& g) {
 }
 
 inline void apply_sm90_rules(const Gemm&, const Target& target, Programs& programs) {
-  if (Program* const dot = dot_in_vectors(programs, target))
-    dot->preferred |= dot_leads_on_sm90(restated(*dot), target);
+  if (Program* const dot = dot_in_vectors(programs, target)) {
+    const Gemm& turned = restated(*dot);
+    dot->preferred |= dot_leads_on_sm90(turned, target);
+    // In f32, several rows take up to a third longer with their sizes as arguments. A model has few such large
+    // weights, so even a plan by rule can afford a kernel for each.
+    const bool is_by_rule = target.any_size && !target.times_tiles;
+    dot->fixes_sizes =
+        is_by_rule && dot->preferred && turned.a.type == Type::f32 && turned.m > 2 && streams_b(turned);
+  }
   Program* const wgmma = first_wgmma(programs);
   if (!wgmma) return;
   const Gemm& g = restated(*wgmma);

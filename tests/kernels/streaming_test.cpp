@@ -55,6 +55,21 @@ TEST_CASE("a large b is streamed by rule for up to 16 rows, and only on Hopper")
     }
 }
 
+TEST_CASE("a plan by rule fixes the sizes of a thin f32 product only where b is large") {
+  const auto fixes_sizes = [](Type type, std::int64_t n, bool Target::*further = &Target::any_size) {
+    Target target = test::typical_target();
+    target.any_size = target.*further = true;
+    const Programs programs = offer(validate(test::linear_layer(type, 8, n, 1536)).value(), target);
+    return std::any_of(programs.begin(), programs.end(), [](const Program& one) { return one.fixes_sizes; });
+  };
+  CHECK(fixes_sizes(Type::f32, 16384));
+  CHECK(!fixes_sizes(Type::f32, 1024));
+  CHECK(!fixes_sizes(Type::f16, 16384));
+  // The one-call functions and the fast path share a kernel among many sizes.
+  CHECK(!fixes_sizes(Type::f32, 16384, &Target::few_kernels));
+  CHECK(!fixes_sizes(Type::f32, 16384, &Target::times_tiles));
+}
+
 TEST_CASE("a convolution with few pixels and large filters is offered no tile that streams b") {
   for (const auto& tile :
        {std::pair(2, "implicit:8x8w16"), std::pair(3, "implicit:16x16w8"), std::pair(5, "implicit:32x16w8")}) {
