@@ -6,13 +6,16 @@ using namespace hopper_test;
 
 namespace {
 
-test::Bytes& bytes_of(test::Memory& memory, Role role) { return memory[static_cast<std::size_t>(role)]; }
+/// The steps that come before the kernel. Some have indices of 64 bits.
+test::HostCandidate copies_of(const Drawn& drawn, std::size_t seed) {
+  return {drawn.begun, drawn.target, seed % 5 == 0};
+}
 
 /// How many numbers of the copy differ from their source, or from zero past its last channel.
-std::int64_t wrong_numbers(const Pack& pack, std::int64_t run_rows, test::Memory& memory) {
+std::int64_t wrong_numbers(const Pack& pack, std::int64_t run_rows, const test::Memory& memory) {
   const Tensor& from = pack.from;
-  const unsigned char* const source = bytes_of(memory, from.at.role).data();
-  const unsigned char* const copy = bytes_of(memory, pack.to.at.role).data() + pack.to.at.offset;
+  const unsigned char* const source = memory[static_cast<std::size_t>(from.at.role)].data();
+  const unsigned char* const copy = memory[static_cast<std::size_t>(pack.to.at.role)].data() + pack.to.at.offset;
   const std::int64_t planes = pack.thirds ? 3 : 1, padded = pack.to.shape[1] / planes;
   std::int64_t wrong = 0;
   for (std::int64_t row = 0; row < (pack.is_ranged ? run_rows : from.count() / from.shape[1]); ++row)
@@ -38,29 +41,24 @@ TEST_CASE("kernels: a copy for wgmma holds each number exactly, whole or in thir
   test::Emulator emulator;
   if (const std::string reason = emulator.why_not(); !reason.empty()) SKIP(reason);
   std::vector<Drawn> all;
-  for (unsigned seed = 0; seed < 300; ++seed) {
-    const Drawn& drawn = all.emplace_back(seed, 300000, h100());
-    emulator.add({drawn.begun, drawn.target, seed % 5 == 0});
-  }
+  for (unsigned seed = 0; seed < 300; ++seed) emulator.add(copies_of(all.emplace_back(seed, 300000, h100()), seed));
   emulator.build();
   std::set<std::string> kinds;
   for (std::size_t seed = 0; seed < all.size(); ++seed) {
     const Drawn& drawn = all[seed];
     INFO(drawn.description);
     const test::Case problem = drawn.with_operands();
-    test::Memory memory;
-    for (const Role role : {Role::first, Role::second}) bytes_of(memory, role) = problem.operand(role);
-    bytes_of(memory, Role::workspace).assign(static_cast<std::size_t>(drawn.begun.workspace), test::poison);
-    bytes_of(memory, Role::packed).assign(static_cast<std::size_t>(drawn.begun.packed), test::poison);
-    const test::HostCandidate candidate = {drawn.begun, drawn.target, seed % 5 == 0};
-    for (const KernelCall& call : candidate.calls())
-      CHECK(emulator.launch(call, candidate, problem, drawn.target.alignment, memory) == "");
-    for (const Step& step : drawn.begun.steps)
+    const test::HostCandidate candidate = copies_of(drawn, seed);
+    test::replay(drawn.begun, problem, [&](const Step& step, test::Memory& memory) {
+      CHECK(emulator.launch(candidate.call_of(step).value(), candidate, problem, drawn.target.alignment, memory) ==
+            "");
       for (const Pack& pack : std::get<Packs>(step.work)) {
         CHECK(wrong_numbers(pack, problem.rows, memory) == 0);
         kinds.insert(
             cat(pack.thirds ? 6 : width_of(pack.type), " bytes, channels last ", pack.from.strides[1] == 1));
       }
+      return true;
+    });
   }
   CHECK(kinds.size() == 6);
 }
